@@ -1,0 +1,1 @@
+"""One package for each outside thing. They translate, and decide nothing."""

@@ -1,0 +1,1 @@
+"""Tables, migrations and search, on SQLite and Postgres."""

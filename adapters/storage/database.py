@@ -1,0 +1,87 @@
+"""The connection to SQLite or Postgres, and the threads that queries run on."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+import sqlalchemy as sa
+from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+
+from core.errors import StorageError
+
+T = TypeVar("T")
+
+_THREADS = 4
+_SQLITE_BUSY_SECONDS = 30
+
+
+class Database:
+    """Queries run on threads of our own, since the engine can fill the loop's default executor."""
+
+    def __init__(self, url: str) -> None:
+        self.url = sa.make_url(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        if self.is_sqlite:
+            self.engine = sa.create_engine(
+                self.url,
+                hide_parameters=True,
+                connect_args={"timeout": _SQLITE_BUSY_SECONDS, "isolation_level": None},
+            )
+            sa.event.listen(self.engine, "connect", _prepare_sqlite)
+        else:
+            self.engine = sa.create_engine(
+                self.url,
+                hide_parameters=True,
+                pool_pre_ping=True,
+                pool_size=_THREADS,
+                connect_args={"connect_timeout": 5},
+            )
+        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sa.Connection]:
+        """Blocking. Raises `StorageError` if the database is out of reach, full or damaged."""
+        try:
+            with self.engine.begin() as connection:
+                if self.is_sqlite:
+                    # A reader that later writes fails at once instead of waiting for its turn.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield connection
+        except (IntegrityError, ProgrammingError):
+            raise
+        except (DBAPIError, PoolTimeoutError) as error:
+            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+            raise StorageError(f"The database {self.name} can't be used: {cause}") from error
+
+    async def read(self, query: Callable[[sa.Connection], T]) -> T:
+        return await self._run(query, write=False)
+
+    async def write(self, change: Callable[[sa.Connection], T]) -> T:
+        return await self._run(change, write=True)
+
+    async def _run(self, work: Callable[[sa.Connection], T], *, write: bool) -> T:
+        def in_transaction() -> T:
+            with self.transaction(write=write) as connection:
+                return work(connection)
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, in_transaction)
+
+    @property
+    def name(self) -> str:
+        """Where the database is, without a password."""
+        if self.is_sqlite:
+            return str(self.url.database)
+        return f"{self.url.database} on {self.url.host or 'this host'}"
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        self.engine.dispose()
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,41 @@
+"""Bring a database to this release's format."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from adapters.storage.database import Database
+from core.errors import SetupError
+
+_MIGRATION_LOCK = 0x52454452
+
+
+def migrate(database: Database) -> None:
+    """Blocking. One transaction under a lock, so workers that start together take turns."""
+    config = Config()
+    folder = Path(__file__).with_name("migrations")
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    with database.transaction() as connection:
+        if _revision(connection, database, known) == known[0]:
+            return
+    with database.transaction(write=True) as connection:
+        if not database.is_sqlite:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        _revision(connection, database, known)
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+
+
+def _revision(connection: sa.Connection, database: Database, known: list[str]) -> str | None:
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is not None and revision not in known:
+        raise SetupError(
+            f"The database {database.name} has format {revision}, from a newer Redraft, and was "
+            "left untouched. Upgrade Redraft, or point DATA_DIR or DATABASE_URL elsewhere."
+        )
+    return revision

@@ -1,0 +1,1 @@
+"""Benchmarks. Each takes its data folder as an argument."""

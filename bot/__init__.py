@@ -1,0 +1,1 @@
+"""Wiring: settings, commands, the durable workflow, start and stop."""

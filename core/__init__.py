@@ -1,0 +1,1 @@
+"""Redraft's rules: the loop, its values and the Protocols that it needs from outside."""

@@ -1,0 +1,143 @@
+"""What every platform calls, and what a chat platform offers in return."""
+
+from collections.abc import AsyncGenerator, Mapping
+from typing import Literal, Protocol
+
+from core.finding import Verdict
+from core.knowledge.search import Found, Query
+from core.modes.mode import Mode
+from core.question import Audience, File, Origin, Question, Turn
+from core.run import Run
+from core.value import Value
+
+
+class Accepted(Value):
+    """The question is stored, and will end in a visible final state."""
+
+    run_id: str
+
+
+class Refused(Value):
+    """No run starts. Show `message` to the asker, privately where the platform can."""
+
+    kind: Literal["invalid", "forbidden", "limit", "unavailable"]
+    """`unavailable`: it could not be stored, so the delivery must not be acknowledged."""
+    message: str
+
+
+class Help(Value):
+    """An empty mention, or "help". `message` is our own Markdown."""
+
+    message: str
+
+
+class Thanks(Value):
+    """A message that wants a reaction and no run."""
+
+
+class Ignored(Value):
+    """A repeated delivery. Acknowledge it, and say nothing."""
+
+
+Admission = Accepted | Refused | Help | Thanks | Ignored
+
+
+class CheckRequest(Value):
+    """A text that a person wrote and wants reviewed."""
+
+    answer: str
+    question: str = ""
+    sources: tuple[str, ...] | None = None
+    """Given, even empty, no collection is searched."""
+    collections: tuple[str, ...] | None = None
+    """In chat it is always set from who may read what."""
+    use_model: bool = True
+    origin: Origin = Origin(platform="terminal")
+
+
+class Assistant(Protocol):
+    @property
+    def modes(self) -> Mapping[str, Mode]: ...
+
+    async def ask(self, question: Question) -> Admission:
+        """Store the question and start its run. It returns within 2 s and never raises."""
+        ...
+
+    async def follows(self, origin: Origin) -> bool:
+        """Whether a person's message in a thread is for us although it doesn't mention us.
+
+        Report every such message: one from somebody other than the asker ends the following.
+        """
+        ...
+
+    async def retry(self, run_id: str, *, by: Origin) -> Admission:
+        """Ask again, into the same message. A second click is `Ignored`."""
+        ...
+
+    async def cancel(self, run_id: str, *, by: Origin) -> Refused | None:
+        """Stop a run and its model call. In chat only its asker may."""
+        ...
+
+    async def withdraw(self, origin: Origin) -> None:
+        """The message that `origin` names was deleted: cancel its run, if it has one."""
+        ...
+
+    async def run(self, run_id: str) -> Run | None: ...
+
+    def watch(self, run_id: str, *, words: bool = False) -> AsyncGenerator[Run]:
+        """The newest snapshots up to the final one; with `words`, the draft as it is written."""
+        ...
+
+    async def search(self, query: Query) -> Found: ...
+
+    async def check(self, request: CheckRequest) -> Verdict | Refused: ...
+
+
+class Posted(Value):
+    """The one message that shows a run."""
+
+    address: dict[str, str]
+    """Whatever the adapter needs to edit it from any worker, after any restart. Never a token."""
+    conversation: str
+    """The `Origin.conversation` that follow-ups to this answer will have."""
+
+
+class Surface(Protocol):
+    """A chat platform, as the workflow sees it.
+
+    Every write is safe to repeat, and raises `DeliveryError` if it did not land. `uncertain` says
+    that an earlier attempt may have landed unrecorded: look for its message first, and adopt it.
+    """
+
+    async def open(self, question: Question, run: Run, *, uncertain: bool) -> Posted:
+        """Post the message."""
+        ...
+
+    def show(self, question: Question, posted: Posted, run: Run) -> None:
+        """Edit in a stage, at best effort and without waiting. It never lands after `finish`."""
+        ...
+
+    async def finish(
+        self, question: Question, posted: Posted, run: Run, *, uncertain: bool
+    ) -> Posted:
+        """Edit in the final state, and continue a long answer in the thread."""
+        ...
+
+    async def post_review(
+        self, question: Question, posted: Posted, run: Run, *, uncertain: bool
+    ) -> None:
+        """Post the review message, if the run has one."""
+        ...
+
+    async def audience(self, origin: Origin) -> Audience:
+        """`unknown` if the look-up fails."""
+        ...
+
+    async def history(self, origin: Origin) -> tuple[Turn, ...]:
+        """The conversation's earlier messages by others than us, oldest first, as far as we may
+        read them."""
+        ...
+
+    async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
+        """Raises `DeliveryError` with the cause."""
+        ...

@@ -1,0 +1,17 @@
+"""A draft, with everything that a check may hold it against."""
+
+from core.knowledge.source import Source
+from core.modes.mode import Rules
+from core.value import Value
+
+
+class Draft(Value):
+    text: str
+    question: str = ""
+    """The question and the askers' earlier turns."""
+    question_is_evidence: bool = True
+    """False where the question is a customer's message, whose claims prove nothing."""
+    sources: tuple[Source, ...] = ()
+    rules: Rules = Rules()
+    cut_off: bool = False
+    """The model ran out of tokens."""

@@ -1,0 +1,1 @@
+"""Which messages become runs."""

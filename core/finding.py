@@ -1,0 +1,42 @@
+"""What a review holds against a draft."""
+
+from typing import Literal
+
+from core.knowledge.source import Source
+from core.value import Value
+
+STRONG_DOUBT = 0.5
+"""From this strength on, a doubt stands whatever the reviewer model says."""
+
+
+class Finding(Value):
+    check: str
+    """The check that found it, or `reviewer` for the reviewer model."""
+    quote: str
+    """The draft's exact words. Empty for a finding about the whole draft."""
+    problem: str
+    evidence: str = ""
+    fix: str | None = None
+    """Words that can safely replace `quote`, where code knows them."""
+    start: int | None = None
+    """Where `quote` begins in the draft."""
+    grade: Literal["error", "doubt"] = "doubt"
+    """An error is proved, and no model can overrule it."""
+    strength: float = 1.0
+    """From 0 to 1: how sure the check is."""
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.grade == "error" or self.strength >= STRONG_DOUBT
+
+
+class Verdict(Value):
+    """The review of a text that a person wrote."""
+
+    decision: Literal["pass", "revise"]
+    risk: float
+    findings: tuple[Finding, ...] = ()
+    feedback: str = ""
+    sources: tuple[Source, ...] = ()
+    label: str = ""
+    """What was really checked."""

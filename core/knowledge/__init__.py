@@ -1,0 +1,1 @@
+"""Passages, search, and who may read what."""

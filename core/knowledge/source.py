@@ -1,0 +1,25 @@
+"""A passage as the writer, the reviewer and the asker see it."""
+
+from typing import Literal
+
+from core.value import Value
+
+
+class Source(Value):
+    text: str
+    number: int = 0
+    """The `n` that an answer cites as `[n]`. Zero until the passage is chosen for a run."""
+    title: str = ""
+    location: str = ""
+    """The heading path and the page, slide or row, joined by " › "."""
+    url: str | None = None
+    document: str = ""
+    """The path under the indexed folder, or the URL."""
+    collection: str = ""
+    kind: Literal["document", "attachment", "thread", "pasted"] = "document"
+
+    @property
+    def name(self) -> str:
+        """Such as "Billing handbook › Refunds"."""
+        parts = (self.title or self.document, self.location)
+        return " › ".join(part for part in parts if part) or f"Source {self.number}"

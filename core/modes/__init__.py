@@ -1,0 +1,1 @@
+"""Modes, one data file each."""

@@ -1,0 +1,73 @@
+"""A question, where it came from, and what was said before it."""
+
+from typing import Literal
+
+from core.knowledge.source import Source
+from core.model import Image
+from core.value import Value
+
+MAX_QUESTION_CHARACTERS = 16_000
+
+Audience = Literal["operator", "member", "external", "public", "unknown"]
+"""Who will see the answer.
+
+`operator`: the web page, the API or the terminal. `member`: a full member of a private workspace,
+in a channel that no other company shares. `external`: a guest, an outside user or a shared channel.
+`public`: a platform that anyone may have joined. `unknown`: the look-up failed.
+"""
+
+
+class Origin(Value):
+    platform: str
+    channel: str = ""
+    """The channel whose entry in redraft.toml applies: for a thread, its parent."""
+    conversation: str = ""
+    """The thread or DM, unique on the platform. Questions that share one are follow-ups."""
+    message: str = ""
+    """The id of the message or command. One id starts one run, however often it is delivered."""
+    user: str = ""
+    address: dict[str, str] = {}
+    """What else the platform's adapter needs in order to answer. Stored, so never a token."""
+
+    @property
+    def in_chat(self) -> bool:
+        return bool(self.channel)
+
+
+class Turn(Value):
+    """An earlier message of the conversation."""
+
+    speaker: Literal["asker", "other", "bot"]
+    text: str
+    name: str = ""
+    message: str = ""
+    at: float = 0.0
+    """Seconds since the epoch."""
+
+
+class File(Value):
+    """A file attached to the question, not yet fetched."""
+
+    id: str
+    name: str
+    size: int = 0
+    media_type: str = ""
+
+
+class Question(Value):
+    """An adapter fills in the first group of fields; the rest is settled before the loop runs."""
+
+    text: str
+    origin: Origin = Origin(platform="terminal")
+    mode: str | None = None
+    """None leaves it to a `mode:` prefix, the conversation, the channel or the default."""
+    files: tuple[File, ...] = ()
+    collections: tuple[str, ...] | None = None
+    """The collections to search, None for all. In chat it is always set from who may read what."""
+    documents_only: bool = False
+
+    history: tuple[Turn, ...] = ()
+    attachments: tuple[Source, ...] = ()
+    images: tuple[Image, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What the asker should be told about their input, such as a file that was not read."""

@@ -1,0 +1,82 @@
+"""A run: one question on its way through the loop. Every snapshot is a whole `Run`."""
+
+from typing import Literal
+
+from core.finding import Finding
+from core.knowledge.source import Source
+from core.model import Usage
+from core.value import Value
+
+Stage = Literal["generate_draft", "review", "revise", "finalize"]
+Outcome = Literal[
+    "passed", "corrected", "unresolved", "unreviewed", "declined", "failed", "cancelled"
+]
+
+
+class Change(Value):
+    """Words of the previous draft, and what replaced them."""
+
+    before: str
+    after: str
+
+
+class Event(Value):
+    """A stage that has ended."""
+
+    stage: Stage
+    draft: str | None = None
+    """The text after `generate_draft`, `revise` or `finalize`."""
+    decision: Literal["pass", "revise", "unreviewed"] | None = None
+    feedback: str | None = None
+    findings: tuple[Finding, ...] = ()
+    checked: tuple[str, ...] = ()
+    """For a review: what was looked at, in words for people."""
+    changes: tuple[Change, ...] = ()
+    """For a revision: the sentences that changed, in order."""
+    model: str | None = None
+    """None where code did the stage alone."""
+    cut_off: bool = False
+
+
+class Run(Value):
+    id: str
+    topic: str
+    """The question's text."""
+    mode: str
+    stage: Stage | Literal["queued"] = "generate_draft"
+    """The stage under way."""
+    outcome: Outcome | None = None
+    """None until the run has ended."""
+    answer: str = ""
+    """The newest draft, and at the end the one that ships. Markdown from a model: untrusted."""
+    revisions: int = 0
+    """Revisions that have ended."""
+    max_revisions: int = 2
+    sources: tuple[Source, ...] = ()
+    """What the writer was given. For a declined or failed run, the nearest passages."""
+    cited: tuple[int, ...] = ()
+    """The numbers of the sources that the answer cites."""
+    events: tuple[Event, ...] = ()
+    open_findings: tuple[Finding, ...] = ()
+    """What still stands against the answer that ships."""
+    reason: str = ""
+    """Why the run ended unresolved, unreviewed, declined, failed or cancelled."""
+    label: str = ""
+    """What was really checked, such as "checked against 3 sources · code not run"."""
+    notes: tuple[str, ...] = ()
+    """What the asker should know about their input, such as a file that was not read."""
+    for_customer: bool = False
+    """The answer is paste-ready: it holds no `[n]`, and its sources go in the review message."""
+    usage: Usage = Usage()
+
+    @property
+    def cited_sources(self) -> tuple[Source, ...]:
+        return tuple(source for source in self.sources if source.number in self.cited)
+
+    @property
+    def reviews(self) -> tuple[Event, ...]:
+        return tuple(event for event in self.events if event.stage == "review")
+
+    @property
+    def can_retry(self) -> bool:
+        return self.outcome in ("unreviewed", "failed", "cancelled")
