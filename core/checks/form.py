@@ -1,0 +1,68 @@
+"""A draft that is empty, cut off or repeating itself."""
+
+import re
+from collections.abc import Iterator
+
+from core.checks.draft import Draft
+from core.finding import Finding
+from core.sentences import sentences, without_code
+
+_STUTTER = re.compile(r"(?<!\S)([^\W\d_][^\n]{1,60}?\s)\1{5,}+")
+_SHORTEST_REPEAT = 30
+
+
+def find(draft: Draft) -> Iterator[Finding]:
+    if not draft.text.strip():
+        yield Finding(check="form", quote="", problem="The answer is empty.", grade="error")
+        return
+    spans = sentences(draft.text)
+    if draft.cut_off and spans:
+        start, end = spans[-1]
+        yield Finding(
+            check="form",
+            quote=draft.text[start:end],
+            start=start,
+            problem="The answer is cut off.",
+            evidence="The model reached its length limit here.",
+            grade="error",
+        )
+    yield from _repeated_sentences(draft.text, spans)
+    for stutter in _STUTTER.finditer(without_code(draft.text)):
+        start = stutter.start()
+        yield Finding(
+            check="form",
+            quote=draft.text[start : stutter.end()],
+            start=start,
+            problem="The same words are repeated over and over.",
+            strength=0.8,
+        )
+
+
+def _repeated_sentences(text: str, spans: list[tuple[int, int]]) -> Iterator[Finding]:
+    """Steps and refrains repeat on purpose, so only a sentence that follows itself, or a draft that
+    is largely repeats, counts."""
+    prose = without_code(text)
+    spans = [(a, b) for a, b in spans if len(prose[a:b].strip()) >= _SHORTEST_REPEAT]
+    last_seen: dict[str, int] = {}
+    repeats = []
+    for start, end in spans:
+        words = " ".join(text[start:end].casefold().split())
+        if words in last_seen:
+            repeats.append((start, end, not text[last_seen[words] : start].strip(" ")))
+        last_seen[words] = end
+    looping = len(repeats) >= max(2, 0.4 * len(spans))
+    for start, end, follows_itself in repeats:
+        if looping or follows_itself:
+            start = (
+                len(text[:start].rstrip(" ")) if text[start - 2 : start - 1] in ".!?]" else start
+            )
+            # Taking out a list item's words would leave its marker behind.
+            removable = text[start] == " " or text[start - 1] == "\n"
+            yield Finding(
+                check="form",
+                quote=text[start:end],
+                start=start,
+                problem="This repeats an earlier sentence word for word.",
+                fix="" if removable else None,
+                strength=0.8,
+            )
