@@ -1,0 +1,1 @@
+"""Files, folders and sites, read into documents."""

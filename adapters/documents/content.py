@@ -1,0 +1,22 @@
+"""What a format's reader gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.errors import RedraftError
+from core.knowledge.passages import Block
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    blocks: Sequence[Block]
+    title: str = ""
+    """If empty, an opening heading or else the file's name is the title."""
+    warnings: tuple[str, ...] = ()
+    part: str = ""
+    """Tells apart the documents of a file that holds several."""
+    url: str | None = None
+
+
+class UnreadableError(RedraftError):
+    """The message is the cause, worded to follow the file's name."""

@@ -1,0 +1,18 @@
+"""Bounds on what is read. docs/formats.md states them."""
+
+MEGABYTE = 1024 * 1024
+
+MAX_FILE_BYTES = 200 * MEGABYTE
+MAX_TEXT_BYTES = 50 * MEGABYTE
+"""For a file that is all text, and for the text that comes out of any file."""
+MAX_MARKUP_BYTES = 10 * MEGABYTE
+"""For one Markdown, reStructuredText or HTML page, whose parsed form is many times its size."""
+MAX_UNPACKED_BYTES = 1024 * MEGABYTE
+MAX_OFFICE_XML_BYTES = 100 * MEGABYTE
+MAX_MEMBERS = 50_000
+MAX_PAGES = 5_000
+MAX_CELLS = 2_000_000
+
+
+def too_large(limit: int) -> str:
+    return f"larger than the limit of {limit // MEGABYTE:,} MB"
