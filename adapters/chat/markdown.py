@@ -1,0 +1,158 @@
+"""Markdown as blocks of content."""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from functools import cache
+from itertools import takewhile
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from adapters.chat.content import Block, Code, Line, Span, Style
+from adapters.chat.inline import inline_lines, sendable, settled
+from adapters.chat.tables import Cell, table_blocks
+from core.links import URL_BODY
+
+_MAX_NESTING = 20
+_URL_REST = re.compile(f"://{URL_BODY}")
+_LANGUAGE = re.compile(r"[A-Za-z0-9+#-]{1,20}(?=\s|$)")
+_ROW_SYNTAX = re.compile(r"[\s|\\>]")
+
+
+def parse(markdown: str, live: Set[str]) -> tuple[Block, ...]:
+    """Only the URLs in `live` become links."""
+    text = sendable(markdown)
+    tokens = _parser().parse(text)
+    # The parser drops whatever is nested deeper than its limit.
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        return tuple(Line(settled([Span(line)], live)) for line in text.split("\n"))
+    return tuple(_Reader(text, live).blocks(iter(tokens)))
+
+
+class _Parser(MarkdownIt):
+    """Leaves each URL as it was written: `core.links` decides what becomes of it."""
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+    def normalizeLinkText(self, link: str) -> str:
+        return link
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = _Parser("commonmark", {"html": False, "maxNesting": _MAX_NESTING})
+    # A definition such as `[1]: http://…` would vanish, and turn a citation into its link.
+    parser.enable(["table", "strikethrough"]).disable("reference")
+    parser.inline.ruler.after("text", "bare_url", _bare_url)
+    return parser
+
+
+def _bare_url(state: StateInline, silent: bool) -> bool:
+    """Takes a URL whole, so that the `__init__` in it is no emphasis."""
+    match = _URL_REST.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    if not silent:
+        state.pending += match[0]
+    state.pos = match.end()
+    return True
+
+
+class _Reader:
+    """Flattens nested lists and quotes into lines."""
+
+    def __init__(self, text: str, live: Set[str]) -> None:
+        self._source = text.split("\n")
+        self._live = live
+        self._quotes = 0
+        self._numbers: list[int | None] = []
+        self._bullets = ""
+        self._spaced = False
+
+    def blocks(self, tokens: Iterator[Token]) -> Iterator[Block]:
+        for token in tokens:
+            self._follow(token)
+            for block in self._leaves(token, tokens):
+                if isinstance(block, Code) and self._bullets:
+                    yield self._placed(Line(()))
+                yield self._placed(block)
+
+    def _follow(self, token: Token) -> None:
+        if token.level == 0 or (token.type == "paragraph_open" and not token.hidden):
+            self._spaced = True
+        match token.type:
+            case "blockquote_open" | "blockquote_close":
+                self._quotes += token.nesting
+            case "bullet_list_open":
+                self._numbers.append(None)
+            case "ordered_list_open":
+                self._numbers.append(int(token.attrs.get("start", 1)))
+            case "bullet_list_close" | "ordered_list_close":
+                self._numbers.pop()
+            case "list_item_open":
+                number = self._numbers[-1]
+                self._bullets += "• " if number is None else f"{number}. "
+                self._numbers[-1] = None if number is None else number + 1
+
+    def _leaves(self, token: Token, rest: Iterator[Token]) -> Sequence[Block]:
+        match token.type:
+            case "inline":
+                return self._lines(token)
+            case "heading_open":
+                return self._lines(next(rest), "bold")
+            case "fence" | "code_block":
+                return _code(token)
+            case "table_open":
+                return self._table(token, takewhile(lambda t: t.type != "table_close", rest))
+            case "hr":
+                return [Line((Span("———"),))]
+            case "list_item_close" if self._bullets:
+                return [Line(())]
+        return []
+
+    def _lines(self, token: Token, *styles: Style) -> list[Line]:
+        return list(map(Line, inline_lines(token.children or (), self._live, styles=styles)))
+
+    def _table(self, table: Token, tokens: Iterator[Token]) -> Sequence[Block]:
+        rows: list[list[Token]] = []
+        for token in tokens:
+            if token.type == "tr_open":
+                rows.append([])
+            elif token.type == "inline":
+                rows[-1].append(token)
+        start, end = table.map or (0, 0)
+        written = self._source[start:end]
+        # The parser drops the cells that a row has too many.
+        for row, line in zip(rows[1:], written[2:], strict=False):
+            kept = "".join(cell.content for cell in row)
+            if _ROW_SYNTAX.sub("", kept) != _ROW_SYNTAX.sub("", line):
+                return [Code("\n".join(written))]
+        return table_blocks([[self._cell(cell) for cell in row] for row in rows])
+
+    def _cell(self, token: Token) -> Cell:
+        return tuple(span for line in self._lines(token) for span in line.spans)
+
+    def _placed(self, block: Block) -> Block:
+        spaced, self._spaced = self._spaced, False
+        if isinstance(block, Code):
+            return replace(block, spaced=spaced)
+        bullets, self._bullets = self._bullets, ""
+        indent = "   " * (len(self._numbers) - bullets.count(" "))
+        return Line(block.spans, indent + bullets + block.lead, self._quotes > 0, spaced)
+
+
+def _code(token: Token) -> list[Block]:
+    info = token.info.strip()
+    language = match[0] if (match := _LANGUAGE.match(info)) else ""
+    # Models put a file name there, or the first line of the code.
+    caption = info.removeprefix(language).strip()
+    blocks: list[Block] = [Line((Span(caption, code=True),))] if caption else []
+    if token.content.strip():
+        blocks.append(Code(token.content.removesuffix("\n"), language))
+    return blocks

@@ -1,0 +1,64 @@
+"""One block in a platform's markup."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from adapters.chat.content import Block, Code, Span, Style
+from adapters.chat.dialect import GAP, Dialect
+
+_OUTERMOST_FIRST: tuple[Style, ...] = ("strike", "bold", "italic")
+
+_Piece = tuple[str, bool]
+"""Markup, and whether it begins and ends with a marker."""
+
+
+def markup(block: Block, dialect: Dialect) -> str:
+    """Whatever it opens, it closes."""
+    if isinstance(block, Code):
+        return dialect.fence(block.text, block.language) if block.text.strip() else ""
+    text = (block.lead + _styled(block.spans, _OUTERMOST_FIRST, dialect)).rstrip()
+    return dialect.quote + text if block.quoted and text else text
+
+
+def _styled(spans: Iterable[Span], styles: Sequence[Style], dialect: Dialect) -> str:
+    return _joined(_pieces(spans, styles, dialect), dialect)
+
+
+def _pieces(spans: Iterable[Span], styles: Sequence[Style], dialect: Dialect) -> Iterator[_Piece]:
+    if not styles:
+        yield from (_leaf(span, dialect) for span in spans)
+        return
+    style, *inner = styles
+    for styled, group in groupby(spans, lambda span: style in span.styles):
+        if not styled:
+            yield from _pieces(group, inner, dialect)
+            continue
+        # A marker works only if it touches its text.
+        text = _styled(group, inner, dialect)
+        words, marker = text.strip(), dialect.markers[style]
+        before, _, after = text.partition(words) if words else (text, "", "")
+        yield from ((before, False), (words and marker + words + marker, True), (after, False))
+
+
+def _leaf(span: Span, dialect: Dialect) -> _Piece:
+    if span.url:
+        return dialect.link(span.url, span.text), False
+    if span.code and span.text.strip():
+        return dialect.code(span.text), True
+    return dialect.escape(span.text), False
+
+
+def _joined(pieces: Iterable[_Piece], dialect: Dialect) -> str:
+    written: list[str] = []
+    after_marker = False
+    for text, marked in pieces:
+        if not text:
+            continue
+        if written and (
+            (marked and dialect.needs_gap(text[0], written[-1][-1]))
+            or (after_marker and dialect.needs_gap(written[-1][-1], text[0]))
+        ):
+            written.append(GAP)
+        written.append(text)
+        after_marker = marked
+    return "".join(written)

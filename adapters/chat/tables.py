@@ -1,0 +1,58 @@
+"""Tables, which no chat platform draws."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from adapters.chat.content import Block, Code, Line, Span
+
+Cell = tuple[Span, ...]
+
+_MAX_WIDTH = 60
+"""A wider code block wraps in a thread's pane, and its columns fall apart."""
+_MAX_HEADER = 80
+"""A longer header is shown once, and not again in each row."""
+
+
+def table_blocks(rows: Sequence[Sequence[Cell]]) -> list[Block]:
+    """Aligned columns where they fit and hold no link, or else a list item for each row."""
+    texts = [[_text(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*texts, strict=True)]
+    linked = any(span.url for row in rows for cell in row for span in cell)
+    if linked or sum(widths) + 3 * (len(widths) - 1) > _MAX_WIDTH:
+        return list(_listed(rows))
+    header, *body = (_aligned(row, widths) for row in texts)
+    rule = "-+-".join("-" * width for width in widths)
+    return [Code("\n".join([header, rule, *body]))]
+
+
+def _aligned(row: Sequence[str], widths: Sequence[int]) -> str:
+    cells = (text + " " * (width - _width(text)) for text, width in zip(row, widths, strict=True))
+    return " | ".join(cells).rstrip()
+
+
+def _listed(rows: Sequence[Sequence[Cell]]) -> Iterator[Line]:
+    header, *body = rows
+    names = []
+    for column, cell in enumerate(header):
+        repeated = len(_text(cell)) <= _MAX_HEADER and any(row[column] for row in body)
+        bold = tuple(replace(span, styles=span.styles | {"bold"}) for span in cell)
+        names.append((*bold, Span(": ")) if cell and repeated else ())
+        if cell and not repeated:
+            yield Line(bold)
+    for row in body:
+        cells = ((*name, *cell) for name, cell in zip(names, row, strict=True) if cell)
+        for index, spans in enumerate(cells):
+            yield Line(spans, lead="   " if index else "• ")
+
+
+def _text(cell: Cell) -> str:
+    return "".join(span.text for span in cell)
+
+
+def _width(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if not unicodedata.combining(character)
+    )

@@ -1,0 +1,134 @@
+"""What people see in chat. Each view is a pure function, so a repeated edit is harmless."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import replace
+
+from adapters.chat.content import Block, Line, Span, View
+from adapters.chat.findings import feedback_blocks, finding_lines, shortened
+from adapters.chat.inline import literal, one_line
+from adapters.chat.markdown import parse
+from adapters.chat.reviews import review_blocks, standing
+from core.finding import Verdict
+from core.knowledge.source import Source
+from core.links import is_web_url, live_urls, urls_held
+from core.run import Run
+from core.status import counted, headline, status_line
+
+__all__ = ["View", "answer_view", "notice_view", "review_view", "verdict_view"]
+
+_NEAREST = 3
+_EXCERPT = 200
+_QUESTION = 500
+_NAME = 200
+
+
+def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) -> View:
+    """The one message that shows a run, at any stage."""
+    live = live_urls(run)
+    shown = _shows_text(run, show_drafts)
+    question = shortened(one_line(run.topic), _QUESTION) if quote_question else ""
+    content = _sections(
+        [Line(literal(question, live), quoted=True)] if question else (),
+        parse(run.answer, live) if shown else (),
+        _open_findings(run, live) if shown else (),
+        _texts([run.reason], live),
+        _source_lines(run.cited_sources) if shown and not run.for_customer else (),
+        _nearest(run.sources, live) if not shown and run.outcome not in (None, "cancelled") else (),
+        _texts(run.notes, live) if not (shown and run.for_customer) else (),
+    )
+    if run.outcome is None:
+        # Without a draft in view, "draft, not yet reviewed" would describe nothing.
+        return View(content, status_line(run) if shown else headline(run), ("stop",))
+    return View(content, status_line(run), ("retry",) if run.can_retry else ())
+
+
+def review_view(run: Run, *, show_drafts: bool) -> View | None:
+    """The message that follows the answer. It opens with the outcome, since it alone notifies."""
+    if run.outcome in (None, "cancelled"):
+        return None
+    live = live_urls(run)
+    reviewed = any(review.decision != "unreviewed" or review.findings for review in run.reviews)
+    kept_apart: tuple[Block, ...] = ()
+    if run.for_customer and _shows_text(run, show_drafts):
+        sources = _titled("Sources", _source_lines(run.cited_sources))
+        kept_apart = _sections(sources, _texts(run.notes, live))
+    if not reviewed and not kept_apart:
+        return None
+    account = [_outcome(run, live), *review_blocks(run, live, show_drafts=show_drafts)]
+    return View((*account, *kept_apart))
+
+
+def verdict_view(verdict: Verdict) -> View:
+    """The reply to "Check this"."""
+    live = urls_held(verdict.sources)
+    outcome = "Passed review" if verdict.decision == "pass" else "Needs revising"
+    found = f": {counted(len(verdict.findings), 'finding')}" if verdict.findings else ""
+    account = [_title(outcome + found), *feedback_blocks(verdict.feedback, live)]
+    for finding in verdict.findings:
+        account += finding_lines(finding, live)
+        if finding.fix:
+            account.append(Line(literal(f"Suggested: {finding.fix}", live), lead="   "))
+    return View(_sections(account, _source_lines(verdict.sources)), verdict.label)
+
+
+def notice_view(markdown: str) -> View:
+    """Help or a refusal. It may repeat what someone typed, so no URL in it is live."""
+    return View(parse(markdown, frozenset()))
+
+
+def _shows_text(run: Run, show_drafts: bool) -> bool:
+    if run.outcome in (None, "unreviewed"):
+        return show_drafts and bool(run.answer)
+    return run.outcome in ("passed", "corrected", "unresolved")
+
+
+def _outcome(run: Run, live: Set[str]) -> Line:
+    mended = standing(run, [change for event in run.events for change in event.changes])
+    detail = shortened(one_line(mended[0]), _EXCERPT) if len(mended) == 1 else run.reason
+    return Line(literal(f"{headline(run)}: {detail}" if detail else f"{headline(run)}.", live))
+
+
+def _open_findings(run: Run, live: Set[str]) -> list[Block]:
+    lines = (line for finding in run.open_findings for line in finding_lines(finding, live))
+    return _titled("Open findings", lines)
+
+
+def _nearest(sources: Sequence[Source], live: Set[str]) -> list[Block]:
+    lines: list[Block] = []
+    for source in sources[:_NEAREST]:
+        excerpt = shortened(one_line(source.text), _EXCERPT)
+        lines += [Line(_name(source), lead="• "), Line(literal(excerpt, live), quoted=True)]
+    return _titled("Nearest passages", lines)
+
+
+def _source_lines(sources: Iterable[Source]) -> Iterator[Line]:
+    for source in sources:
+        yield Line(_name(source), lead=f"[{source.number}] " if source.number else "• ")
+
+
+def _name(source: Source) -> tuple[Span, ...]:
+    name = shortened(one_line(source.name), _NAME)
+    if source.url and is_web_url(source.url):
+        return (Span(name or source.url, url=source.url),)
+    return literal(name, frozenset())
+
+
+def _texts(texts: Iterable[str], live: Set[str]) -> list[Block]:
+    return [Line(literal(text, live)) for text in texts if text.strip()]
+
+
+def _title(text: str) -> Line:
+    return Line((Span(text, frozenset({"bold"})),))
+
+
+def _titled(title: str, blocks: Iterable[Block]) -> list[Block]:
+    body = list(blocks)
+    return [_title(title), *body] if body else []
+
+
+def _sections(*sections: Iterable[Block]) -> tuple[Block, ...]:
+    return tuple(
+        block if index else replace(block, spaced=True)
+        for section in sections
+        for index, block in enumerate(section)
+    )

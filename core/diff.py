@@ -1,0 +1,63 @@
+"""What changed between two texts, word by word."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Literal
+
+from core.value import Value
+
+# Thai, Lao, Myanmar, Khmer, kana and Han put no space between words.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff])"
+_TOKEN = re.compile(rf"\s+|{_LETTER}+(?:(?:['’]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|.")
+
+_MAX_TOKENS = 3_000
+"""Matching takes quadratic time, so a longer stretch counts as replaced whole."""
+
+
+class Piece(Value):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+def word_diff(before: str, after: str) -> tuple[Piece, ...]:
+    """Without its added pieces it spells `before`, and without its removed ones `after`."""
+    pieces: list[Piece] = []
+    removed = added = ""
+    for old, new in _stretches(_TOKEN.findall(before), _TOKEN.findall(after)):
+        # Two changed words with only a space between them read better as one change.
+        if old != new or (old.isspace() and removed and added):
+            removed, added = removed + old, added + new
+        elif old:
+            pieces += [*_change(removed, added), Piece(kind="same", text=old)]
+            removed = added = ""
+    return (*pieces, *_change(removed, added))
+
+
+def _change(removed: str, added: str) -> Iterator[Piece]:
+    if removed:
+        yield Piece(kind="removed", text=removed)
+    if added:
+        yield Piece(kind="added", text=added)
+
+
+def _stretches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Both texts, cut into stretches that correspond."""
+    head = _shared(old, new)
+    yield "".join(old[:head]), "".join(new[:head])
+    old, new = old[head:], new[head:]
+    tail = _shared(old[::-1], new[::-1])
+    ending = "".join(old[len(old) - tail :])
+    old, new = old[: len(old) - tail], new[: len(new) - tail]
+    if max(len(old), len(new)) > _MAX_TOKENS:
+        yield "".join(old), "".join(new)
+    else:
+        for _, a, b, c, d in SequenceMatcher(str.isspace, old, new).get_opcodes():
+            yield "".join(old[a:b]), "".join(new[c:d])
+    yield ending, ending
+
+
+def _shared(old: Sequence[str], new: Sequence[str]) -> int:
+    differences = (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(differences, min(len(old), len(new)))
