@@ -1,0 +1,85 @@
+"""A sentence-embedding model in this process, fetched and loaded when it is first needed."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from adapters.models.embedder_files import download, on_disk
+from adapters.models.embedder_onnx import Encoder
+from core.errors import SetupError
+
+DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+_RETRY_SECONDS = 300
+
+logger = logging.getLogger(__name__)
+
+
+class OnnxEmbedder:
+    """`model` is a name on the Hugging Face hub, or a folder."""
+
+    def __init__(self, model: str = DEFAULT_EMBEDDING_MODEL) -> None:
+        self.name = model
+        self.problem: str | None = None
+        """Why the model can't be used, once that has been tried."""
+        # The backfill makes one call at a time, which leaves a thread for questions.
+        self._threads = ThreadPoolExecutor(2, thread_name_prefix="embedder")
+        self._lock = threading.Lock()
+        self._encoder: Encoder | None = None
+        self._download: Future[None] | None = None
+        self._retry_at = 0.0
+
+    async def embed(self, texts: Sequence[str]) -> list[list[float]] | None:
+        """Unit vectors. None while the model is being downloaded or can't be had."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self._embed, texts)
+
+    async def prepare(self) -> bool:
+        """Wait for the download, if one is needed. False if the model can't be used."""
+        if await self.embed([]) is None and self._download:
+            await asyncio.wrap_future(self._download)
+        return await self.embed([]) is not None
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _embed(self, texts: Sequence[str]) -> list[list[float]] | None:
+        encoder = self._load()
+        return [encoder.encode(text) for text in texts] if encoder else None
+
+    def _load(self) -> Encoder | None:
+        with self._lock:
+            downloading = self._download and not self._download.done()
+            if self._encoder or downloading or time.monotonic() < self._retry_at:
+                return self._encoder
+            try:
+                self._open(on_disk(self.name))
+            except SetupError as error:
+                self._give_up(error)
+            return self._encoder
+
+    def _open(self, folder: Path | None) -> None:
+        if folder:
+            self._encoder, self.problem = Encoder(folder), None
+            return
+        self._download = Future()
+        self._download.set_running_or_notify_cancel()
+        # A daemon, so that a download that hangs doesn't keep the process from ending.
+        threading.Thread(target=self._fetch, args=[self._download], daemon=True).start()
+
+    def _fetch(self, done: Future[None]) -> None:
+        try:
+            download(self.name)
+        except SetupError as error:
+            self._give_up(error)
+        finally:
+            done.set_result(None)
+
+    def _give_up(self, error: SetupError) -> None:
+        self._retry_at = time.monotonic() + _RETRY_SECONDS
+        if self.problem != str(error):
+            self.problem = str(error)
+            logger.warning("%s Search uses keywords alone.", error)

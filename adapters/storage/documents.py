@@ -1,0 +1,143 @@
+"""The table of documents.
+
+A document whose collection is NULL is hidden: it is still being written, or waits to be swept away.
+Replacing or removing one is thus a change of one row, however many passages it has.
+"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from core.knowledge.catalogue import Collection
+
+_PUBLISH_LOCK = 0x52454449
+_ABANDONED_SECONDS = 3600
+
+DOCUMENTS = sa.table(
+    "documents",
+    *map(sa.column, ("id", "collection", "address", "shelf", "path", "title", "url")),
+    *map(sa.column, ("fingerprint", "error", "passages", "terms", "indexed_at")),
+)
+_RETIRE = sa.update(DOCUMENTS).values(collection=None, indexed_at=0)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record:
+    address: str
+    """The absolute path or the URL. A collection holds each once."""
+    shelf: str
+    path: str
+    title: str = ""
+    url: str | None = None
+    fingerprint: str | None = None
+    """None for a file that has never been read."""
+    error: str | None = None
+    id: int = 0
+
+    def lies_in(self, place: str) -> bool:
+        """Whether `place` names this document or what holds it, by a listed or an absolute path."""
+        names = (self.path, self.address, self.shelf)
+        return bool(place) and any(within(name, place) for name in names)
+
+
+def within(address: str, container: str) -> bool:
+    """Whether it is the container, or lies in that folder, archive or export."""
+    address, container = (a.replace("\\", "/").rstrip("/") for a in (address, container))
+    return address == container or address.startswith((f"{container}/", f"{container}#"))
+
+
+def readable(collections: Sequence[str] | None) -> sa.ColumnElement[bool]:
+    """The condition that every search puts inside its query."""
+    column = DOCUMENTS.c.collection
+    return column.is_not(None) if collections is None else column.in_(collections)
+
+
+def readable_ids(collections: Sequence[str] | None) -> sa.Select[int]:
+    return sa.select(DOCUMENTS.c.id).where(readable(collections))
+
+
+def size(connection: sa.Connection, collections: Sequence[str] | None) -> tuple[int, int]:
+    """How many passages the collections have, and how many terms in all."""
+    sums = sa.select(sa.func.sum(DOCUMENTS.c.passages), sa.func.sum(DOCUMENTS.c.terms))
+    passages, terms = connection.execute(sums.where(readable(collections))).one()
+    return int(passages or 0), int(terms or 0)
+
+
+def collections(connection: sa.Connection) -> list[Collection]:
+    name = DOCUMENTS.c.collection
+    rows = connection.execute(
+        sa.select(name, sa.func.count(DOCUMENTS.c.fingerprint), sa.func.sum(DOCUMENTS.c.passages))
+        .where(readable(None))
+        .group_by(name)
+        .order_by(name)
+    )
+    return [Collection(name=row[0], documents=row[1], passages=row[2]) for row in rows]
+
+
+def records(connection: sa.Connection, collection: str) -> list[Record]:
+    columns = (DOCUMENTS.c[name] for name in Record.__slots__)
+    rows = connection.execute(sa.select(*columns).where(readable([collection])))
+    return [Record(**row) for row in rows.mappings()]
+
+
+def draft(connection: sa.Connection, record: Record) -> int:
+    """Add a hidden document, and return its id."""
+    values = {name: getattr(record, name) for name in Record.__slots__ if name != "id"}
+    values |= {"passages": 0, "terms": 0, "indexed_at": time.time()}
+    return int(connection.scalar(sa.insert(DOCUMENTS).returning(DOCUMENTS.c.id), values))
+
+
+def publish(
+    connection: sa.Connection,
+    document: int,
+    *,
+    collection: str,
+    address: str,
+    passages: int = 0,
+    terms: int = 0,
+) -> None:
+    """Show a hidden document in place of the one that has its address."""
+    take_turn(connection)
+    connection.execute(
+        _RETIRE.where(DOCUMENTS.c.collection == collection, DOCUMENTS.c.address == address)
+    )
+    connection.execute(
+        sa.update(DOCUMENTS).where(DOCUMENTS.c.id == document),
+        {"collection": collection, "passages": passages, "terms": terms},
+    )
+
+
+def set_error(connection: sa.Connection, record: Record, *, collection: str) -> None:
+    """Note why a document couldn't be read, or that it can again. Its passages stay."""
+    take_turn(connection)
+    same = (DOCUMENTS.c.collection == collection, DOCUMENTS.c.address == record.address)
+    noted = connection.execute(sa.update(DOCUMENTS).where(*same).values(error=record.error))
+    if not noted.rowcount and record.error is not None:
+        unread = Record(
+            address=record.address, shelf=record.shelf, path=record.path, error=record.error
+        )
+        publish(
+            connection, draft(connection, unread), collection=collection, address=record.address
+        )
+
+
+def retire(connection: sa.Connection, ids: Sequence[int]) -> None:
+    take_turn(connection)
+    if ids:
+        retiring = _RETIRE.where(DOCUMENTS.c.id == sa.bindparam("document"))
+        connection.execute(retiring, [{"document": document} for document in ids])
+
+
+def retired(connection: sa.Connection, *, limit: int) -> list[int]:
+    """Hidden documents that nobody is writing any more."""
+    old = DOCUMENTS.c.indexed_at < time.time() - _ABANDONED_SECONDS
+    hidden = sa.select(DOCUMENTS.c.id).where(DOCUMENTS.c.collection.is_(None), old)
+    return list(connection.scalars(hidden.limit(limit)))
+
+
+def take_turn(connection: sa.Connection) -> None:
+    """Make the index's other writers wait for this transaction, as SQLite does by itself."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PUBLISH_LOCK)))

@@ -1,0 +1,74 @@
+"""The keyword index: FTS5 on SQLite, `tsvector` on Postgres. Both take terms as they are given."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import TSQUERY
+
+from adapters.storage.documents import readable_ids
+
+POSITIONS = 2**24
+"""A passage's id is its document's times this, plus its position. So the keyword index can tell
+who may read a match without looking the passage up."""
+
+KEYWORDS = sa.table(
+    "keywords", sa.column("rowid", sa.BigInteger), *map(sa.column, ("heading", "body", "lexemes"))
+)
+_FTS5 = sa.literal_column("keywords", sa.Text)
+_ADD_TO_POSTGRES = sa.text(
+    """INSERT INTO keywords VALUES (:rowid, :heading, :body,
+    array_to_tsvector(array_remove(string_to_array(:heading || ' ' || :body, ' '), '')))"""
+)
+
+
+def add(
+    connection: sa.Connection, passages: Iterable[tuple[int, Sequence[str], Sequence[str]]]
+) -> None:
+    """Each passage is its id, its headings' terms and its text's."""
+    connection.execute(
+        sa.insert(KEYWORDS) if connection.dialect.name == "sqlite" else _ADD_TO_POSTGRES,
+        [
+            {"rowid": passage, "heading": " ".join(heading), "body": " ".join(body)}
+            for passage, heading, body in passages
+        ],
+    )
+
+
+def frequencies(
+    connection: sa.Connection, terms: Iterable[str], collections: Sequence[str] | None
+) -> dict[str, int]:
+    """How many readable passages hold each term."""
+    count = sa.select(sa.func.count()).where(_readable(collections))
+    return {t: connection.scalar(count.where(_holds(connection, [t]))) or 0 for t in terms}
+
+
+def best(
+    connection: sa.Connection,
+    worth: Mapping[str, float],
+    collections: Sequence[str] | None,
+    *,
+    limit: int,
+) -> list[int]:
+    """The readable passages that hold the most of what the terms are worth."""
+    if not worth:
+        return []
+    if connection.dialect.name == "sqlite":
+        query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth))
+        order = sa.func.bm25(_FTS5, 2.0, 1.0)
+        return list(
+            connection.scalars(query.where(_readable(collections)).order_by(order).limit(limit))
+        )
+    score = sum(sa.case((_holds(connection, [t]), w), else_=0.0) for t, w in worth.items())
+    query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth), _readable(collections))
+    return list(connection.scalars(query.order_by(sa.desc(score)).limit(limit)))
+
+
+def _readable(collections: Sequence[str] | None) -> sa.ColumnElement[bool]:
+    return (KEYWORDS.c.rowid // POSITIONS).in_(readable_ids(collections))
+
+
+def _holds(connection: sa.Connection, terms: Iterable[str]) -> sa.ColumnElement[bool]:
+    if connection.dialect.name == "sqlite":
+        return _FTS5.match(" OR ".join(f'"{term}"' for term in terms))
+    any_term = " | ".join(f"'{term}'" for term in terms)
+    return KEYWORDS.c.lexemes.bool_op("@@")(sa.cast(any_term, TSQUERY))

@@ -1,0 +1,111 @@
+"""The table of passages."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from adapters.storage import documents, keywords
+from adapters.storage.documents import DOCUMENTS
+from adapters.storage.keywords import KEYWORDS, POSITIONS
+from core.knowledge.document import Passage
+from core.knowledge.ranking import Candidate
+from core.knowledge.source import Source
+
+PASSAGES = sa.table(
+    "passages",
+    *map(sa.column, ("id", "document", "digest", "headings", "place", "fragment", "text")),
+)
+_SEPARATOR = " › "
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A passage, ready to be stored."""
+
+    position: int
+    passage: Passage
+    title: str
+    heading_terms: Sequence[str]
+    body_terms: Sequence[str]
+
+
+def in_context(title: str, headings: str, text: str) -> str:
+    """What a passage's vector stands for."""
+    return f"{_SEPARATOR.join(part for part in (title, headings) if part)}\n{text}".strip()
+
+
+def storable(text: str) -> str:
+    """Postgres refuses NUL, and both databases refuse half a surrogate pair."""
+    return text.replace("\0", "").encode(errors="backslashreplace").decode()
+
+
+def add(connection: sa.Connection, document: int, entries: Sequence[Entry]) -> None:
+    if not entries:
+        return
+    first = document * POSITIONS
+    rows = [{"id": first + e.position, "document": document, **_columns(e)} for e in entries]
+    connection.execute(sa.insert(PASSAGES), rows)
+    keywords.add(connection, [(first + e.position, e.heading_terms, e.body_terms) for e in entries])
+
+
+def _columns(entry: Entry) -> dict[str, str | int]:
+    passage = entry.passage
+    headings, text = storable(_SEPARATOR.join(passage.headings)), storable(passage.text)
+    digest = hashlib.blake2b(in_context(entry.title, headings, text).encode(), digest_size=8)
+    return {
+        "digest": int.from_bytes(digest.digest(), signed=True),
+        "headings": headings,
+        "place": storable(passage.place),
+        "fragment": storable(passage.fragment),
+        "text": text,
+    }
+
+
+def sweep(connection: sa.Connection, *, limit: int) -> bool:
+    """Delete up to `limit` passages of retired documents. True if more may be left."""
+    documents.take_turn(connection)
+    retired = documents.retired(connection, limit=limit)
+    if not retired:
+        return False
+    theirs = sa.select(PASSAGES.c.id).where(PASSAGES.c.document.in_(retired))
+    ids = connection.scalars(theirs.limit(limit)).all()
+    connection.execute(sa.delete(KEYWORDS).where(KEYWORDS.c.rowid.in_(ids)))
+    connection.execute(sa.delete(PASSAGES).where(PASSAGES.c.id.in_(ids)))
+    empty = ~sa.exists().where(PASSAGES.c.document == DOCUMENTS.c.id)
+    connection.execute(sa.delete(DOCUMENTS).where(DOCUMENTS.c.id.in_(retired), empty))
+    return limit in (len(ids), len(retired))
+
+
+def candidates(
+    connection: sa.Connection, ids: Collection[int], collections: Sequence[str] | None
+) -> dict[int, Candidate]:
+    about = (DOCUMENTS.c[name] for name in ("collection", "path", "title", "url"))
+    rows = connection.execute(
+        sa.select(PASSAGES, *about, KEYWORDS.c.heading, KEYWORDS.c.body)
+        .join_from(PASSAGES, DOCUMENTS, DOCUMENTS.c.id == PASSAGES.c.document)
+        .join(KEYWORDS, KEYWORDS.c.rowid == PASSAGES.c.id)
+        .where(PASSAGES.c.id.in_(ids), documents.readable(collections))
+        .order_by(PASSAGES.c.id)
+    )
+    return {row["id"]: _candidate(row) for row in rows.mappings()}
+
+
+def _candidate(row: sa.RowMapping) -> Candidate:
+    url = row["url"]
+    if url and row["fragment"]:
+        url = f"{url.partition('#')[0]}#{row['fragment']}"
+    return Candidate(
+        source=Source(
+            text=row["text"],
+            title=row["title"],
+            location=_SEPARATOR.join(part for part in (row["headings"], row["place"]) if part),
+            url=url,
+            document=row["path"],
+            collection=row["collection"],
+        ),
+        document=row["document"],
+        heading_terms=row["heading"].split(),
+        body_terms=row["body"].split(),
+    )

@@ -1,0 +1,111 @@
+"""Vector search with pgvector and an HNSW index."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+
+import sqlalchemy as sa
+from pgvector.sqlalchemy import VECTOR
+from sqlalchemy.exc import DBAPIError
+
+from adapters.storage import documents
+from adapters.storage.passages import PASSAGES
+from adapters.storage.vectors import VECTORS, Vector, table_exists
+
+_MAX_INDEXED_DIMENSIONS = 2000
+_EXACT_UP_TO = 2000
+_CREATE = """CREATE TABLE IF NOT EXISTS vectors (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, model text NOT NULL,
+    digest bigint NOT NULL, vector vector NOT NULL, UNIQUE (model, digest))"""
+_ADD = sa.text(
+    """INSERT INTO vectors (model, digest, vector)
+    VALUES (:model, :digest, CAST(:vector AS vector)) ON CONFLICT DO NOTHING"""
+)
+# Before 0.8, pgvector can't go on searching when the filter has rejected the nearest.
+_SEARCH_WIDELY = sa.text(
+    """SELECT set_config('hnsw.ef_search', '200', true), (
+        SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true) FROM pg_extension
+        WHERE extname = 'vector' AND string_to_array(extversion, '.')::int[] >= '{0,8}')"""
+)
+
+
+class PostgresVectors:
+    def __init__(self, model: str) -> None:
+        self._model = model
+
+    def create(self, connection: sa.Connection) -> bool:
+        if table_exists(connection):
+            return True
+        documents.take_turn(connection)
+        try:
+            with connection.begin_nested():
+                connection.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector")
+        except DBAPIError as error:
+            if error.connection_invalidated:
+                raise
+            return False  # not installed on the server, or not ours to enable
+        connection.exec_driver_sql(_CREATE)
+        return True
+
+    def add(self, connection: sa.Connection, vectors: Mapping[int, Vector]) -> None:
+        self._index(connection, len(next(iter(vectors.values()))))
+        rows = [
+            {"model": self._model, "digest": digest, "vector": _written(vector)}
+            for digest, vector in sorted(vectors.items())  # one order, so that none can deadlock
+        ]
+        connection.execute(_ADD, rows)
+
+    def nearest(
+        self,
+        connection: sa.Connection,
+        vector: Vector,
+        collections: Sequence[str] | None,
+        *,
+        limit: int,
+    ) -> list[int]:
+        readable = PASSAGES.c.document.in_(documents.readable_ids(collections))
+        count, _ = documents.size(connection, collections)
+        # The index gives up early, and could miss a small collection beside a large one.
+        if count <= _EXACT_UP_TO:
+            distance = _distance("vector", vector)
+        else:
+            connection.execute(_SEARCH_WIDELY)
+            distance = _distance(f"vector::vector({len(vector)})", vector)
+        query = (
+            sa.select(PASSAGES.c.id)
+            .join_from(VECTORS, PASSAGES, PASSAGES.c.digest == VECTORS.c.digest)
+            .where(VECTORS.c.model == self._model, readable)
+            .where(sa.text(f"vector_dims(vector) = {len(vector)}"))
+        )
+        return list(connection.scalars(query.order_by(distance).limit(limit)))
+
+    def similarities(
+        self, connection: sa.Connection, vector: Vector, passages: Collection[int]
+    ) -> dict[int, float]:
+        rows = connection.execute(
+            sa.select(PASSAGES.c.id, _distance("vector", vector))
+            .join_from(PASSAGES, VECTORS, PASSAGES.c.digest == VECTORS.c.digest)
+            .where(VECTORS.c.model == self._model, PASSAGES.c.id.in_(passages))
+        )
+        return {passage: -distance for passage, distance in rows}
+
+    def _index(self, connection: sa.Connection, dimensions: int) -> None:
+        """An index takes vectors of one length, which only the model knows."""
+        name = f"vectors_of_{dimensions}"
+        exists = connection.scalar(sa.select(sa.func.to_regclass(name)))
+        if not exists and dimensions <= _MAX_INDEXED_DIMENSIONS:
+            documents.take_turn(connection)
+            connection.exec_driver_sql(
+                f"""CREATE INDEX IF NOT EXISTS {name} ON vectors
+                USING hnsw ((vector::vector({dimensions})) vector_ip_ops)
+                WHERE vector_dims(vector) = {dimensions}"""
+            )
+
+
+def _distance(column: str, vector: Vector) -> sa.ColumnElement[float]:
+    """The negative inner product."""
+    given = sa.cast(sa.literal(_written(vector)), VECTOR())
+    return sa.literal_column(column).op("<#>", return_type=sa.Float)(given)
+
+
+def _written(vector: Vector) -> str:
+    return json.dumps([round(float(value), 6) for value in vector])

@@ -1,0 +1,163 @@
+"""Bring a collection up to date with one shelf."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from adapters.storage import documents
+from adapters.storage.database import Database
+from adapters.storage.documents import Record, within
+from adapters.storage.index_writer import IndexWriter, sweep
+from adapters.storage.passages import Entry, storable
+from core.errors import ScanError
+from core.knowledge.catalogue import Caveat, Report
+from core.knowledge.document import Document, Shelf, Skipped, Unchanged
+from core.knowledge.terms import VERSION, terms
+
+_STAMP = f"{VERSION}:"
+
+
+class Refresh:
+    """One pass over a shelf.
+
+    A document is known by its absolute path or URL, so shelves that overlap share it. It belongs to
+    the widest of them, and shows its path under that one.
+    """
+
+    def __init__(self, database: Database, shelf: Shelf, collection: str) -> None:
+        self._database = database
+        self._shelf = shelf
+        self._collection = collection
+        self._address = storable(shelf.address)
+        self._writer = IndexWriter(database, collection)
+        self._stop = threading.Event()
+        self._root = ""
+        self._held: dict[str, Record] = {}
+        self._named: set[str] = set()
+        self._counts: Counter[str] = Counter()
+        self._skipped: list[Skipped] = []
+        self._warnings: list[Caveat] = []
+
+    def stop(self) -> None:
+        """From any thread. What has been read is kept, and nothing is removed."""
+        self._stop.set()
+
+    def run(self, on_progress: Callable[[int, str], None]) -> Report:
+        """Blocking."""
+        self._root = _root(self._address)
+        with self._database.transaction() as connection:
+            self._held = {r.address: r for r in documents.records(connection, self._collection)}
+        error = None
+        try:
+            for count, item in enumerate(self._shelf.scan(self._known()), start=1):
+                self._check_stop()
+                self._take(item)
+                self._writer.flush_if_due()
+                on_progress(count, item.path)
+            self._check_stop()
+        except ScanError as failure:
+            error = str(failure)
+        finally:
+            self._writer.flush()
+        if error is None:
+            self._remove_the_gone()
+        if not self._stop.is_set():
+            sweep(self._database)
+        return Report(
+            **self._counts,
+            skipped=tuple(self._skipped),
+            warnings=tuple(self._warnings),
+            error=error,
+        )
+
+    def _check_stop(self) -> None:
+        if self._stop.is_set():
+            raise ScanError("The refresh was stopped.")
+
+    def _known(self) -> dict[str, str]:
+        known = {}
+        for record in self._held.values():
+            if record.fingerprint is not None and self._reaches(record):
+                current = record.fingerprint.startswith(_STAMP) and self._settled(record)
+                fingerprint = record.fingerprint.removeprefix(_STAMP) if current else ""
+                known[record.address.removeprefix(self._root)] = fingerprint
+        return known
+
+    def _reaches(self, record: Record) -> bool:
+        """Whether this shelf's scan may be expected to name the document."""
+        if record.shelf == self._address:
+            return True
+        return bool(self._root) and within(record.address, self._address)
+
+    def _settled(self, record: Record) -> bool:
+        """Whether the document belongs to this shelf or a wider one."""
+        return within(self._address, record.shelf)
+
+    def _take(self, item: Document | Unchanged | Skipped) -> None:
+        path = storable(item.path)
+        address = self._root + path
+        self._named.add(address)
+        held = self._held.get(address)
+        record = Record(address=address, shelf=self._address, path=path)
+        if held and self._settled(held) and held.shelf != self._address:
+            record = replace(record, shelf=held.shelf, path=held.path, url=held.url)
+        if isinstance(item, Document):
+            self._put(item, record)
+            self._counts["changed" if held and held.fingerprint is not None else "added"] += 1
+            return
+        if isinstance(item, Skipped):
+            self._skipped.append(item)
+            record = replace(record, error=storable(item.cause))
+        else:
+            self._counts["unchanged"] += 1
+        if record.error != (held.error if held else None):
+            self._writer.set_error(record)
+
+    def _put(self, document: Document, record: Record) -> None:
+        record = replace(
+            record,
+            title=storable(document.title),
+            url=storable(document.url) if document.url else record.url,
+            fingerprint=_STAMP + storable(document.fingerprint),
+        )
+        self._writer.put(record, self._entries(document, record))
+        self._warnings += [Caveat(path=document.path, message=m) for m in document.warnings]
+
+    def _entries(self, document: Document, record: Record) -> Iterator[Entry]:
+        name = terms(f"{_folders(record.path)} {record.title}")
+        for position, passage in enumerate(document.passages):
+            self._check_stop()
+            heading = name + terms(" ".join(passage.headings))
+            yield Entry(position, passage, record.title, heading, terms(passage.text))
+
+    def _remove_the_gone(self) -> None:
+        unread = [self._root + storable(skipped.path) for skipped in self._skipped]
+        gone = [
+            record
+            for address, record in self._held.items()
+            if address not in self._named
+            and self._reaches(record)
+            and not any(within(address, container) for container in unread)
+            # A scan leaves out hidden files, which somebody may have indexed by name.
+            and (self._settled(record) or not Path(record.shelf).exists())
+        ]
+        if gone:
+            with self._database.transaction(write=True) as connection:
+                documents.retire(connection, [record.id for record in gone])
+        self._counts["removed"] = sum(record.fingerprint is not None for record in gone)
+
+
+def _root(address: str) -> str:
+    """What makes a shelf's paths absolute. A site's are already."""
+    if "://" in address:
+        return ""
+    place = Path(address)
+    return (place.parent if place.is_file() else place).as_posix().rstrip("/") + "/"
+
+
+def _folders(path: str) -> str:
+    """The folders' names often say which product a page is about."""
+    parts = PurePosixPath(path).parent.parts
+    return " ".join(parts[2:] if "://" in path else parts).replace("-", " ")

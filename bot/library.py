@@ -1,0 +1,171 @@
+"""The team's documents: index them, embed them, search them."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Protocol, TypeVar, runtime_checkable
+
+import sqlalchemy as sa
+
+from adapters.storage import documents, vectors
+from adapters.storage.database import Database
+from adapters.storage.index_writer import drop_vectors, sweep
+from adapters.storage.listings import listings
+from adapters.storage.postgres_vectors import PostgresVectors
+from adapters.storage.refresh import Refresh
+from adapters.storage.search import gather
+from adapters.storage.sqlite_vectors import SqliteVectors
+from adapters.storage.vectors import Vector, VectorIndex
+from core.knowledge.catalogue import Collection, Listing, Report
+from core.knowledge.coverage import covers
+from core.knowledge.document import Shelf
+from core.knowledge.follow_up import weighted_terms
+from core.knowledge.ranking import rank
+from core.knowledge.search import Embedder, Found, Query
+
+T = TypeVar("T")
+
+_EMBEDDING_BATCH = 16
+_DEPTH = 100
+
+
+@runtime_checkable
+class _Downloaded(Protocol):
+    """An embedder whose `embed` doesn't wait for its download."""
+
+    async def prepare(self) -> bool: ...
+
+
+class Library:
+    def __init__(self, database: Database, embedder: Embedder | None) -> None:
+        self._database = database
+        self._embedder = embedder
+        self._model = embedder.name if embedder else ""
+        self._vectors: VectorIndex = (SqliteVectors if database.is_sqlite else PostgresVectors)(
+            self._model
+        )
+        self._threads = ThreadPoolExecutor(4, thread_name_prefix="index")
+        self._refreshes: set[Refresh] = set()
+        self._embedding = asyncio.Lock()
+
+    async def search(self, query: Query) -> Found:
+        count, _ = await self._database.read(lambda c: documents.size(c, query.collections))
+        if not count:
+            return Found()
+        vector = await self._vector_of(query)
+
+        def find(connection: sa.Connection) -> Found:
+            weights = weighted_terms(query)
+            near = (self._vectors, vector) if vector else None
+            candidates, statistics = gather(
+                connection, weights, query.collections, near=near, depth=max(_DEPTH, query.limit)
+            )
+            ranked = rank(candidates, weights, statistics)
+            return Found(
+                sources=tuple(candidate.source for candidate in ranked[: query.limit]),
+                covered=covers(ranked[:5], weights, statistics),
+                searched=True,
+            )
+
+        return await self._database.read(find)
+
+    async def _vector_of(self, query: Query) -> Vector | None:
+        if not self._embedder:
+            return None
+        if not await self._database.read(lambda c: vectors.any_stored(c, self._model)):
+            return None
+        embedded = await self._embedder.embed([query.text])
+        return list(embedded[0]) if embedded else None
+
+    async def refresh(
+        self,
+        shelf: Shelf,
+        collection: str,
+        *,
+        on_progress: Callable[[int, str], None] | None = None,
+    ) -> Report:
+        """Make a shelf's documents searchable by keywords.
+
+        `on_progress` gets, on the event loop, how many have been looked at and the last one's path.
+        Cancelling keeps what has been read and removes nothing.
+        """
+        loop = asyncio.get_running_loop()
+        refresh = Refresh(self._database, shelf, collection)
+
+        def progress(count: int, path: str) -> None:
+            if on_progress:
+                loop.call_soon_threadsafe(on_progress, count, path)
+
+        self._refreshes.add(refresh)
+        try:
+            return await self._off_the_loop(partial(refresh.run, progress))
+        finally:
+            refresh.stop()
+            self._refreshes.discard(refresh)
+
+    async def embed_pending(self, *, on_progress: Callable[[int, int], None] | None = None) -> int:
+        """Give vectors to the passages that lack one from this model, and return how many.
+
+        `on_progress` gets how many are done, and of how many. It stops early, and may be called
+        again, if the model is out of reach.
+        """
+        if not self._embedder or not await self._database.write(self._vectors.create):
+            return 0
+        async with self._embedding:
+            total = await self._database.read(lambda c: vectors.count_pending(c, self._model))
+            if not total:
+                return 0
+            if isinstance(self._embedder, _Downloaded) and not await self._embedder.prepare():
+                return 0
+            done = after = 0
+            while True:
+                texts, after = await self._database.read(
+                    partial(vectors.pending, model=self._model, after=after, limit=_EMBEDDING_BATCH)
+                )
+                if not texts:
+                    break
+                embedded = await self._embedder.embed(list(texts.values()))
+                if embedded is None:
+                    return done
+                batch = dict(zip(texts, embedded, strict=True))
+                await self._database.write(partial(self._vectors.add, vectors=batch))
+                done += len(batch)
+                if on_progress:
+                    on_progress(done, max(done, total))
+            await self._off_the_loop(partial(drop_vectors, self._database, keep_model=self._model))
+            return done
+
+    async def collections(self) -> list[Collection]:
+        return await self._database.read(documents.collections)
+
+    async def documents(self, collection: str | None = None) -> list[Listing]:
+        return await self._database.read(
+            lambda c: listings(c, collection, model=self._model or None)
+        )
+
+    async def remove(self, collection: str, path: str | None = None) -> int:
+        """Remove a collection, or from it a document, folder or site, by the path that is listed
+        or the absolute one. Returns how many documents that was."""
+
+        def retire(connection: sa.Connection) -> int:
+            ids = [
+                record.id
+                for record in documents.records(connection, collection)
+                if path is None or record.lies_in(path)
+            ]
+            documents.retire(connection, ids)
+            return len(ids)
+
+        removed = await self._database.write(retire)
+        await self._off_the_loop(partial(sweep, self._database))
+        return removed
+
+    def close(self) -> None:
+        """Stop every refresh, without waiting. The database and the embedder are the caller's."""
+        for refresh in self._refreshes:
+            refresh.stop()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _off_the_loop(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
