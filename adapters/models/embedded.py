@@ -1,0 +1,145 @@
+"""A chat model in this process, for trying Redraft with no endpoint and no key."""
+
+import asyncio
+import re
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+from adapters.models.completion import Completion
+from adapters.models.config import TRIAL_MODEL, EmbeddedConfig
+from adapters.models.dialect import Dialect, lesson, write_body
+from adapters.models.faults import Fault
+from core.errors import SetupError
+from core.model import Failure, ModelInfo, Reply, Request, Role
+
+if TYPE_CHECKING:
+    from adapters.models.llama import Llama
+
+T = TypeVar("T")
+
+
+class EmbeddedModel:
+    def __init__(self, config: EmbeddedConfig) -> None:
+        name = config.model or TRIAL_MODEL
+        self.config = config
+        self._name = PurePath(name).name if PurePath(name).is_absolute() else name
+        self.info = ModelInfo(
+            provider="embedded",
+            models=dict.fromkeys(get_args(Role), self._name),
+            context_window=config.context_window,
+            trial=name == TRIAL_MODEL,
+        )
+        self._loading: Future[Llama] | None = None
+        self._turn = asyncio.Lock()
+        self._stop = threading.Event()
+        self._generating: Future[None] | None = None
+
+    async def prepare(self) -> None:
+        """Download, convert and load, once. After a SetupError, the next call starts again."""
+        await self._llama()
+
+    async def complete(
+        self, request: Request, on_text: Callable[[str], None] | None = None
+    ) -> Reply | Failure:
+        if any(message.images for message in request.messages):
+            return Failure(kind="no_images", reason="The embedded model can't read images.")
+        try:
+            await self.prepare()
+        except SetupError as error:
+            return Failure(kind="setup", reason=str(error))
+        async with self._turn:
+            result = await self._negotiate(_disarm(request), on_text)
+        if isinstance(result, Reply):
+            return result.but(model=self._name)
+        if result.cause == "too_long":
+            return result.failure("That is too long for the embedded model.")
+        return result.failure(f"The embedded model gave no reply ({result.said or result.cause}).")
+
+    async def close(self) -> None:
+        self._loading = None
+        self._stop.set()
+        if self._generating:
+            await asyncio.wait([asyncio.wrap_future(self._generating)])
+
+    async def _llama(self) -> "Llama":
+        if self._loading is None or (self._loading.done() and self._loading.exception()):
+            self._loading = _in_background(lambda: _load(self.config))
+        return await asyncio.wrap_future(self._loading)
+
+    async def _negotiate(
+        self, request: Request, on_text: Callable[[str], None] | None
+    ) -> Reply | Fault:
+        dialect: Dialect = frozenset()
+        while True:
+            body = write_body(
+                request,
+                model=self._name,
+                temperature=self.config.temperature,
+                context_window=self.config.context_window,
+                stream=True,  # Only a stream can be stopped.
+                dialect=dialect,
+            )
+            completion = Completion(request, model=self._name, on_text=on_text)
+            await self._generate(body, completion)
+            result = completion.result()
+            quirk = lesson(result, body) if isinstance(result, Fault) else None
+            if quirk not in ("no_schema", "no_system", "reasons") or quirk in dialect:
+                return result
+            dialect |= {quirk}
+
+    async def _generate(self, body: dict[str, Any], completion: Completion) -> None:
+        if self._loading is None:  # Closed while this call waited for its turn.
+            return
+        llama = await self._llama()
+        loop = asyncio.get_running_loop()
+        chunks: asyncio.Queue[object] = asyncio.Queue()
+        stop = self._stop = threading.Event()
+
+        def forward(chunk: object) -> bool:
+            if not stop.is_set():
+                loop.call_soon_threadsafe(chunks.put_nowait, chunk)
+            return stop.is_set()
+
+        self._generating = _in_background(lambda: llama.stream(body, forward))
+        generating = asyncio.wrap_future(self._generating)
+        generating.add_done_callback(chunks.put_nowait)
+        try:
+            while (chunk := await chunks.get()) is not generating:
+                completion.add(chunk)
+            if error := generating.exception():
+                completion.add({"error": {"code": 400, "message": str(error)}})
+        finally:
+            stop.set()
+
+
+def _load(config: EmbeddedConfig) -> "Llama":
+    from adapters.models.llama import Llama  # Slow to import, so not on the event loop.
+
+    return Llama(config)
+
+
+def _in_background(work: Callable[[], T]) -> Future[T]:
+    """Unlike an executor's thread, this one doesn't make Ctrl-C wait for a download to end."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()  # Now one waiter's cancellation spares the others.
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="embedded-model", daemon=True).start()
+    return future
+
+
+def _disarm(request: Request) -> Request:
+    """llama.cpp would read `<|im_end|>` in a question or document as the end of the turn."""
+    messages = (
+        message.but(text=re.sub(r"<\|(?=\w+\|>)", "<| ", message.text))
+        for message in request.messages
+    )
+    return request.but(messages=tuple(messages))
