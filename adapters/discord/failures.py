@@ -1,0 +1,59 @@
+"""What goes wrong in a call to Discord, in terms that the rest of Redraft knows."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from enum import IntEnum
+from typing import TypeVar
+
+import aiohttp
+import discord
+
+from core.errors import DeliveryError
+
+T = TypeVar("T")
+
+FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+_PAUSES = (0.05, 0.2, 0.6)
+"""Between attempts. Together they stay well inside the 3 s that an interaction allows."""
+
+
+class Code(IntEnum):
+    ALREADY_ACKNOWLEDGED = 40060
+    TOO_MANY_EDITS = 30046
+    WRONG_CHANNEL_TYPE = 50024
+    THREAD_ARCHIVED = 50083
+    REPLY_NEEDS_HISTORY = 160002
+    THREAD_EXISTS = 160004
+    THREAD_LOCKED = 160005
+    AUTOMOD = 200000
+
+
+def delivery_error(error: Exception) -> DeliveryError:
+    """It never repeats the error's text, which may hold a URL with an interaction's token."""
+    if isinstance(error, discord.RateLimited):
+        return DeliveryError("Discord's rate limit was reached.", retry_after=error.retry_after)
+    if not isinstance(error, discord.HTTPException):
+        return DeliveryError(f"Discord could not be reached ({type(error).__name__}).")
+    passing = error.status >= 500 or error.status == 429 or error.code == Code.TOO_MANY_EDITS
+    verdict = {
+        403: "Discord denied the bot access",
+        404: "Discord says that the message or channel is gone",
+    }.get(error.status, "Discord did not take the request")
+    wait = error.response.headers.get("Retry-After", "") if error.status == 429 else ""
+    return DeliveryError(
+        f"{verdict} (HTTP {error.status}, code {error.code}).",
+        permanent=not passing,
+        retry_after=float(wait) if wait.isdigit() else 0.0,
+    )
+
+
+async def persistently(call: Callable[[], Awaitable[T]]) -> T:
+    """For calls that no workflow repeats. The library itself gives up on a dropped connection."""
+    for pause in _PAUSES:
+        try:
+            return await call()
+        except FAILURES as error:
+            if delivery_error(error).permanent:
+                raise
+        await asyncio.sleep(pause)
+    return await call()

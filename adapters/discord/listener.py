@@ -1,0 +1,104 @@
+"""One gateway session: it hands each event to its handler."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import discord
+
+from adapters.discord.commands import command_tree
+from adapters.discord.failures import FAILURES, delivery_error
+from adapters.discord.interactions import Interactions
+from adapters.discord.messages import Messages
+from adapters.discord.servers import Servers
+from adapters.discord.session import client_options
+from core.assistant import Assistant
+from core.errors import RedraftError
+
+logger = logging.getLogger(__name__)
+
+_DRAIN_SECONDS = 3.0
+
+
+class SessionLostError(Exception):
+    """Discord will not resume this session."""
+
+
+class Listener(discord.Client):
+    """It identifies once. A new session takes a new listener."""
+
+    def __init__(
+        self, assistant: Assistant, guild_ids: frozenset[int], *, message_content: bool = False
+    ) -> None:
+        intents = discord.Intents(guilds=True, messages=True, message_content=message_content)
+        super().__init__(intents=intents, **client_options())
+        servers = Servers(self, guild_ids)
+        self.identified = False
+        self._attending: dict[int, asyncio.Task[None]] = {}
+        self._messages = Messages(self, assistant, servers)
+        self._interactions = Interactions(assistant, servers)
+        self.tree = command_tree(self, assistant.modes, ask=self._on_ask, check=self._on_check)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        # The library allows this hook a minute, and leave to identify may take longer to get.
+        if self.identified:
+            raise SessionLostError
+        self.identified = True
+
+    async def on_message(self, message: discord.Message) -> None:
+        await self._attend(message.id, partial(self._messages.receive, message))
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._withdraw(event.message_id, event.channel_id, event.guild_id)
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        for message_id in event.message_ids:
+            await self._withdraw(message_id, event.channel_id, event.guild_id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        withdraw = partial(self._messages.withdraw_post, event.thread_id, event.parent_id)
+        await self._attend(event.thread_id, withdraw)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await self._attend(interaction.id, partial(self._interactions.click, interaction))
+
+    async def leave(self) -> None:
+        """Give up the gateway, and let what has arrived be stored or turned away."""
+        try:
+            if self.ws is not None:
+                await self.ws.close(code=1000)
+            for _ in ("to finish", "to say that they could not"):
+                if self._attending:
+                    await asyncio.wait(self._attending.values(), timeout=_DRAIN_SECONDS)
+                for task in self._attending.values():
+                    task.cancel()
+        finally:
+            await self.close()
+
+    async def _on_ask(self, interaction: discord.Interaction, text: str, mode: str | None) -> None:
+        await self._attend(interaction.id, partial(self._interactions.ask, interaction, text, mode))
+
+    async def _on_check(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        await self._attend(interaction.id, partial(self._interactions.check, interaction, message))
+
+    async def _withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
+        withdraw = partial(self._messages.withdraw, message_id, channel_id, guild_id)
+        await self._attend(message_id, withdraw)
+
+    async def _attend(self, subject: int, handle: Callable[[], Awaitable[None]]) -> None:
+        """Events about one thing take turns, so that a deletion never overtakes its question."""
+        while earlier := self._attending.get(subject):
+            await asyncio.wait([earlier])
+        task = asyncio.current_task()
+        assert task is not None
+        self._attending[subject] = task
+        try:
+            await handle()
+        except FAILURES as error:
+            logger.warning("Could not respond to %s: %s", subject, delivery_error(error))
+        except RedraftError as error:
+            logger.warning("Could not respond to %s: %s", subject, error)
+        finally:
+            del self._attending[subject]

@@ -1,0 +1,68 @@
+"""Tells an asker what keeps the bot from writing, by whatever route remains."""
+
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+
+import discord
+
+from adapters.discord import wording, writing
+from adapters.discord.failures import Code
+from adapters.discord.permissions import NEEDED, to_post
+from adapters.discord.place import Place
+from core.errors import DeliveryError
+from core.question import Origin
+
+logger = logging.getLogger(__name__)
+
+
+@contextlib.asynccontextmanager
+async def explained(
+    client: discord.Client, origin: Origin, *, needs: str | None = None
+) -> AsyncIterator[None]:
+    """If Discord forbids a write inside, tell the asker, and fail for good.
+
+    `needs` is the permission that the write takes, if it is not the one for posting.
+    """
+    try:
+        yield
+    except discord.HTTPException as error:
+        place = Place.named_by(origin)
+        if error.code == Code.THREAD_LOCKED:
+            reason, text = "is locked", wording.locked_thread(place.id)
+        elif isinstance(error, discord.Forbidden) and place.kind != "dm":
+            permission = NEEDED[needs or to_post(in_thread=place.kind == "thread")]
+            reason = f"denies the bot the {permission} permission"
+            text = wording.missing_permission(permission, place.id)
+        else:
+            raise
+        problem = f"Discord channel {place.id} {reason}."
+        logger.warning("%s", problem)
+        await _tell(client, origin, text)
+        raise DeliveryError(problem, permanent=True) from None
+
+
+async def _tell(client: discord.Client, origin: Origin, text: str) -> None:
+    for route in (_by_direct_message, _in_a_thread, _by_reaction):
+        try:
+            return await route(client, origin, text)
+        except discord.HTTPException as error:
+            if error.status >= 500:
+                raise
+    return None
+
+
+async def _by_direct_message(client: discord.Client, origin: Origin, text: str) -> None:
+    channel = await client.create_dm(discord.Object(int(origin.user)))
+    await writing.send(channel, text, key=f"obstacle {origin.message}")
+
+
+async def _in_a_thread(client: discord.Client, origin: Origin, text: str) -> None:
+    question = int(origin.message)
+    await writing.open_thread(client, Place.named_by(origin).id, question, "A missing permission")
+    await writing.send(client.get_partial_messageable(question), text, key=f"obstacle {question}")
+
+
+async def _by_reaction(client: discord.Client, origin: Origin, text: str) -> None:
+    channel = client.get_partial_messageable(Place.named_by(origin).id)
+    await channel.get_partial_message(int(origin.message)).add_reaction("🔇")

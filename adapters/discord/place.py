@@ -1,0 +1,55 @@
+"""Where a question was asked: to an `Origin`, and back again on any worker."""
+
+from dataclasses import dataclass
+from typing import Literal, Self, cast
+
+import discord
+
+from core.question import Origin
+
+PLATFORM = "discord"
+
+Kind = Literal["channel", "thread", "dm"]
+
+
+@dataclass(frozen=True)
+class Place:
+    kind: Kind
+    id: int
+    """The channel, thread or DM that holds the message."""
+    parent_id: int
+    """For a thread its channel or forum, and otherwise `id`."""
+
+    @classmethod
+    def of(cls, channel: discord.abc.Snowflake) -> Self:
+        if isinstance(channel, discord.Thread):
+            return cls("thread", channel.id, channel.parent_id)
+        is_dm = isinstance(channel, discord.DMChannel)
+        return cls("dm" if is_dm else "channel", channel.id, channel.id)
+
+    @classmethod
+    def named_by(cls, origin: Origin) -> Self:
+        kind = cast(Kind, origin.address["kind"])
+        return cls(kind, int(origin.address["channel"]), int(origin.channel))
+
+    def origin(
+        self, message: int, *, user: int | None, follows: int | None = None, command: bool = False
+    ) -> Origin:
+        """`follows` is the message that this one replies to. For a command, `message` is the
+        response, which quotes the question and will show the answer."""
+        # A thread has the id of the message that it was opened on, so in a channel that id names
+        # the conversation, whether it goes on by replies or in the thread.
+        conversation = (follows or message) if self.kind == "channel" else self.id
+        address = {"kind": self.kind, "channel": str(self.id)}
+        return Origin(
+            platform=PLATFORM,
+            channel=str(self.parent_id),
+            conversation=str(conversation),
+            message=str(message),
+            user=str(user or ""),
+            address=address | ({"command": "yes"} if command else {}),
+        )
+
+
+def is_command(origin: Origin) -> bool:
+    return "command" in origin.address

@@ -1,0 +1,62 @@
+"""Responses to an interaction. Its token stays in the library's object, and so in memory."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import discord
+
+from adapters.discord.failures import Code, persistently
+
+
+async def defer(interaction: discord.Interaction, *, private: bool = False) -> int | None:
+    """Acknowledge a command. Gives the response's id, or None if it was already dealt with."""
+    try:
+        deferred = await persistently(partial(interaction.response.defer, ephemeral=private))
+        if deferred and deferred.message_id:
+            return deferred.message_id
+    except discord.HTTPException as error:
+        if error.code != Code.ALREADY_ACKNOWLEDGED:
+            raise
+    # Either Discord's reply to our own attempt was lost, or this is a repeated delivery.
+    with contextlib.suppress(discord.NotFound):
+        response = await persistently(interaction.original_response)
+        return response.id if response.flags.loading else None
+    return None
+
+
+async def acknowledge(interaction: discord.Interaction) -> None:
+    """Acknowledge a click, which shows nothing."""
+    with _unless_acknowledged():
+        await persistently(interaction.response.defer)
+
+
+async def refuse_at_once(interaction: discord.Interaction, text: str) -> None:
+    with _unless_acknowledged():
+        await persistently(partial(interaction.response.send_message, text, ephemeral=True))
+
+
+async def fill(interaction: discord.Interaction, text: str) -> None:
+    """Put words in the place of "thinking…"."""
+    await persistently(partial(interaction.edit_original_response, content=text))
+
+
+async def whisper(interaction: discord.Interaction, texts: Sequence[str]) -> None:
+    """Not while it is "thinking…": a follow-up would replace that, as public as it was."""
+    for text in texts:
+        send = partial(interaction.followup.send, text, ephemeral=True, suppress_embeds=True)
+        await persistently(send)
+
+
+async def retract(interaction: discord.Interaction) -> None:
+    with contextlib.suppress(discord.NotFound):
+        await persistently(interaction.delete_original_response)
+
+
+@contextlib.contextmanager
+def _unless_acknowledged() -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.code != Code.ALREADY_ACKNOWLEDGED:
+            raise

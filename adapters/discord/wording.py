@@ -1,0 +1,39 @@
+"""What the Discord adapter says in its own words."""
+
+ASK_AGAIN = "I couldn't take that just now. Please ask again."
+TRY_AGAIN = "That didn't work just now. Please try again."
+RECEIVED = "Received. If nothing follows, please ask again."
+NOT_SERVED = "I'm not set up for this server. Whoever runs me can add it to `DISCORD_GUILD_IDS`."
+MEMBERS_ONLY = "I answer direct messages only from members of the servers that I serve."
+PRIVATE_THREAD = "I'm not in this private thread. Mention me here, which adds me to it."
+HIDDEN_TEXT = (
+    "Discord shows me a message only if it mentions me. Start yours with {mention}, or use `/ask`."
+)
+HIDDEN_BY_ROLE = (
+    "That mentioned my role, so Discord hid the text from me. "
+    "Pick {mention} from the members in the list instead, or use `/ask`."
+)
+BLOCKED = "This server's AutoMod blocked what I wrote here."
+CONTINUED = "continued below"
+MORE_TO_COME = "only the start is shown"
+NO_THREAD = "I need the {permission} permission to put this in a thread"
+
+BAD_TOKEN = (
+    "Discord refused DISCORD_TOKEN. Copy a new token from the Bot page of your application "
+    "in Discord's developer portal."
+)
+NEEDS_SHARDS = "Discord wants shards for a bot in this many servers, and Redraft runs only one."
+
+
+def missing_permission(permission: str, channel_id: int) -> str:
+    return (
+        f"I can't answer in <#{channel_id}>: I need the **{permission}** permission there. "
+        "A server admin can grant it in the channel's settings."
+    )
+
+
+def locked_thread(channel_id: int) -> str:
+    return (
+        f"I can't answer in <#{channel_id}>: the thread is locked, and writing there takes "
+        "the **Manage Threads** permission. Please ask again somewhere else."
+    )

@@ -1,0 +1,122 @@
+"""Single writes to Discord, each safe to repeat."""
+
+import contextlib
+from typing import Any, Final
+
+import discord
+from discord.http import handle_message_parameters
+
+from adapters.discord.failures import Code
+from adapters.discord.layout import Page, carries, nonce
+
+_THREAD_NAME_LIMIT = 100
+_A_DAY_IN_MINUTES: Final = 1440
+
+
+async def send(
+    channel: discord.PartialMessageable | discord.DMChannel,
+    text: str,
+    *,
+    key: str,
+    reply_to: int | None = None,
+    buttons: discord.ui.View = discord.utils.MISSING,
+) -> int:
+    """Post a message, unless one with the same `key` went out in the last few minutes."""
+    reference: Any = None
+    if reply_to:
+        reference = discord.MessageReference(
+            message_id=reply_to, channel_id=channel.id, fail_if_not_exists=False
+        )
+    try:
+        message = await channel.send(
+            text, nonce=nonce(key), reference=reference, view=buttons, suppress_embeds=True
+        )
+    except discord.HTTPException as error:
+        if error.code != Code.REPLY_NEEDS_HISTORY or not reply_to:
+            raise
+        return await send(channel, text, key=key, buttons=buttons)
+    return message.id
+
+
+async def post(
+    client: discord.Client,
+    channel_id: int,
+    page: Page,
+    *,
+    after: int,
+    uncertain: bool,
+    as_reply: bool = True,
+    buttons: discord.ui.View = discord.utils.MISSING,
+) -> int:
+    """Post a page somewhere after the message `after`, or adopt it if it is already there."""
+    channel = client.get_partial_messageable(channel_id)
+    if uncertain:
+        async for message in channel.history(limit=None, after=discord.Object(after)):
+            if message.author == client.user and carries(message.content, page.mark):
+                return message.id
+    reply_to = after if as_reply else None
+    try:
+        return await send(channel, page.text, key=page.mark, reply_to=reply_to, buttons=buttons)
+    except discord.HTTPException as error:
+        if error.code != Code.AUTOMOD:
+            raise
+    text = page.blocked().text
+    return await send(channel, text, key=page.mark, reply_to=reply_to, buttons=buttons)
+
+
+async def edit(
+    client: discord.Client, channel_id: int, message_id: int, page: Page, buttons: discord.ui.View
+) -> None:
+    """By id, so it needs no interaction's token, which lasts 15 minutes and on one worker."""
+
+    async def write(text: str) -> None:
+        # `PartialMessage.edit` can't turn link previews off, and a command's response has them on.
+        with handle_message_parameters(
+            text,
+            view=buttons,
+            flags=discord.MessageFlags(suppress_embeds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+        ) as params:
+            await client.http.edit_message(channel_id, message_id, params=params)
+
+    async def write_or_say_blocked() -> None:
+        try:
+            await write(page.text)
+        except discord.HTTPException as error:
+            if error.code != Code.AUTOMOD:
+                raise
+            await write(page.blocked().text)
+
+    try:
+        await write_or_say_blocked()
+    except discord.HTTPException as error:
+        if error.code != Code.THREAD_ARCHIVED:
+            raise
+        await client.http.edit_channel(channel_id, archived=False)
+        await write_or_say_blocked()
+
+
+async def open_thread(client: discord.Client, channel_id: int, message_id: int, name: str) -> None:
+    """The thread gets the message's id."""
+    try:
+        await client.http.start_thread_with_message(
+            channel_id,
+            message_id,
+            name=_thread_name(name),
+            auto_archive_duration=_A_DAY_IN_MINUTES,
+        )
+    except discord.HTTPException as error:
+        if error.code != Code.THREAD_EXISTS:
+            raise
+
+
+async def delete(client: discord.Client, channel_id: int, message_id: int) -> None:
+    with contextlib.suppress(discord.NotFound, discord.Forbidden):
+        await client.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
+
+
+def _thread_name(text: str) -> str:
+    name = " ".join(text.split()) or "Answer"
+    if len(units := name.encode("utf-16-le", "ignore")) <= 2 * _THREAD_NAME_LIMIT:
+        return name
+    return units[: 2 * (_THREAD_NAME_LIMIT - 1)].decode("utf-16-le", "ignore") + "…"
