@@ -18,7 +18,7 @@ _ADDRESS = re.compile(
     rf"(?::\d{{1,5}})?(?:/{URL_BODY})?",
     re.IGNORECASE,
 )
-_LINK_SIGN = re.compile(r":(?=//)|(?<=[a-z0-9-])\.(?!js\b)(?=[a-z]{2})", re.IGNORECASE)
+_LINK_SIGN = re.compile(r":(?=//)|(?<=[\w-])\.(?!js\b)(?=[a-z]{2})", re.IGNORECASE)
 
 
 def has_address(text: str) -> bool:

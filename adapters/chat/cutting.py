@@ -11,7 +11,8 @@ from dataclasses import replace
 
 from adapters.chat.content import Block, Code, Line, Span
 
-_IN_CODE = (re.compile(r"\n(?=\n)"), re.compile(r"\n"), re.compile(r" "))
+_LINE_END = re.compile(r"\n")
+_IN_CODE = (re.compile(r"\n\n"), _LINE_END, re.compile(r" "))
 _IN_PROSE = (re.compile(r"[.!?:;] |[。！？]"), re.compile(r"\s|[，、]"))
 _CLINGING = re.compile("[\u200d\ufe0f\U0001f3fb-\U0001f3ff]")
 _ATOM = "\ufffc"
@@ -26,8 +27,8 @@ def length(block: Block) -> int:
 
 def cut(block: Block, fits: Callable[[Block], bool], *, room: int) -> tuple[Block, Block] | None:
     """A beginning that fits and the rest, or None if not even one character or link does."""
-    window = _head(block, room)
-    sizes = range(1, length(window) + 1)
+    window = _head(block, room + 1)
+    sizes = range(1, min(length(window), room) + 1)
     most = bisect_left(sizes, True, key=lambda size: not fits(_head(window, size)))
     for size in _boundaries(window, most):
         if fits(head := _head(block, size)) and length(head):
@@ -44,7 +45,7 @@ def _boundaries(block: Block, most: int) -> Iterator[int]:
         patterns = list(_IN_PROSE)
     for pattern in patterns:
         # A line of code is kept whole at any price.
-        start = 0 if pattern.pattern == r"\n" else most // 2
+        start = 0 if pattern is _LINE_END else most // 2
         if ends := [match.end() for match in pattern.finditer(text, start, most)]:
             yield ends[-1]
     yield from (size for size in range(most, max(most - 16, 0), -1) if not _clings(text, size))

@@ -46,6 +46,14 @@ def change_line(change: Change, live: Set[str], *, lead: str) -> Line:
     return Line(settled(spans, live), lead=lead)
 
 
+def introduced(introduction: str, markdown: str, live: Set[str]) -> tuple[Span, ...]:
+    """Our words and then a sentence of the answer, on one line."""
+    spans = [Span(introduction)]
+    for block in parse(one_line(markdown), live):
+        spans += block.spans if isinstance(block, Line) else [Span(block.text, code=True)]
+    return settled(spans, live)
+
+
 def shortened(text: str, size: int) -> str:
     """The beginning of a text, in whole words where it has spaces."""
     if len(text) <= size:

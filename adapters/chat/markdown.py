@@ -16,6 +16,9 @@ from adapters.chat.tables import Cell, table_blocks
 from core.links import URL_BODY
 
 _MAX_NESTING = 20
+_SYNTAX = re.compile(r"[\[*_`~<&|\n]")
+_MAX_SYNTAX = 5_000
+"""Far more than a long answer holds. A text beyond it is a runaway, and too slow to parse."""
 _URL_REST = re.compile(f"://{URL_BODY}")
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#-]{1,20}(?=\s|$)")
 _ROW_SYNTAX = re.compile(r"[\s|\\>]")
@@ -24,11 +27,21 @@ _ROW_SYNTAX = re.compile(r"[\s|\\>]")
 def parse(markdown: str, live: Set[str]) -> tuple[Block, ...]:
     """Only the URLs in `live` become links."""
     text = sendable(markdown)
+    if len(_SYNTAX.findall(text)) > _MAX_SYNTAX:
+        return _as_written(text, live)
     tokens = _parser().parse(text)
     # The parser drops whatever is nested deeper than its limit.
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
-        return tuple(Line(settled([Span(line)], live)) for line in text.split("\n"))
+        return _as_written(text, live)
     return tuple(_Reader(text, live).blocks(iter(tokens)))
+
+
+def _as_written(text: str, live: Set[str]) -> tuple[Block, ...]:
+    return tuple(
+        Line(settled([Span(line)], live), spaced=not index)
+        for paragraph in text.split("\n\n")
+        for index, line in enumerate(paragraph.split("\n"))
+    )
 
 
 class _Parser(MarkdownIt):

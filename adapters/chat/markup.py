@@ -29,15 +29,22 @@ def _pieces(spans: Iterable[Span], styles: Sequence[Style], dialect: Dialect) ->
         yield from (_leaf(span, dialect) for span in spans)
         return
     style, *inner = styles
-    for styled, group in groupby(spans, lambda span: style in span.styles):
+    marker = dialect.markers[style]
+    for styled, group in groupby(spans, lambda span: _wears(span, style, marker)):
         if not styled:
             yield from _pieces(group, inner, dialect)
             continue
         # A marker works only if it touches its text.
         text = _styled(group, inner, dialect)
-        words, marker = text.strip(), dialect.markers[style]
+        words = text.strip()
         before, _, after = text.partition(words) if words else (text, "", "")
         yield from ((before, False), (words and marker + words + marker, True), (after, False))
+
+
+def _wears(span: Span, style: Style, marker: str) -> bool:
+    """Code and URLs can't be escaped, so a marker in them would end the style, and them with it."""
+    unescaped = span.text if span.code else span.url or ""
+    return style in span.styles and marker[0] not in unescaped
 
 
 def _leaf(span: Span, dialect: Dialect) -> _Piece:

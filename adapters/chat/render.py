@@ -83,7 +83,7 @@ def _paragraph_start(placed: list[_Placed], following: Block, limit: int) -> int
 
 
 def _bare(block: Block) -> Block:
-    """For a line whose indentation leaves no room for its text."""
+    """Only indentation can leave no room for text in an empty part: see `MIN_LIMIT`."""
     assert isinstance(block, Line)
     assert block.lead
     return replace(block, spans=(Span(block.lead.lstrip()), *block.spans), lead="")
@@ -95,13 +95,17 @@ def _sized(block: Block, dialect: Dialect, limit: int) -> Block:
         return block
     spans: list[Span] = []
     for span in block.spans:
-        if not span.url or dialect.measure(markup(Line((span,), quoted=True), dialect)) <= limit:
+        if not span.url or _size(span, dialect) <= limit:
             spans.append(span)
             continue
         if span.text != span.url:
             spans.append(Span(f"{span.text} ", span.styles))
         spans.append(Span(span.url, code=True))
     return replace(block, spans=tuple(spans))
+
+
+def _size(link: Span, dialect: Dialect) -> int:
+    return max(len(link.text), dialect.measure(markup(Line((link,), quoted=True), dialect)))
 
 
 def _unstyled(block: Block) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 
 from adapters.chat.content import Block, Line
-from adapters.chat.findings import INDENT, change_line, feedback_blocks, finding_lines
+from adapters.chat.findings import INDENT, change_line, feedback_blocks, finding_lines, introduced
 from adapters.chat.inline import literal
 from core.run import Change, Event, Run
 from core.status import counted
@@ -12,22 +12,25 @@ from core.status import counted
 def review_blocks(run: Run, live: Set[str], *, show_drafts: bool) -> Iterator[Block]:
     for number, (review, changes) in enumerate(_rounds(run.events), start=1):
         title = f"Review {number}: {_decision(review)}"
+        if not show_drafts and review.findings and review.decision != "pass":
+            title += f" ({counted(len(review.findings), 'finding')})"
+        yield Line(literal(title, live))
         if show_drafts:
-            yield Line(literal(title, live))
             yield from _details(review, changes, live)
             continue
         # Feedback, problems and evidence may all repeat the wrong words, so none is shown.
-        found = f" ({counted(len(review.findings), 'finding')})" if review.findings else ""
-        yield Line(literal(title.removesuffix(".") + found if found else title, live))
         for words in standing(run, changes):
-            yield Line(literal(f"Now reads: {words}", live), lead="• ")
+            yield Line(introduced("Now reads: ", words, live), lead="• ")
 
 
 def standing(run: Run, changes: Sequence[Change]) -> list[str]:
     """The new words that reached an answer which passed."""
     if run.outcome != "corrected":
         return []
-    return [c.after for c in changes if c.after.strip() and c.after in run.answer]
+    # A reply for a customer has lost its citations since, so look in the draft itself.
+    drafts = [event.draft for event in run.events if event.stage == "revise" and event.draft]
+    passed = drafts[-1] if drafts else run.answer
+    return [change.after for change in changes if change.after.strip() and change.after in passed]
 
 
 def _rounds(events: Sequence[Event]) -> Iterator[tuple[Event, tuple[Change, ...]]]:
@@ -45,7 +48,8 @@ def _decision(review: Event) -> str:
 
 def _details(review: Event, changes: Sequence[Change], live: Set[str]) -> Iterator[Block]:
     feedback = (review.feedback or "").strip()
-    if feedback not in (finding.problem for finding in review.findings):
+    # Why a review was not completed is the run's reason, which opens the message.
+    if review.decision != "unreviewed" and all(feedback != f.problem for f in review.findings):
         yield from feedback_blocks(feedback, live)
     # Each change stands under the last finding that it answers.
     under: dict[int | None, list[Change]] = {}

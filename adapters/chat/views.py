@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from adapters.chat.content import Block, Line, Span, View
-from adapters.chat.findings import feedback_blocks, finding_lines, shortened
+from adapters.chat.findings import feedback_blocks, finding_lines, introduced, shortened
 from adapters.chat.inline import literal, one_line
 from adapters.chat.markdown import parse
 from adapters.chat.reviews import review_blocks, standing
@@ -79,13 +79,14 @@ def notice_view(markdown: str) -> View:
 def _shows_text(run: Run, show_drafts: bool) -> bool:
     if run.outcome in (None, "unreviewed"):
         return show_drafts and bool(run.answer)
-    return run.outcome in ("passed", "corrected", "unresolved")
+    return run.clarifying or run.outcome in ("passed", "corrected", "unresolved")
 
 
 def _outcome(run: Run, live: Set[str]) -> Line:
     mended = standing(run, [change for event in run.events for change in event.changes])
-    detail = shortened(one_line(mended[0]), _EXCERPT) if len(mended) == 1 else run.reason
-    return Line(literal(f"{headline(run)}: {detail}" if detail else f"{headline(run)}.", live))
+    if len(mended) == 1:
+        return Line(introduced(f"{headline(run)}: ", shortened(mended[0], _EXCERPT), live))
+    return Line(literal(headline(run) + (f": {run.reason}" if run.reason else "."), live))
 
 
 def _open_findings(run: Run, live: Set[str]) -> list[Block]:
