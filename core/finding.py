@@ -5,6 +5,9 @@ from typing import Literal
 from core.knowledge.source import Source
 from core.value import Value
 
+REVIEWER = "reviewer"
+"""The `check` of a finding by the reviewer model."""
+
 STRONG_DOUBT = 0.5
 """From this strength on, a doubt stands whatever the reviewer model says."""
 

@@ -34,6 +34,10 @@ class Usage(Value):
     output_tokens: int = 0
     calls: int = 0
 
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
             input_tokens=self.input_tokens + other.input_tokens,
@@ -53,7 +57,7 @@ class Reply(Value):
 class Failure(Value):
     """A call that gave no reply, after every attempt and the fallback model."""
 
-    kind: Literal["unavailable", "setup", "too_long", "no_images", "refused"]
+    kind: Literal["unavailable", "setup", "too_long", "no_images", "refused", "cancelled"]
     """`unavailable` may pass by itself. `setup` is a wrong key, model name or billing state."""
     reason: str
     """One plain sentence for the asker, which names the setting at fault and holds no secret."""

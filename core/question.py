@@ -33,6 +33,11 @@ class Origin(Value):
     def in_chat(self) -> bool:
         return bool(self.channel)
 
+    @property
+    def person(self) -> str:
+        """Such as "slack:U0123". Empty for the operator."""
+        return f"{self.platform}:{self.user}" if self.user else ""
+
 
 class Turn(Value):
     """An earlier message of the conversation."""
@@ -40,6 +45,8 @@ class Turn(Value):
     speaker: Literal["asker", "other", "bot"]
     text: str
     name: str = ""
+    user: str = ""
+    """The author's id on the platform, so that their text can be erased wherever it was read."""
     message: str = ""
     at: float = 0.0
     """Seconds since the epoch."""

@@ -29,6 +29,7 @@ class Event(Value):
     decision: Literal["pass", "revise", "unreviewed"] | None = None
     feedback: str | None = None
     findings: tuple[Finding, ...] = ()
+    """For a review, what it holds against the draft; for a revision, what it left unanswered."""
     checked: tuple[str, ...] = ()
     """For a review: what was looked at, in words for people."""
     changes: tuple[Change, ...] = ()
@@ -67,6 +68,8 @@ class Run(Value):
     """What the asker should know about their input, such as a file that was not read."""
     for_customer: bool = False
     """The answer is paste-ready: it holds no `[n]`, and its sources go in the review message."""
+    clarifying: bool = False
+    """The question was too vague to search, and the answer asks for more."""
     usage: Usage = Usage()
 
     @property
@@ -76,6 +79,12 @@ class Run(Value):
     @property
     def reviews(self) -> tuple[Event, ...]:
         return tuple(event for event in self.events if event.stage == "review")
+
+    def after(self, event: Event, usage: Usage, **changes: object) -> "Run":
+        return self.but(events=(*self.events, event), usage=self.usage + usage, **changes)
+
+    def ended(self, outcome: Outcome, reason: str = "") -> "Run":
+        return self.but(stage="finalize", outcome=outcome, reason=reason)
 
     @property
     def can_retry(self) -> bool:

@@ -15,6 +15,8 @@ _OUTCOMES: dict[Outcome, str] = {
 
 def headline(run: Run) -> str:
     """Such as "Drafting…", "Revising (1 of 2)" or "Corrected once"."""
+    if run.clarifying:
+        return "Needs more detail"
     if run.outcome == "corrected":
         times = {1: "once", 2: "twice"}.get(run.revisions, f"{run.revisions} times")
         return f"{_OUTCOMES[run.outcome]} {times}"

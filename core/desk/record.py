@@ -1,0 +1,27 @@
+"""A run as it is stored, from the question to the last message."""
+
+from typing import Literal
+
+from core.assistant import Posted
+from core.question import Question
+from core.run import Run
+from core.value import Value
+
+Phase = Literal["opening", "waiting", "answering", "delivering", "closed"]
+"""A run outside chat has no message to open or deliver, and skips those two."""
+
+UNANSWERED: tuple[Phase, ...] = ("opening", "waiting", "answering")
+UNCLOSED: tuple[Phase, ...] = (*UNANSWERED, "delivering")
+
+
+class Record(Value):
+    question: Question
+    run: Run
+    asked_at: float
+    """Seconds since the epoch."""
+    phase: Phase
+    priority: int = 1
+    """Lower goes first. Everybody's first question goes before anybody's second."""
+    cancelled: bool = False
+    posted: Posted | None = None
+    retry_of: str | None = None

@@ -1,0 +1,62 @@
+"""Tell a look-up from a message that search can't serve."""
+
+import re
+
+from core.knowledge.source import Source
+from core.question import Question
+
+_POLITE = r"(?:(?:hi|hey|please|bitte|(?:can|could|would|will) you|kindly)[\s,]+)*"
+_VERB = (
+    r"(?:summari[sz]e|sum up|recap|tl;?dr|translate|rewrite|reword|rephrase|shorten|proofread"
+    r"|(?:give me|write) a summary of|fasse|übersetze|résume[z]?|tradui(?:s|sez)|traduce|traduz"
+    r"|总结|翻译|改写)"
+)
+_TASK = re.compile(rf"\s*{_POLITE}{_VERB}(?![a-z])(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
+_POINTS_AT_TEXT = re.compile(
+    r"\W*(?:$|please\b|(?:in)?to\b|in\b|(?:this|that|it|these|everything|above|below)\b"
+    r"|(?:the|our|my|your) (?:\w+ )?(?:thread|conversation|discussion|chat|above|following|text"
+    r"|messages?|answer|reply|file|attachment|attached)\b"
+    r"|(?:das|dies\w*|ce|cet|cette|ceci|est[eoa]|isto)\b|一下|这|此|以下)",
+    re.IGNORECASE,
+)
+_PASTED = re.compile(r"""(?::(?!//)|：|\n|\s(?=["“„«`]))\s*(?P<text>\S.*)""", re.DOTALL)
+_NAMES_THREAD = re.compile(r"\b(?:thread|conversation|discussion|chat)\b", re.IGNORECASE)
+
+_VAGUE_WORDS = re.compile(
+    r"a|about|an|and|any|anyone|anything|are|broke|broken|can|can't|cannot|could|do|does|doesn't"
+    r"|don't|error|errors|fail|failed|failing|fails|fix|for|get|getting|go|going|got|has|have|hello"
+    r"|help|hey|hi|how|i|i'm|idea|ideas|is|isn't|issue|it|it's|me|my|need|not|nothing|now|on|one"
+    r"|please|problem|question|quick|should|some|something|still|stuff|that|the|there|thing|this"
+    r"|to|what|what's|when|where|why|with|won't|work|working|works|wrong"
+)
+
+
+def text_to_transform(question: Question) -> tuple[Source, ...] | None:
+    """For "summarise this" and its kin, the text that is meant, which may be missing.
+
+    None for a look-up, such as "summarise our refund policy".
+    """
+    task = _TASK.match(question.text)
+    if not task:
+        return None
+    pasted = _PASTED.search(task["rest"])
+    instruction = task["rest"][: pasted.start()] if pasted else task["rest"]
+    if not _POINTS_AT_TEXT.match(instruction):
+        return None
+    names_thread = _NAMES_THREAD.search(instruction)
+    if pasted and not (names_thread and question.history):
+        return (Source(kind="pasted", title="Your text", text=pasted["text"]),)
+    if question.attachments and not names_thread:
+        return tuple(source.but(kind="attachment") for source in question.attachments)
+    return tuple(
+        Source(kind="thread", title=turn.name or turn.speaker, text=turn.text)
+        for turn in question.history
+    )
+
+
+def is_vague(question: Question) -> bool:
+    """Nothing in it or before it could be searched for, as in "it doesn't work"."""
+    if question.history or question.attachments or question.images:
+        return False
+    words = re.findall(r"[\w']+", question.text.lower().replace("’", "'"))
+    return all(_VAGUE_WORDS.fullmatch(word) for word in words)

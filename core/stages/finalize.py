@@ -1,0 +1,74 @@
+"""Choose the draft that ships, name the outcome, and say what was really checked."""
+
+from itertools import pairwise
+
+from core.case import Case
+from core.citations import citations
+from core.editing import without_citations
+from core.model import Usage
+from core.run import Event, Run
+from core.status import counted
+
+_NEAREST_SHOWN = 3
+
+
+def finalize(case: Case, run: Run) -> Run:
+    if run.outcome is None:
+        run = _judged(run)
+    if run.outcome in ("declined", "failed", "cancelled"):
+        run = _unanswered(case, run)
+    else:
+        run = _with_sources(case, run)
+    return run.after(Event(stage="finalize", draft=run.answer), Usage())
+
+
+def _judged(run: Run) -> Run:
+    last = run.reviews[-1]
+    if last.decision == "pass":
+        return run.ended("corrected" if run.revisions else "passed")
+    if last.decision == "unreviewed":
+        return run.ended("unreviewed", last.feedback or "")
+
+    reviewed = [(a.draft, b) for a, b in pairwise(run.events) if a.draft and b.stage == "review"]
+    if not reviewed:
+        return run.ended("failed", "The model's reply was empty.")
+    draft, review = min(reversed(reviewed), key=lambda pair: _proved_errors(pair[1]))
+    if draft != run.answer:
+        reason = "Revising added errors, so this is an earlier draft."
+    else:
+        reason = run.reason or "No revision is left."
+    return run.but(answer=draft, open_findings=review.findings).ended("unresolved", reason)
+
+
+def _proved_errors(review: Event) -> int:
+    return sum(finding.grade == "error" for finding in review.findings)
+
+
+def _unanswered(case: Case, run: Run) -> Run:
+    if run.clarifying:
+        return run
+    nearest = () if run.outcome == "cancelled" else case.nearest[:_NEAREST_SHOWN]
+    sources = tuple(source.but(number=n) for n, source in enumerate(nearest, start=1))
+    return run.but(answer="", sources=sources)
+
+
+def _with_sources(case: Case, run: Run) -> Run:
+    numbers = {number for mark in citations(run.answer) for number in mark.numbers}
+    cited = tuple(s.number for s in run.sources if s.number in numbers and not case.transforms)
+    run = run.but(cited=cited)
+    if case.mode.for_customer:
+        run = run.but(answer=without_citations(run.answer), for_customer=True)
+    caveats = {"code not run": "```" in run.answer, "trial model": case.model.trial}
+    label = [_basis(case, run), *(caveat for caveat, holds in caveats.items() if holds)]
+    return run.but(label=" · ".join(label))
+
+
+def _basis(case: Case, run: Run) -> str:
+    verb = "written from" if run.outcome == "unreviewed" else "checked against"
+    if not run.sources:
+        return "general knowledge, no sources"
+    if run.sources[0].kind == "thread":
+        return f"read {counted(len(run.sources), 'message')}"
+    if case.transforms:
+        return f"{verb} your text"
+    return f"{verb} {counted(len(run.cited or run.sources), 'source')}"

@@ -1,0 +1,78 @@
+"""The writer's first draft."""
+
+import re
+
+from core import prompts
+from core.case import Case
+from core.model import Failure, Reply
+from core.run import Event, Run
+from core.stages.find_sources import decline
+from core.status import counted
+from core.steps import Steps
+from core.window import fit, room
+
+_SMALLEST_WINDOW = 2048
+_NOT_IN_SOURCES = re.compile(
+    r"\W*(?:the (?:\w+ )?(?:sources?|documents?) do(?:es)?(?:n['’]t| not) "
+    r"(?:say|mention|cover|contain|specify)|I do(?:n['’]t| not) know)[^.,;\[\n]*\W*",
+    re.IGNORECASE,
+)
+
+
+async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
+    if room(case) < 0:
+        return case, run.ended("failed", _too_long(case))
+    fitted = fit(case)
+    reply = await steps.complete(prompts.write(fitted))
+    if isinstance(reply, Failure):
+        return await _recover(case, run, steps, reply)
+    if fitted.sources and not case.transforms and _says_not_in_sources(reply):
+        run = run.but(usage=run.usage + reply.usage)
+        if case.needs_sources:
+            return case, decline(case, run)
+        return await generate_draft(case.but(sources=()), run, steps)
+
+    draft = reply.text.strip()
+    event = Event(stage="generate_draft", draft=draft, model=reply.model, cut_off=reply.cut_off)
+    notes = (*run.notes, *_notes(case, fitted))
+    return fitted, run.after(
+        event, reply.usage, stage="review", answer=draft, sources=fitted.sources, notes=notes
+    )
+
+
+async def _recover(case: Case, run: Run, steps: Steps, failure: Failure) -> tuple[Case, Run]:
+    window = case.model.context_window // 2
+    if failure.kind == "too_long" and window >= _SMALLEST_WINDOW:
+        smaller = case.but(model=case.model.but(context_window=window))
+        return await generate_draft(smaller, run, steps)
+    if failure.kind == "no_images" and case.question.images:
+        note = "This model can't read images. Please paste the text from the screenshot."
+        case = case.but(question=case.question.but(images=()))
+        run = run.but(notes=(*run.notes, note))
+        if case.needs_sources and not case.sources:
+            return case, decline(case, run)
+        return await generate_draft(case, run, steps)
+    return case, run.ended("cancelled" if failure.kind == "cancelled" else "failed", failure.reason)
+
+
+def _says_not_in_sources(reply: Reply) -> bool:
+    return _NOT_IN_SOURCES.fullmatch(reply.text) is not None
+
+
+def _notes(case: Case, fitted: Case) -> list[str]:
+    if case.searched and not fitted.sources:
+        return ["The documents don't cover this, so the answer is from general knowledge."]
+    whole_text = case.sources == case.question.attachments or case.transforms
+    if whole_text and len(fitted.sources) < len(case.sources):
+        unit = "message" if case.transforms else "passage"
+        return [
+            f"The model had room for {len(fitted.sources)} of {counted(len(case.sources), unit)}."
+        ]
+    return []
+
+
+def _too_long(case: Case) -> str:
+    return (
+        f"The question is too long for the model's window of {case.model.context_window:,} tokens. "
+        "Shorten it, or use a larger model and raise MODEL_CONTEXT_WINDOW."
+    )

@@ -1,0 +1,81 @@
+"""A revision: code's own fixes first, then as little of the reviser as will do."""
+
+from collections.abc import Sequence
+
+from core import prompts
+from core.case import Case
+from core.editing import apply_fixes, changes, faulty_sentences, replace_sentences, span_of
+from core.finding import Finding
+from core.model import Failure, Reply, Usage
+from core.replies import read_replacements
+from core.run import Event, Run
+from core.stages.find_sources import decline
+from core.steps import Steps
+
+_UNSUPPORTED = ("facts", "support")
+
+
+async def revise(case: Case, run: Run, steps: Steps) -> Run:
+    mended, left = apply_fixes(run.answer, run.events[-1].findings)
+    draft, reply = await _ask_reviser(case, mended, left, steps) if left else (mended, None)
+    if isinstance(reply, Failure) and reply.kind == "cancelled":
+        return run.ended("cancelled", reply.reason)
+    written = reply if isinstance(reply, Reply) and draft != mended else None
+    run = run.but(usage=run.usage + reply.usage) if isinstance(reply, Reply) else run
+
+    is_last_chance = not written or run.revisions + 1 == run.max_revisions
+    if left and is_last_chance and case.sources and not case.transforms:
+        supported = await _without_unsupported(case, draft, steps)
+        if not supported and case.needs_sources:
+            return decline(case, run)
+        draft = supported or draft
+
+    if draft.split() == run.answer.split():
+        failed = isinstance(reply, Failure) and f"The reviser failed. {reply.reason}"
+        return run.but(stage="finalize", reason=failed or "The revision changed nothing.")
+    event = Event(
+        stage="revise",
+        draft=draft,
+        changes=changes(run.answer, draft),
+        findings=() if written else _unanswered(case, left, draft),
+        model=written.model if written else None,
+        cut_off=bool(written and written.cut_off),
+    )
+    return run.after(event, Usage(), stage="review", answer=draft, revisions=run.revisions + 1)
+
+
+async def _ask_reviser(
+    case: Case, draft: str, findings: Sequence[Finding], steps: Steps
+) -> tuple[str, Reply | Failure]:
+    """The new draft, which is the old one if the reply is of no use."""
+    if any(span_of(finding, draft) is None for finding in findings):
+        reply = await steps.complete(prompts.rewrite(case, draft, findings))
+        return (_whole(reply) or draft) if isinstance(reply, Reply) else draft, reply
+
+    faulty = faulty_sentences(draft, findings)
+    listed = [(draft[start:end], found) for (start, end), found in faulty.items()]
+    reply = await steps.complete(prompts.replace(case, draft, listed))
+    if isinstance(reply, Failure):
+        return draft, reply
+    replacements = read_replacements(reply, len(faulty))
+    if replacements is None:
+        return _whole(reply) or draft, reply
+    spans = list(faulty)
+    revised = replace_sentences(draft, {spans[i]: text for i, text in replacements.items()})
+    return revised or draft, reply
+
+
+def _whole(reply: Reply) -> str:
+    return reply.text.strip().removeprefix("<draft>").removesuffix("</draft>").strip()
+
+
+async def _without_unsupported(case: Case, draft: str, steps: Steps) -> str:
+    names = [name for name in case.checks if name in _UNSUPPORTED]
+    findings = await steps.check(case.draft(draft), names)
+    hopeless = [finding for finding in findings if finding.stands_alone and finding.fix is None]
+    return replace_sentences(draft, dict.fromkeys(faulty_sentences(draft, hopeless), ""))
+
+
+def _unanswered(case: Case, findings: Sequence[Finding], draft: str) -> tuple[Finding, ...]:
+    """Mending a sum doesn't answer what else the reviewer said. The checks speak again anyway."""
+    return tuple(f for f in findings if f.check not in case.checks and f.quote in draft)

@@ -1,0 +1,86 @@
+"""Fit the evidence into the model's context window by our own count.
+
+Some servers drop the start of a long prompt without a word, and the instructions with it.
+"""
+
+import math
+from collections.abc import Sequence
+
+from core.case import Case
+from core.knowledge.source import Source
+from core.question import Turn
+
+_INSTRUCTION_TOKENS = 450
+_TAG_TOKENS = 12
+_HISTORY_SHARE = 0.3
+
+
+def count_tokens(text: str) -> int:
+    """An estimate that errs high: tokenizers split digits, symbols and other scripts finely."""
+    plain = sum(character.isascii() and character.isalpha() for character in text)
+    spaces = text.count(" ")
+    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    return math.ceil((plain + spaces) / 4 + len(text) - plain - spaces + extra_bytes / 4)
+
+
+def room(case: Case) -> int:
+    """Tokens left for sources and history. Below zero, the question itself is too long."""
+    rules = max(count_tokens(case.mode.writer), count_tokens(case.mode.reviewer))
+    taken = _INSTRUCTION_TOKENS + rules + 2 * case.draft_tokens + count_tokens(case.question.text)
+    return case.model.context_window - taken
+
+
+def fit(case: Case) -> Case:
+    """Keep the newest turns and the best sources that fit, and number the sources."""
+    left = max(room(case), 0)
+    if case.transforms:
+        history: tuple[Turn, ...] = ()
+    else:
+        history = _newest(case.question.history, left * (_HISTORY_SHARE if case.sources else 1))
+    left -= sum(_turn_tokens(turn) for turn in history)
+    sources = _best(case.sources, left)
+    numbered = tuple(source.but(number=n) for n, source in enumerate(sources, start=1))
+    return case.but(question=case.question.but(history=history), sources=numbered)
+
+
+def _newest(turns: Sequence[Turn], tokens: float) -> tuple[Turn, ...]:
+    kept: list[Turn] = []
+    for turn in reversed(turns):
+        if _turn_tokens(turn) > tokens:
+            if text := _start_of(turn.text, tokens / 2 - _TAG_TOKENS):
+                kept.append(turn.but(text=text))
+                tokens -= _turn_tokens(kept[-1])
+                continue
+            break
+        kept.append(turn)
+        tokens -= _turn_tokens(turn)
+    return tuple(reversed(kept))
+
+
+def _best(sources: Sequence[Source], tokens: int) -> list[Source]:
+    # A thread is in the order of time, and its end matters most.
+    newest_first = any(source.kind == "thread" for source in sources)
+    kept: list[Source] = []
+    for source in reversed(sources) if newest_first else sources:
+        if source.kind == "pasted":  # already counted, as part of the question
+            kept.append(source)
+            continue
+        tokens -= count_tokens(source.name) + _TAG_TOKENS
+        if count_tokens(source.text) > tokens:
+            if not kept and (text := _start_of(source.text, tokens)):
+                kept.append(source.but(text=text))
+            break
+        kept.append(source)
+        tokens -= count_tokens(source.text)
+    return kept[::-1] if newest_first else kept
+
+
+def _turn_tokens(turn: Turn) -> int:
+    return count_tokens(turn.name + turn.text) + _TAG_TOKENS
+
+
+def _start_of(text: str, tokens: float) -> str:
+    text = text[: max(int(tokens), 0) * 4]
+    while text and count_tokens(text) + 2 > tokens:
+        text = text[: len(text) * 9 // 10]
+    return f"{text}…" if text else ""
