@@ -2,12 +2,14 @@
 
 import asyncio
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
@@ -80,6 +82,18 @@ class Database:
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
         self.engine.dispose()
+
+
+def take_turn(connection: sa.Connection, name: str) -> None:
+    """Wait for every other transaction that took this name. SQLite's writers always do."""
+    if connection.dialect.name == "postgresql":
+        key = zlib.crc32(f"redraft {name}".encode())
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.literal(key, sa.BigInteger))))
+
+
+def insert_if_new(connection: sa.Connection, table: sa.TableClause, **values: object) -> None:
+    insert = postgresql.insert if connection.dialect.name == "postgresql" else sqlite.insert
+    connection.execute(insert(table).values(values).on_conflict_do_nothing())
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

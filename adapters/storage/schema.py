@@ -8,10 +8,8 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from adapters.storage.database import Database
+from adapters.storage.database import Database, take_turn
 from core.errors import SetupError
-
-_MIGRATION_LOCK = 0x52454452
 
 
 def migrate(database: Database) -> None:
@@ -24,8 +22,7 @@ def migrate(database: Database) -> None:
         if _revision(connection, database, known) == known[0]:
             return
     with database.transaction(write=True) as connection:
-        if not database.is_sqlite:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        take_turn(connection, "migration")
         _revision(connection, database, known)
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

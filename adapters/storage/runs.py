@@ -1,0 +1,177 @@
+"""Stored runs. Every change is safe to repeat, since a step that was interrupted runs again."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from adapters.storage import ledger
+from adapters.storage.database import Database, take_turn
+from adapters.storage.run_tables import run_authors, runs
+from core.assistant import Ignored, Posted, Refused
+from core.desk.limits import Limits, Load
+from core.desk.record import UNANSWERED, UNCLOSED, Phase, Record
+from core.errors import StorageError
+from core.question import Origin, Question
+from core.run import Run
+
+
+class RunStore:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    async def admit(
+        self,
+        record: Record,
+        limits: Limits,
+        *,
+        place: Callable[[Record, Load], Record],
+        deadline: float,
+    ) -> Record | Refused | Ignored:
+        """Store a run once, within the limits. `place` sets its place in the queue.
+
+        Past `deadline`, on the monotonic clock, the asker has been told to ask again.
+        """
+        delivery = _delivery(record)
+
+        def change(connection: sa.Connection) -> Record | Refused | Ignored:
+            take_turn(connection, "admission")
+            if delivery and connection.scalar(
+                sa.select(runs.c.id).where(runs.c.delivery == delivery)
+            ):
+                return Ignored()
+            load = ledger.load(connection, limits, record.question.origin.person, record.asked_at)
+            if refusal := limits.refusal(load, record.asked_at):
+                return refusal
+            placed = place(record, load)
+            _insert(connection, placed)
+            if time.monotonic() > deadline:
+                raise StorageError("The database was too slow.")
+            return placed
+
+        return await self.database.write(change)
+
+    async def get(self, run_id: str) -> Record | None:
+        query = sa.select(runs).where(runs.c.id == run_id)
+        row = await self.database.read(lambda connection: connection.execute(query).first())
+        return record_of(row) if row else None
+
+    async def id_for(self, origin: Origin) -> str | None:
+        """The newest run for a message, which may be a retry."""
+
+        def query(connection: sa.Connection) -> str | None:
+            run_id, delivery = None, _message_key(origin)
+            while found := connection.scalar(
+                sa.select(runs.c.id).where(runs.c.delivery == delivery)
+            ):
+                run_id, delivery = found, _retry_key(found)
+            return run_id
+
+        return await self.database.read(query)
+
+    async def opened(self, run_id: str, posted: Posted) -> None:
+        values = {"posted": posted.model_dump_json(), "conversation": posted.conversation}
+        await self._advance(run_id, ("opening",), phase="waiting", **values)
+
+    async def begin(self, run_id: str) -> Record | None:
+        """None if it has ended while it waited."""
+        query = runs.update().where(runs.c.id == run_id, runs.c.phase.in_(("waiting", "answering")))
+        change = query.values(phase="answering").returning(*runs.c)
+        row = await self.database.write(lambda connection: connection.execute(change).first())
+        return record_of(row) if row else None
+
+    async def progress(self, run: Run) -> bool:
+        """Whether the run should go on: False once it is cancelled or erased."""
+
+        def change(connection: sa.Connection) -> bool:
+            ledger.charge(connection, run.id, run.usage.tokens)
+            update = runs.update().where(runs.c.id == run.id, runs.c.phase == "answering")
+            saved = update.values(snapshot=run.model_dump_json()).returning(runs.c.cancelled)
+            return connection.scalar(saved) in (False, 0)
+
+        return await self.database.write(change)
+
+    async def conclude(self, run: Run, *, only_from: Sequence[Phase] = UNANSWERED) -> bool:
+        """Store the final snapshot. False if the run was in no such phase."""
+
+        def change(connection: sa.Connection) -> bool:
+            ledger.charge(connection, run.id, run.usage.tokens)
+            update = runs.update().where(runs.c.id == run.id, runs.c.phase.in_(only_from))
+            phase = sa.case((runs.c.posted.is_(None), "closed"), else_="delivering")
+            values = {"snapshot": run.model_dump_json(), "outcome": run.outcome, "phase": phase}
+            return connection.execute(update.values(values)).rowcount > 0
+
+        return await self.database.write(change)
+
+    async def close(self, run_id: str, posted: Posted) -> None:
+        values = {"posted": posted.model_dump_json(), "conversation": posted.conversation}
+        await self._advance(run_id, ("delivering",), phase="closed", **values)
+
+    async def cancel(self, run_id: str) -> None:
+        await self._advance(run_id, UNANSWERED, cancelled=True)
+
+    async def still_wanted(self, run_ids: Sequence[str]) -> set[str]:
+        query = sa.select(runs.c.id).where(runs.c.id.in_(run_ids), sa.not_(runs.c.cancelled))
+        return await self.database.read(lambda connection: set(connection.scalars(query)))
+
+    async def unclosed(self) -> Sequence[sa.Row[Any]]:
+        """Each one's `id`, `phase`, `priority` and `asked_at`."""
+        columns = (runs.c.id, runs.c.phase, runs.c.priority, runs.c.asked_at)
+        query = sa.select(*columns).where(runs.c.phase.in_(UNCLOSED))
+        return await self.database.read(lambda connection: connection.execute(query).all())
+
+    async def _advance(self, run_id: str, phases: Sequence[Phase], **values: object) -> None:
+        update = runs.update().where(runs.c.id == run_id, runs.c.phase.in_(phases)).values(values)
+        await self.database.write(lambda connection: connection.execute(update).rowcount)
+
+
+def record_of(row: sa.Row[Any]) -> Record:
+    return Record(
+        question=Question.model_validate_json(row.question),
+        run=Run.model_validate_json(row.snapshot),
+        asked_at=row.asked_at,
+        phase=row.phase,
+        priority=row.priority,
+        cancelled=row.cancelled,
+        posted=Posted.model_validate_json(row.posted) if row.posted else None,
+        retry_of=row.retry_of,
+    )
+
+
+def _insert(connection: sa.Connection, record: Record) -> None:
+    origin, run, posted = record.question.origin, record.run, record.posted
+    connection.execute(
+        runs.insert().values(
+            id=run.id,
+            delivery=_delivery(record),
+            platform=origin.platform,
+            conversation=posted.conversation if posted else origin.conversation,
+            asker=origin.person,
+            asked_at=record.asked_at,
+            phase=record.phase,
+            priority=record.priority,
+            cancelled=False,
+            retry_of=record.retry_of,
+            question=record.question.model_dump_json(),
+            snapshot=run.model_dump_json(),
+            posted=posted.model_dump_json() if posted else None,
+        )
+    )
+    ledger.enter(connection, run.id, kind="run", asker=origin.person, now=record.asked_at)
+    if origin.person:
+        connection.execute(run_authors.insert().values(run_id=run.id, person=origin.person))
+
+
+def _delivery(record: Record) -> str | None:
+    if record.retry_of:
+        return _retry_key(record.retry_of)
+    return _message_key(record.question.origin) if record.question.origin.message else None
+
+
+def _message_key(origin: Origin) -> str:
+    return f"{origin.platform}:{origin.channel}:{origin.message}"
+
+
+def _retry_key(run_id: str) -> str:
+    return f"retry:{run_id}"

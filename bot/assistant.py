@@ -1,0 +1,170 @@
+"""The one `Assistant` that every platform calls."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections import OrderedDict
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+
+from bot.checking import check_for
+from bot.durable_steps import STOPPED
+from bot.services import Services
+from bot.workflow import Workflow
+from core.assistant import Accepted, Admission, CheckRequest, Ignored, Refused, Surface
+from core.desk.admission import admit
+from core.desk.limits import Load
+from core.desk.record import Record
+from core.errors import StorageError
+from core.finding import Verdict
+from core.knowledge.search import Found, Query
+from core.modes.mode import DEFAULT_MODE, Mode
+from core.question import Origin, Question
+from core.run import Run
+
+log = logging.getLogger(__name__)
+
+STORE_SECONDS = 2.0
+_COMMIT_SECONDS = 0.2
+_REMEMBERED_REPLIES = 2_000
+_UNAVAILABLE = Refused(kind="unavailable", message="I couldn't store that. Please ask again.")
+_UNKNOWN_RUN = Refused(kind="invalid", message="That run is no longer stored. Please ask again.")
+_NOT_YOURS = Refused(kind="forbidden", message="Only the person who asked can do that.")
+
+
+def new_record(question: Question, max_revisions: int) -> Record:
+    run = Run(
+        id=secrets.token_hex(12),
+        topic=question.text,
+        mode=question.mode or DEFAULT_MODE,
+        max_revisions=max_revisions,
+    )
+    phase = "opening" if question.origin.in_chat else "waiting"
+    return Record(question=question, run=run, asked_at=time.time(), phase=phase)
+
+
+class DurableAssistant:
+    def __init__(
+        self, services: Services, workflow: Workflow, *, workers: Callable[[], int] = lambda: 1
+    ) -> None:
+        self._services = services
+        self._workflow = workflow
+        self._workers = workers
+        self._replied: OrderedDict[tuple[str, str, str], None] = OrderedDict()
+        self._background: set[asyncio.Future[None]] = set()
+
+    def attach(self, platform: str, surface: Surface) -> None:
+        self._services.surfaces[platform] = surface
+
+    @property
+    def modes(self) -> Mapping[str, Mode]:
+        return self._services.modes
+
+    async def ask(self, question: Question) -> Admission:
+        admitted = admit(question, self.modes, self._services.access.channel(question.origin))
+        result: Admission
+        if isinstance(admitted, Question):
+            result = await self._store(new_record(admitted, self._services.settings.max_revisions))
+        else:
+            result = admitted
+        if isinstance(result, Refused):
+            self._services.metrics.refusals.labels(result.kind).inc()
+        if isinstance(result, Accepted | Ignored) or result is _UNAVAILABLE:
+            return result
+        return Ignored() if self._has_replied(question.origin) else result
+
+    async def follows(self, origin: Origin) -> bool:
+        if not self._services.access.channel(origin).enabled:
+            return False
+        return await self._services.conversations.is_askers_own(origin)
+
+    async def retry(self, run_id: str, *, by: Origin) -> Admission:
+        earlier = await self._own_record(run_id, by)
+        if isinstance(earlier, Refused):
+            return earlier
+        if not earlier.run.can_retry:
+            return Ignored()
+        channel = self._services.access.channel(earlier.question.origin)
+        question = admit(earlier.question, self.modes, channel)
+        if not isinstance(question, Question):
+            return question
+        record = new_record(question, self._services.settings.max_revisions).but(retry_of=run_id)
+        if earlier.posted:
+            record = record.but(posted=earlier.posted, phase="waiting")
+        return await self._store(record)
+
+    async def cancel(self, run_id: str, *, by: Origin) -> Refused | None:
+        record = await self._own_record(run_id, by)
+        if isinstance(record, Refused):
+            return record
+        await self._services.runs.cancel(run_id)
+        if steps := self._workflow.answering.get(run_id):
+            steps.stopped.set()
+        else:
+            await self._workflow.end_waiting(record.run.ended("cancelled", STOPPED.reason))
+        return None
+
+    async def withdraw(self, origin: Origin) -> None:
+        if run_id := await self._services.runs.id_for(origin):
+            await self.cancel(run_id, by=Origin(platform=origin.platform))
+
+    async def run(self, run_id: str) -> Run | None:
+        return await self._workflow.stored(run_id)
+
+    def watch(self, run_id: str, *, words: bool = False) -> AsyncGenerator[Run]:
+        return self._workflow.snapshots.watch(run_id, words=words)
+
+    async def search(self, query: Query) -> Found:
+        return await self._services.steps.search(query)
+
+    async def check(self, request: CheckRequest) -> Verdict | Refused:
+        return await check_for(request, self._services)
+
+    async def _store(self, record: Record) -> Admission:
+        deadline = time.monotonic() + STORE_SECONDS - _COMMIT_SECONDS
+        storing = self._services.runs.admit(
+            record, self._services.limits, place=self._place, deadline=deadline
+        )
+        try:
+            stored = await asyncio.wait_for(storing, STORE_SECONDS)
+        except (StorageError, TimeoutError) as error:
+            log.error("A question was not stored. %s", str(error) or "The database is too slow.")
+            return _UNAVAILABLE
+        if not isinstance(stored, Record):
+            return stored
+        fields = {"run_id": record.run.id, "platform": record.question.origin.platform}
+        log.info("A question was accepted.", extra={"fields": fields})
+        self._in_background(self._workflow.start(stored))
+        return Accepted(run_id=record.run.id)
+
+    def _place(self, record: Record, load: Load) -> Record:
+        if load.unfinished >= self._services.settings.concurrent_runs * self._workers():
+            record = record.but(run=record.run.but(stage="queued"))
+        return record.but(priority=load.unfinished_of_asker + 1)
+
+    def _in_background(self, starting: Awaitable[None]) -> None:
+        """The acknowledgement doesn't wait for the engine. If this fails, upkeep starts the run."""
+        task = asyncio.ensure_future(starting)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
+
+    async def _own_record(self, run_id: str, by: Origin) -> Record | Refused:
+        try:
+            record = await self._services.runs.get(run_id)
+        except StorageError as error:
+            log.error("%s", error)
+            return Refused(kind="unavailable", message="That didn't work. Please try again.")
+        if not record:
+            return _UNKNOWN_RUN
+        is_allowed = not by.in_chat or by.person == record.question.origin.person
+        return record if is_allowed else _NOT_YOURS
+
+    def _has_replied(self, origin: Origin) -> bool:
+        """A message that starts no run isn't stored, yet may be delivered more than once."""
+        key = (origin.platform, origin.channel, origin.message)
+        if not origin.message or key in self._replied:
+            return bool(origin.message)
+        self._replied[key] = None
+        if len(self._replied) > _REMEMBERED_REPLIES:
+            self._replied.popitem(last=False)
+        return False

@@ -1,0 +1,81 @@
+"""Turn a question's files into sources and images, and name each one that wasn't read."""
+
+import asyncio
+import base64
+from concurrent.futures import Executor
+
+from core.assistant import Surface
+from core.errors import DeliveryError
+from core.knowledge.document import Skipped
+from core.knowledge.source import Source
+from core.model import Image
+from core.question import File, Question
+
+_MOST_FILES = 5
+_MEGABYTE = 1024 * 1024
+_MAX_DOCUMENT_BYTES = 20 * _MEGABYTE
+_MAX_IMAGE_BYTES = 5 * _MEGABYTE
+_MOST_PASSAGES = 400
+_MOST_NOTES = 10
+_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+
+
+async def read_attachments(question: Question, surface: Surface, executor: Executor) -> Question:
+    sources: list[Source] = []
+    images: list[Image] = []
+    notes = [
+        _unread(f.name, f"I read {_MOST_FILES} files at most") for f in question.files[_MOST_FILES:]
+    ]
+    for file in question.files[:_MOST_FILES]:
+        try:
+            data = await _download(question, surface, file)
+        except DeliveryError as error:
+            notes.append(_unread(file.name, str(error)))
+            continue
+        if file.media_type in _IMAGE_TYPES:
+            encoded = base64.b64encode(data).decode()
+            images.append(Image(name=file.name, media_type=file.media_type, base64=encoded))
+        else:
+            loop = asyncio.get_running_loop()
+            passages, problems = await loop.run_in_executor(executor, _read, file.name, data)
+            sources += passages
+            notes += problems
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES} more files were not read."]
+    return question.but(attachments=tuple(sources), images=tuple(images), notes=tuple(notes))
+
+
+async def _download(question: Question, surface: Surface, file: File) -> bytes:
+    limit = _MAX_IMAGE_BYTES if file.media_type in _IMAGE_TYPES else _MAX_DOCUMENT_BYTES
+    if file.size > limit:
+        raise DeliveryError(f"it is larger than {limit // _MEGABYTE} MB")
+    return await surface.download(question.origin, file, max_bytes=limit)
+
+
+def _read(name: str, data: bytes) -> tuple[list[Source], list[str]]:
+    from adapters.documents.reading import read_file  # the readers are large, and seldom needed
+
+    sources: list[Source] = []
+    notes: list[str] = []
+    for document in read_file(name, data):
+        if isinstance(document, Skipped):
+            notes.append(_unread(document.path, document.cause))
+            continue
+        sources += (
+            Source(
+                kind="attachment",
+                document=document.path,
+                title=document.path,
+                location=" › ".join(filter(None, [*passage.headings, passage.place])),
+                text=passage.text,
+            )
+            for passage in document.passages
+        )
+        if len(sources) > _MOST_PASSAGES:
+            notes.append(f"Only the first {_MOST_PASSAGES} passages of {name} were read.")
+            break
+    return sources[:_MOST_PASSAGES], notes
+
+
+def _unread(name: str, cause: str) -> str:
+    return f"{name} was not read: {cause.rstrip('.')}."

@@ -1,0 +1,92 @@
+"""redraft.toml: channels, sources and a team's own modes."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from core.checks.registry import CHECKS
+from core.errors import SetupError
+from core.knowledge.access import DEFAULT_COLLECTION, Channel
+from core.modes.mode import DEFAULT_MODE, Mode
+from core.modes.shipped import shipped_modes
+from core.value import Value
+
+NAME = "redraft.toml"
+
+
+class SourceEntry(Value):
+    """A file, folder or site that `serve` keeps indexed."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    path: str | None = None
+    url: Annotated[str, Field(pattern=r"^https?://")] | None = None
+    collection: str = Field(default=DEFAULT_COLLECTION, min_length=1)
+    base_url: Annotated[str, Field(pattern=r"^https?://")] | None = None
+    refresh_minutes: float | None = Field(default=None, gt=0)
+
+    @model_validator(mode="after")
+    def _one_address(self) -> Self:
+        if bool(self.path) == bool(self.url):
+            raise ValueError("needs either path or url")
+        return self
+
+    @property
+    def address(self) -> str:
+        return self.url or str(Path(self.path or "").expanduser())
+
+    @property
+    def refresh_seconds(self) -> float:
+        return 60 * (self.refresh_minutes or (360 if self.url else 0.25))
+
+
+class ConfigFile(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    channels: dict[str, Channel] = {}
+    sources: tuple[SourceEntry, ...] = ()
+    modes: dict[str, Mode] = Field(default={}, validate_default=True)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            return cls.model_validate(tomllib.loads(text))
+        except tomllib.TOMLDecodeError as error:
+            hint = " Write a Windows path in 'single quotes'." if "\\" in text else ""
+            raise SetupError(f"{NAME} is not valid TOML: {error}.{hint}") from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(str(part) for part in first["loc"])
+            problem = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
+            if first["type"] == "extra_forbidden":
+                problem = "is not a known key"
+            raise SetupError(" ".join(filter(None, [f"{NAME}:", where, f"{problem}."]))) from None
+
+    @field_validator("modes", mode="before")
+    @classmethod
+    def _over_the_shipped_modes(cls, own: Any) -> Any:
+        """A table with a shipped mode's name changes only the keys that it sets."""
+        if not isinstance(own, dict) or not all(isinstance(t, dict) for t in own.values()):
+            raise ValueError("should hold one table for each mode, such as [modes.haiku]")
+        shipped = shipped_modes()
+        return {
+            name: shipped.get(name, {}) | own.get(name, {}) | {"name": name}
+            for name in dict.fromkeys([DEFAULT_MODE, *shipped, *own])
+        }
+
+    @model_validator(mode="after")
+    def _names_exist(self) -> Self:
+        for key, channel in self.channels.items():
+            if not key.startswith(("slack:", "discord:")):
+                raise ValueError(f'channels."{key}" should be named "slack:ID" or "discord:ID"')
+            if channel.mode and channel.mode not in self.modes:
+                raise ValueError(f'channels."{key}".mode should be one of {", ".join(self.modes)}')
+        for mode in self.modes.values():
+            if unknown := sorted(set(mode.checks) - set(CHECKS)):
+                raise ValueError(
+                    f"modes.{mode.name}.checks has {unknown[0]}, "
+                    f"which is not one of {', '.join(CHECKS)}"
+                )
+        return self

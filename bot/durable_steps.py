@@ -1,0 +1,111 @@
+"""The loop's steps, each recorded by the engine so that a resumed run doesn't repeat it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from bot.engine import Engine
+from bot.patience import despite_database, despite_model
+from bot.recording import recorded
+from bot.services import Services
+from bot.snapshots import Snapshots
+from core.checks.draft import Draft
+from core.desk.record import Record
+from core.finding import Finding
+from core.knowledge.search import Found, Query
+from core.model import Failure, Reply, Request
+from core.run import Run
+
+T = TypeVar("T")
+
+STOPPED = Failure(kind="cancelled", reason="It was stopped before it finished.")
+
+_FOUND = TypeAdapter(Found)
+_REPLY: TypeAdapter[Reply | Failure] = TypeAdapter(Reply | Failure)
+_REPLIES = TypeAdapter(list[Reply | Failure])
+_FINDINGS: TypeAdapter[Sequence[Finding]] = TypeAdapter(tuple[Finding, ...])
+
+
+class DurableSteps:
+    def __init__(
+        self, record: Record, services: Services, engine: Engine, snapshots: Snapshots
+    ) -> None:
+        self._record = record
+        self._services = services
+        self._engine = engine
+        self._snapshots = snapshots
+        self._shown: Run | None = None
+        self.run = record.run
+        """The loop's newest snapshot."""
+        self.stopped = asyncio.Event()
+
+    async def search(self, query: Query) -> Found:
+        direct = self._services.steps
+        return await self._step(
+            "search", _FOUND, lambda: despite_database(lambda: direct.search(query))
+        )
+
+    async def complete(self, request: Request) -> Reply | Failure:
+        # Somebody at the page or the API is waiting, and would rather hear of an outage.
+        in_chat = self._record.question.origin.in_chat
+        seconds = self._services.settings.model_outage_deadline if in_chat else 0
+        return await self._step(request.role, _REPLY, lambda: self._call(request, seconds))
+
+    async def complete_each(self, requests: Sequence[Request]) -> Sequence[Reply | Failure]:
+        async def call_each() -> list[Reply | Failure]:
+            return await asyncio.gather(*(self._call(request, 0) for request in requests))
+
+        return await self._step("verify", _REPLIES, call_each)
+
+    async def check(self, draft: Draft, names: Sequence[str]) -> Sequence[Finding]:
+        return await self._step(
+            "check", _FINDINGS, lambda: self._services.steps.check(draft, names)
+        )
+
+    async def _step(self, name: str, shape: TypeAdapter[T], work: Callable[[], Awaitable[T]]) -> T:
+        async def show_and_work() -> T:
+            await self._show()
+            return await work()
+
+        return await recorded(self._engine, name, shape, show_and_work)
+
+    async def _show(self) -> None:
+        """Called only by a step that really runs, so a replay shows no stage a second time."""
+        run, record = self.run, self._record
+        if run == self._shown:
+            return
+        self._shown = run
+        if not await despite_database(lambda: self._services.runs.progress(run)):
+            self.stopped.set()
+            return
+        self._snapshots.publish(run)
+        is_news = run.stage != record.run.stage or record.retry_of
+        if record.posted and is_news:
+            surface = self._services.surfaces[record.question.origin.platform]
+            surface.show(record.question, record.posted, run)
+
+    async def _call(self, request: Request, outage_seconds: float) -> Reply | Failure:
+        if self.stopped.is_set():
+            return STOPPED
+        direct = self._services.steps
+        if self._snapshots.wants_words(self.run.id):
+            direct = replace(direct, on_words=self._publish_words)
+        call = asyncio.ensure_future(
+            despite_model(lambda: direct.complete(request), seconds=outage_seconds)
+        )
+        stop = asyncio.ensure_future(self.stopped.wait())
+        try:
+            await asyncio.wait([call, stop], return_when=asyncio.FIRST_COMPLETED)
+            reply = call.result() if call.done() else STOPPED
+        finally:
+            call.cancel()
+            stop.cancel()
+        if isinstance(reply, Reply):
+            self._services.metrics.used(request.role, reply.usage)
+        return reply
+
+    def _publish_words(self, text: str) -> None:
+        self._snapshots.publish(self.run.but(answer=text), words=True)

@@ -1,0 +1,67 @@
+"""Hand each run's newest snapshot to whoever watches it."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from core.errors import StorageError
+from core.run import Run
+
+_POLL_SECONDS = 1.0
+
+
+@dataclass(eq=False)
+class _Watcher:
+    words: bool
+    newest: Run | None = None
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Snapshots:
+    """A run on this worker is heard from at once. One on another is read from the database."""
+
+    def __init__(self, stored: Callable[[str], Awaitable[Run | None]]) -> None:
+        self._stored = stored
+        self._watchers: defaultdict[str, set[_Watcher]] = defaultdict(set)
+
+    def publish(self, run: Run, *, words: bool = False) -> None:
+        for watcher in self._watchers.get(run.id, ()):
+            if watcher.words or not words:
+                watcher.newest = run
+                watcher.changed.set()
+
+    def wants_words(self, run_id: str) -> bool:
+        return any(watcher.words for watcher in self._watchers.get(run_id, ()))
+
+    async def watch(self, run_id: str, *, words: bool) -> AsyncGenerator[Run]:
+        watcher = _Watcher(words)
+        self._watchers[run_id].add(watcher)
+        try:
+            run = await self._stored(run_id)
+            while run:
+                yield run
+                run = None if run.outcome else await self._after(run, watcher)
+        finally:
+            self._watchers[run_id].discard(watcher)
+            if not self._watchers[run_id]:
+                del self._watchers[run_id]
+
+    async def _after(self, shown: Run, watcher: _Watcher) -> Run | None:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(watcher.changed.wait(), _POLL_SECONDS)
+            watcher.changed.clear()
+            heard, watcher.newest = watcher.newest, None
+            if heard and heard != shown and _progress(heard) >= _progress(shown):
+                return heard
+            if not heard:
+                with suppress(StorageError):
+                    stored = await self._stored(shown.id)
+                    if stored is None or _progress(stored) > _progress(shown):
+                        return stored
+
+
+def _progress(run: Run) -> tuple[bool, int, bool]:
+    return run.outcome is not None, len(run.events), run.stage != "queued"

@@ -1,0 +1,207 @@
+"""A run from its stored question to its last message: open, answer, deliver.
+
+The engine replays these after a crash. Each must therefore take the same steps in the same order,
+and look at the world only inside a step. A run that one release began is finished by the next, so
+a change to that order needs `DBOS.patch_async`.
+"""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from bot.context import settle
+from bot.durable_steps import STOPPED, DurableSteps
+from bot.engine import Engine, Part
+from bot.logs import current_run
+from bot.patience import despite_database, despite_platform
+from bot.recording import NOTHING, recorded
+from bot.services import Services
+from bot.snapshots import Snapshots
+from core.assistant import Posted, Surface
+from core.case import Case
+from core.desk.limits import DAY
+from core.desk.record import UNANSWERED, Phase, Record
+from core.errors import DeliveryError
+from core.loop import run_loop
+from core.modes.mode import DEFAULT_MODE
+from core.run import Run
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+_KEEP_TRYING_A_PLATFORM = DAY
+
+_PRIORITY: TypeAdapter[int | None] = TypeAdapter(int | None)
+_BEGUN: TypeAdapter[tuple[Record, Case] | None] = TypeAdapter(tuple[Record, Case] | None)
+_POSTED: TypeAdapter[Posted | None] = TypeAdapter(Posted | None)
+
+
+class Workflow:
+    def __init__(self, services: Services, engine: Engine) -> None:
+        self._services = services
+        self._runs = services.runs
+        self._engine = engine
+        self.snapshots = Snapshots(self.stored)
+        self.answering: dict[str, DurableSteps] = {}
+        self._untried: set[tuple[Part, str]] = set()
+        """Parts that this process knows to have written nothing yet."""
+
+    async def stored(self, run_id: str) -> Run | None:
+        record = await self._runs.get(run_id)
+        return record.run if record else None
+
+    async def start(self, record: Record) -> None:
+        if record.phase == "opening":
+            self._untried.add(("open", record.run.id))
+            await self._engine.start("open", record.run.id)
+        else:
+            await self._engine.start("answer", record.run.id, priority=record.priority)
+
+    async def end_waiting(self, run: Run) -> None:
+        """End a run that no worker has begun. One that has begun ends itself."""
+        if await self._conclude(run, only_from=("waiting",)):
+            await self._engine.start("deliver", run.id)
+
+    async def carry_out(self, part: Part, run_id: str) -> None:
+        current_run.set(run_id)
+        await {"open": self._open, "answer": self._answer, "deliver": self._deliver}[part](run_id)
+
+    async def _open(self, run_id: str) -> None:
+        uncertain = self._take_uncertainty("open", run_id)
+
+        async def post() -> int | None:
+            record = await despite_database(lambda: self._runs.get(run_id))
+            if not record or record.phase != "opening":
+                return record.priority if record else None
+            posted = await self._write(
+                record,
+                lambda surface, unsure: surface.open(record.question, record.run, uncertain=unsure),
+                uncertain=uncertain,
+            )
+            if isinstance(posted, DeliveryError):
+                await self._conclude(record.run.ended("failed", str(posted)))
+                return None
+            await despite_database(lambda: self._runs.opened(run_id, posted))
+            return record.priority
+
+        if priority := await recorded(self._engine, "post", _PRIORITY, post):
+            await self._engine.start("answer", run_id, priority=priority)
+
+    async def _answer(self, run_id: str) -> None:
+        begun = await recorded(self._engine, "begin", _BEGUN, lambda: self._begin(run_id))
+        if not begun:
+            return
+        record, case = begun
+        steps = DurableSteps(record, self._services, self._engine, self.snapshots)
+        self.answering[run_id] = steps
+        try:
+            run = await self._loop(record, case, steps)
+        finally:
+            self.answering.pop(run_id, None)
+
+        async def conclude() -> None:
+            if await self._conclude(run) and record.posted:
+                self._untried.add(("deliver", run_id))
+
+        await recorded(self._engine, "conclude", NOTHING, conclude)
+        if record.posted:
+            await self._engine.start("deliver", run_id)
+
+    async def _begin(self, run_id: str) -> tuple[Record, Case] | None:
+        """The case holds the mode and the model's window, so a resumed run keeps to them."""
+        if not (record := await despite_database(lambda: self._runs.begin(run_id))):
+            return None
+        question = await settle(record, self._services)
+        mode = self._services.modes.get(question.mode or "", self._services.modes[DEFAULT_MODE])
+        return record, Case(question=question, mode=mode, model=self._services.model.info)
+
+    async def _loop(self, record: Record, case: Case, steps: DurableSteps) -> Run:
+        start = Run(
+            id=record.run.id,
+            topic=record.run.topic,
+            mode=case.mode.name,
+            max_revisions=record.run.max_revisions,
+        )
+        if record.cancelled:
+            return start.ended("cancelled", STOPPED.reason)
+        since: float | None = None
+        async for run in run_loop(case, start, steps):
+            if since is not None:
+                seconds = time.monotonic() - since
+                self._services.metrics.stages.labels(steps.run.stage).observe(seconds)
+            steps.run, since = run, time.monotonic()
+        return steps.run
+
+    async def fail(self, run_id: str, reason: str) -> None:
+        """End a run whose workflow broke down, so that its message doesn't stay unfinished."""
+        run = await self.stored(run_id)
+        if run and await self._conclude(run.but(answer="").ended("failed", reason)):
+            await self._engine.start("deliver", run_id)
+
+    async def _conclude(self, run: Run, only_from: tuple[Phase, ...] = UNANSWERED) -> bool:
+        if not await despite_database(lambda: self._runs.conclude(run, only_from=only_from)):
+            return False
+        self.snapshots.publish(run)
+        self._services.metrics.runs.labels(run.outcome).inc()
+        fields = {"outcome": run.outcome, "revisions": run.revisions, "tokens": run.usage.tokens}
+        if run.outcome in ("failed", "unreviewed"):
+            fields["reason"] = run.reason
+        log.info("A run ended.", extra={"fields": {"run_id": run.id, **fields}})
+        return True
+
+    async def _deliver(self, run_id: str) -> None:
+        uncertain = self._take_uncertainty("deliver", run_id)
+
+        async def finish() -> Posted | None:
+            record = await despite_database(lambda: self._runs.get(run_id))
+            if not record or record.phase != "delivering" or not (posted := record.posted):
+                return None
+            question, run = record.question, record.run
+            finished = await self._write(
+                record,
+                lambda surface, unsure: surface.finish(question, posted, run, uncertain=unsure),
+                uncertain=uncertain,
+            )
+            if isinstance(finished, DeliveryError):
+                await despite_database(lambda: self._runs.close(run_id, posted))
+                return None
+            return finished
+
+        async def post_review(posted: Posted) -> None:
+            if record := await despite_database(lambda: self._runs.get(run_id)):
+                question, run = record.question, record.run
+                await self._write(
+                    record,
+                    lambda surface, unsure: surface.post_review(
+                        question, posted, run, uncertain=unsure
+                    ),
+                    uncertain=uncertain,
+                )
+                await despite_database(lambda: self._runs.close(run_id, posted))
+
+        if posted := await recorded(self._engine, "finish", _POSTED, finish):
+            await recorded(self._engine, "post_review", NOTHING, lambda: post_review(posted))
+
+    async def _write(
+        self, record: Record, write: Callable[[Surface, bool], Awaitable[T]], *, uncertain: bool
+    ) -> T | DeliveryError:
+        platform = record.question.origin.platform
+        try:
+            if not (surface := self._services.surfaces.get(platform)):
+                raise DeliveryError(f"This worker has no token for {platform}.", permanent=True)
+            return await despite_platform(
+                lambda unsure: write(surface, unsure),
+                uncertain=uncertain,
+                until=record.asked_at + _KEEP_TRYING_A_PLATFORM,
+            )
+        except DeliveryError as error:
+            log.error("A message could not be delivered: %s", error)
+            return error
+
+    def _take_uncertainty(self, part: Part, run_id: str) -> bool:
+        uncertain = (part, run_id) not in self._untried
+        self._untried.discard((part, run_id))
+        return uncertain

@@ -1,0 +1,22 @@
+"""An engine that runs the real workflow at once, and records nothing."""
+
+import asyncio
+import json
+
+
+class InlineEngine:
+    def __init__(self):
+        self.carry_out = None
+        self.tasks = {}
+
+    async def start(self, part, run_id, *, priority=1):
+        if (part, run_id) not in self.tasks:
+            self.tasks[part, run_id] = asyncio.create_task(self.carry_out(part, run_id))
+
+    async def step(self, name, work):
+        return json.loads(json.dumps(await work()))
+
+    async def stop(self):
+        for task in self.tasks.values():
+            task.cancel()
+        await asyncio.gather(*self.tasks.values(), return_exceptions=True)

@@ -1,0 +1,56 @@
+"""A chat model that says what a test tells it to."""
+
+from core.model import ModelInfo, Reply, Usage
+
+PASS = '{"decision": "pass", "feedback": "Accurate and complete."}'
+
+
+class ScriptedModel:
+    """Each role's items are strings, replies, failures or async functions. The last repeats.
+
+    A request to give one figure again is answered from `figures`, not from `reviewer`.
+    """
+
+    def __init__(
+        self,
+        *,
+        writer=("An answer.",),
+        reviewer=(PASS,),
+        reviser=("A better answer.",),
+        figures=("{}",),
+        context_window=16384,
+        trial=False,
+    ):
+        scripts = {"writer": writer, "reviewer": reviewer, "reviser": reviser, "figures": figures}
+        self._scripts = {name: list(items) for name, items in scripts.items()}
+        self.requests = []
+        self.info = ModelInfo(
+            provider="scripted",
+            models={role: f"scripted-{role}" for role in ("writer", "reviewer", "reviser")},
+            context_window=context_window,
+            trial=trial,
+        )
+
+    async def complete(self, request, on_text=None):
+        self.requests.append(request)
+        script = self._scripts[_kind(request)]
+        item = script.pop(0) if len(script) > 1 else script[0]
+        if callable(item):
+            item = await item(request)
+        if isinstance(item, str):
+            usage = Usage(input_tokens=70, output_tokens=30, calls=1)
+            item = Reply(text=item, model=self.info.models[request.role], usage=usage)
+        if on_text and isinstance(item, Reply):
+            on_text(item.text[: len(item.text) // 2])
+        return item
+
+    def prompts(self, kind):
+        return [r.messages[-1].text for r in self.requests if _kind(r) == kind]
+
+    async def close(self):
+        pass
+
+
+def _kind(request):
+    asks_figure = "measures" in (request.json_schema or {}).get("properties", {})
+    return "figures" if asks_figure else request.role

@@ -1,0 +1,64 @@
+"""The real assistant and workflow on a real SQLite file, without the durable engine."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from adapters.storage.database import Database
+from adapters.storage.schema import migrate
+from bot.assistant import DurableAssistant
+from bot.config_file import ConfigFile
+from bot.services import Services
+from bot.settings import Settings
+from bot.workflow import Workflow
+from core.knowledge.search import Found
+from tests.fakes.engine import InlineEngine
+
+
+class NoDocuments:
+    async def search(self, query):
+        return Found()
+
+
+class HarnessedAssistant(DurableAssistant):
+    def __init__(self, services):
+        self.services = services
+        self.engine = InlineEngine()
+        self.workflow = Workflow(services, self.engine)
+        self.engine.carry_out = self.workflow.carry_out
+        super().__init__(services, self.workflow)
+
+    async def settled(self):
+        """Wait until every accepted run is delivered, and raise what a workflow raised."""
+        async with asyncio.timeout(60):
+            while True:
+                tasks = [*self._background, *self.engine.tasks.values()]
+                await asyncio.gather(*tasks)
+                if not self._background and all(t.done() for t in self.engine.tasks.values()):
+                    return
+                await asyncio.sleep(0)
+
+
+@asynccontextmanager
+async def assistant_for(tmp_path, model, *, env=None, toml="", searcher=None, url=None):
+    """`searcher` may also be a function that makes one from the database."""
+    defaults = {
+        "DATA_DIR": str(tmp_path),
+        "MAX_CONCURRENT_RUNS": "50",
+        "MODEL_OUTAGE_DEADLINE": "0",
+    }
+    database = Database(url or f"sqlite:///{tmp_path / 'redraft.db'}")
+    migrate(database)
+    services = Services(
+        Settings.read(defaults | (env or {})),
+        ConfigFile.parse(toml),
+        database=database,
+        model=model,
+        searcher=searcher(database) if callable(searcher) else searcher or NoDocuments(),
+    )
+    assistant = HarnessedAssistant(services)
+    try:
+        yield assistant
+    finally:
+        await assistant.engine.stop()
+        services.close()
+        database.close()
