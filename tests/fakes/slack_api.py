@@ -112,6 +112,7 @@ class Methods:
         self._scope("chat:write")
         message = self._message(args, args.get("ts"))
         _require(message.user == BOT, "cant_update_message")
+        _require(self._channel(args).refuses != "is_archived", "is_inactive")
         version = self.version(args)
         _require(len(version.text.encode()) <= 4000, "msg_too_long")
         message.metadata = self._metadata(args) or message.metadata

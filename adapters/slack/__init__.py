@@ -1,0 +1,1 @@
+"""Slack: mentions, DMs and `/ask` in, runs out."""

@@ -1,0 +1,65 @@
+"""Who people are: their names, and whether they belong to the workspace."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Iterable
+
+from adapters.slack.api import Api, Payload
+from adapters.slack.errors import SlackError
+from adapters.slack.place import is_dm
+from core.question import Audience, Origin
+
+log = logging.getLogger(__name__)
+
+_MAX_LOOKUPS = 20
+_MAX_NAMES = 5000
+_OUTSIDER = ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted")
+_SHARED = ("is_ext_shared", "is_pending_ext_shared")
+
+
+class Directory:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._names: dict[str, str] = {}
+
+    async def names(self, users: Iterable[str], *, within: float) -> dict[str, str]:
+        """The names that can be had in `within` seconds."""
+        wanted = set(users)
+        if len(self._names) > _MAX_NAMES:
+            self._names.clear()
+        if unknown := sorted(wanted - self._names.keys())[:_MAX_LOOKUPS]:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(within):
+                    await asyncio.gather(*map(self._learn_name, unknown))
+        return {user: self._names[user] for user in wanted & self._names.keys()}
+
+    async def audience(self, origin: Origin) -> Audience:
+        """Never cached: a member can become a guest, and a channel can be shared, at any time."""
+        try:
+            team = (await self._api.identity()).team
+            user = (await self._api.read("users.info", user=origin.user))["user"]
+            member = _is_member(user, team) and not await self._is_shared(origin)
+        except SlackError as error:
+            log.warning("A Slack question reads no documents, as a look-up failed: %s", error)
+            return "unknown"
+        return "member" if member else "external"
+
+    async def _is_shared(self, origin: Origin) -> bool:
+        if is_dm(origin.channel):
+            return False
+        channel = (await self._api.read("conversations.info", channel=origin.channel))["channel"]
+        return any(channel.get(flag) for flag in _SHARED)
+
+    async def _learn_name(self, user_id: str) -> None:
+        with contextlib.suppress(SlackError):
+            user = (await self._api.read("users.info", user=user_id))["user"]
+            profile = user.get("profile", {})
+            name = profile.get("display_name") or profile.get("real_name") or user.get("name")
+            self._names[user_id] = name or user_id
+
+
+def _is_member(user: Payload, team: str) -> bool:
+    # On Enterprise Grid, `team_id` is only one of the workspaces that a person belongs to.
+    teams = {user.get("team_id"), *(user.get("enterprise_user") or {}).get("teams", ())}
+    return team in teams and not any(user.get(flag) for flag in _OUTSIDER)

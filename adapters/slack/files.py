@@ -1,0 +1,73 @@
+"""Files attached to a question."""
+
+import asyncio
+import contextlib
+
+import aiohttp
+from yarl import URL
+
+from adapters.slack.api import Api, Payload
+from adapters.slack.errors import SlackError
+from core.errors import DeliveryError
+from core.question import File
+
+_SLACK_DOMAINS = (".slack.com", ".slack-gov.com")
+_DOWNLOAD_SECONDS = 60
+
+
+async def describe(api: Api, file: Payload, *, within: float) -> File:
+    # In a shared channel, an event gives only the file's id.
+    if file.get("file_access") == "check_file_info":
+        with contextlib.suppress(SlackError, TimeoutError):
+            async with asyncio.timeout(within):
+                file = (await api.read("files.info", file=file["id"]))["file"]
+    return File(
+        id=file["id"],
+        name=file.get("name") or file.get("title") or "an attached file",
+        size=file.get("size") or 0,
+        media_type=file.get("mimetype") or "",
+    )
+
+
+async def download(api: Api, file: File, *, max_bytes: int) -> bytes:
+    info = (await api.read("files.info", file=file.id))["file"]
+    url = URL(info.get("url_private") or "")
+    # For a linked file, such as a Google Doc, this is another company's URL: it gets no token.
+    if info.get("is_external") or not _is_slacks(url, api):
+        raise DeliveryError("It is stored outside Slack.", permanent=True)
+    try:
+        # aiohttp drops the token if a redirect leaves the origin.
+        async with api.session.get(
+            url,
+            headers={"Authorization": f"Bearer {api.client.token}"},
+            timeout=aiohttp.ClientTimeout(total=_DOWNLOAD_SECONDS),
+        ) as response:
+            _require_the_file(response, info)
+            return await _read(response, max_bytes)
+    except (aiohttp.ClientError, TimeoutError):
+        raise SlackError("unreachable") from None
+
+
+def _is_slacks(url: URL, api: Api) -> bool:
+    if not url.absolute:
+        return False
+    at_slack = url.scheme == "https" and (url.host or "").endswith(_SLACK_DOMAINS)
+    return at_slack or url.origin() == URL(api.url).origin()
+
+
+def _require_the_file(response: aiohttp.ClientResponse, info: Payload) -> None:
+    if response.status != 200:
+        passing = response.status == 429 or response.status >= 500
+        raise DeliveryError(f"Slack answered HTTP {response.status}.", permanent=not passing)
+    if response.content_type == "text/html" and info.get("mimetype") != "text/html":
+        reason = "Slack sent its sign-in page instead. The app needs the scope files:read."
+        raise DeliveryError(reason, permanent=True)
+
+
+async def _read(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
+    content = bytearray()
+    async for chunk in response.content.iter_any():
+        content += chunk
+        if len(content) > max_bytes:
+            raise DeliveryError(f"It is larger than {max_bytes:,} bytes.", permanent=True)
+    return bytes(content)

@@ -1,0 +1,25 @@
+"""What the code needs of the Slack app. A test holds slack-manifest.yaml to it."""
+
+COMMAND = "/ask"
+CHECK_SHORTCUT = "check_this"
+
+SCOPES = {
+    "app_mentions:read": "hear mentions",
+    "chat:write": "post answers",
+    "commands": "offer /ask and “Check this”",
+    "channels:history": "follow threads in public channels",
+    "groups:history": "follow threads in private channels",
+    "im:history": "hear DMs",
+    "mpim:history": "follow threads in group DMs",
+    "channels:read": "tell whether a public channel may read documents",
+    "groups:read": "tell whether a private channel may read documents",
+    "mpim:read": "tell whether a group DM may read documents",
+    "users:read": "tell members, who may read documents, from guests",
+    "files:read": "read attached files",
+    "reactions:write": "react to thanks",
+}
+"""Each bot scope, and what can't be done without it."""
+
+ESSENTIAL_SCOPES = ("app_mentions:read", "chat:write")
+
+EVENTS = ("app_mention", "message.channels", "message.groups", "message.im", "message.mpim")

@@ -1,0 +1,109 @@
+"""Messages that belong to no run: help, refusals, a verdict. All are best effort."""
+
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+
+import aiohttp
+
+from adapters.chat.views import View
+from adapters.slack.api import Api
+from adapters.slack.errors import BAD_FORMAT, SlackError
+from adapters.slack.layout import Page, block_pages, plain_pages
+from adapters.slack.place import answer_place, enclosing_thread
+from adapters.slack.recent import Recent
+from core.question import Origin
+
+log = logging.getLogger(__name__)
+
+_Route = Callable[[Origin, Page], Awaitable[None]]
+
+_NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
+
+
+class Notices:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._response_urls: Recent[str] = Recent()
+
+    def remember(self, origin: Origin, response_url: str | None) -> None:
+        """A response URL reaches where the bot is no member. It is a secret, so never stored."""
+        if response_url:
+            self._response_urls.put(_key(origin), response_url)
+
+    async def reply(self, origin: Origin, view: View) -> None:
+        """Answer where a run would have, or else privately."""
+        await self._send(origin, view, (self._post, self._ephemeral, self._direct))
+
+    async def whisper(self, origin: Origin, view: View) -> None:
+        """Tell `origin.user` alone, by whatever route remains."""
+        await self._send(origin, view, (self._ephemeral, self._respond, self._direct))
+
+    async def react(self, origin: Origin, emoji: str) -> None:
+        try:
+            await self._api.write(
+                "reactions.add", channel=origin.channel, timestamp=origin.message, name=emoji
+            )
+        except SlackError as error:
+            if error.code != "already_reacted":
+                log.warning("A reaction was not added: %s", error)
+
+    async def _send(self, origin: Origin, view: View, routes: Sequence[_Route]) -> None:
+        for route in routes:
+            try:
+                await _send_by(route, origin, view)
+                return
+            except SlackError as error:
+                cause = error
+        log.warning("A notice reached nobody in Slack: %s", cause)
+
+    async def _post(self, origin: Origin, page: Page) -> None:
+        await self._api.write(
+            "chat.postMessage",
+            channel=origin.channel,
+            thread_ts=answer_place(origin).thread,
+            **_NO_UNFURLS,
+            **page.arguments,
+        )
+
+    async def _ephemeral(self, origin: Origin, page: Page) -> None:
+        await self._api.write(
+            "chat.postEphemeral",
+            channel=origin.channel,
+            user=origin.user,
+            # Slack shows it in a thread only if that thread already has replies.
+            thread_ts=enclosing_thread(origin),
+            **page.arguments,
+        )
+
+    async def _respond(self, origin: Origin, page: Page) -> None:
+        if not (url := self._response_urls.get(_key(origin))):
+            raise SlackError("no_response_url")
+        privately = {"response_type": "ephemeral", "replace_original": False}
+        try:
+            async with self._api.session.post(
+                url, json=page.arguments | privately | _NO_UNFURLS
+            ) as response:
+                if response.status != 200:
+                    raise SlackError("invalid_blocks" if response.status == 400 else "expired_url")
+        except (aiohttp.ClientError, TimeoutError):
+            raise SlackError("unreachable") from None
+
+    async def _direct(self, origin: Origin, page: Page) -> None:
+        await self._api.write(
+            "chat.postMessage", channel=origin.user, **_NO_UNFURLS, **page.arguments
+        )
+
+
+async def _send_by(route: _Route, origin: Origin, view: View) -> None:
+    try:
+        for page in block_pages(view):
+            await route(origin, page)
+    except SlackError as error:
+        if error.code not in BAD_FORMAT:
+            raise
+        for page in plain_pages(view):
+            await route(origin, page)
+
+
+def _key(origin: Origin) -> str:
+    return f"{origin.channel}:{origin.message}:{origin.user}"

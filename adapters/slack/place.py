@@ -1,0 +1,65 @@
+"""Where something is in Slack, and how that is kept in an `Origin`."""
+
+import hashlib
+import time
+from dataclasses import dataclass
+
+from core.question import Origin
+
+PLATFORM = "slack"
+
+_CLOCK_SKEW_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Place:
+    channel: str
+    thread: str | None
+    """The `ts` of the thread's parent, or None for the channel itself."""
+    after: str
+    """A `ts` earlier than anything that we posted here for this question."""
+
+
+def is_dm(channel: str) -> bool:
+    return channel.startswith("D")
+
+
+def conversation(channel: str, thread: str) -> str:
+    return f"{channel}:{thread}"
+
+
+def message_origin(
+    channel: str, ts: str, *, user: str, parent: str | None, start_thread: bool = True
+) -> Origin:
+    """`parent` is the message's `thread_ts`, which a thread's own parent carries too."""
+    within = parent if parent and parent != ts else ""
+    return Origin(
+        platform=PLATFORM,
+        channel=channel,
+        conversation=conversation(channel, within or ts),
+        message=ts,
+        user=user,
+        address={"within": within, "thread": within or (ts if start_thread else ""), "after": ts},
+    )
+
+
+def command_origin(channel: str, *, user: str, trigger: str) -> Origin:
+    # A command leaves no message, and its trigger, which can open a dialog, is not ours to store.
+    name = "command-" + hashlib.sha256(trigger.encode()).hexdigest()[:24]
+    return Origin(
+        platform=PLATFORM,
+        channel=channel,
+        conversation=conversation(channel, name),
+        message=name,
+        user=user,
+        address={"after": f"{time.time() - _CLOCK_SKEW_SECONDS:.6f}"},
+    )
+
+
+def answer_place(origin: Origin) -> Place:
+    return Place(origin.channel, origin.address.get("thread") or None, origin.address["after"])
+
+
+def enclosing_thread(origin: Origin) -> str | None:
+    """The thread that the message was written in."""
+    return origin.address.get("within") or None

@@ -1,0 +1,144 @@
+"""Mentions, DMs, thread replies and `/ask` become questions.
+
+Each handler runs before the acknowledgement, and returns whether Slack may have it.
+"""
+
+import asyncio
+
+from adapters.chat.views import notice_view
+from adapters.slack import files, markup
+from adapters.slack.api import Api, Payload
+from adapters.slack.background import Background
+from adapters.slack.directory import Directory
+from adapters.slack.notices import Notices
+from adapters.slack.place import command_origin, enclosing_thread, is_dm, message_origin
+from adapters.slack.recent import Recent
+from core.assistant import Admission, Assistant, Help, Refused, Thanks
+from core.question import Origin, Question
+
+_FROM_PEOPLE = (None, "file_share", "me_message", "thread_broadcast")
+_THANKS_EMOJI = "+1"
+# Of Slack's three seconds, storing the question may take two.
+_LOOKUP_SECONDS = 0.5
+# An edit may add a forgotten mention. Much later, the first run may no longer be on record.
+_EDIT_WINDOW_SECONDS = 3600
+
+
+class Questions:
+    def __init__(
+        self,
+        assistant: Assistant,
+        api: Api,
+        directory: Directory,
+        notices: Notices,
+        background: Background,
+        *,
+        reply_in_thread: bool,
+    ) -> None:
+        self._assistant = assistant
+        self._api = api
+        self._directory = directory
+        self._notices = notices
+        self._background = background
+        self._reply_in_thread = reply_in_thread
+        self._told: Recent[Admission] = Recent()
+
+    async def on_mention(self, event: Payload) -> bool:
+        if not _by_a_person(event) or _edited_late(event):
+            return True
+        return await self._ask(event)
+
+    async def on_message(self, event: Payload) -> bool:
+        if ts := _deleted(event):
+            before = event.get("previous_message", {})
+            deleted = before | {"channel": event["channel"], "ts": ts}
+            await self._assistant.withdraw(self._origin(deleted))
+            return True
+        if _by_a_person(event) and await self._is_for_us(event):
+            return await self._ask(event)
+        return True
+
+    async def on_command(self, command: Payload) -> bool:
+        origin = command_origin(
+            command["channel_id"], user=command["user_id"], trigger=command["trigger_id"]
+        )
+        self._notices.remember(origin, command.get("response_url"))
+        admission = await self._assistant.ask(
+            Question(text=await self._text(command), origin=origin)
+        )
+        if isinstance(admission, Help | Refused) and self._is_news(origin, admission):
+            self._background.start(self._notices.whisper(origin, notice_view(admission.message)))
+        return _may_acknowledge(admission)
+
+    async def _is_for_us(self, event: Payload) -> bool:
+        if is_dm(event["channel"]):
+            return True
+        text = event.get("text") or ""
+        if (await self._api.identity()).user in markup.mentioned(text):
+            # In a channel, `app_mention` brings it too, and possibly to another worker.
+            return event.get("channel_type") == "mpim"
+        origin = self._origin(event)
+        followed = bool(enclosing_thread(origin)) and await self._assistant.follows(origin)
+        return followed and markup.addressee(text) is None
+
+    async def _ask(self, event: Payload) -> bool:
+        origin = self._origin(event)
+        attached = (
+            files.describe(self._api, file, within=_LOOKUP_SECONDS)
+            for file in event.get("files", ())
+        )
+        text, described = await asyncio.gather(self._text(event), asyncio.gather(*attached))
+        question = Question(text=text, origin=origin, files=tuple(described))
+        admission = await self._assistant.ask(question)
+        if isinstance(admission, Thanks):
+            self._background.start(self._notices.react(origin, _THANKS_EMOJI))
+        elif isinstance(admission, Help | Refused) and self._is_news(origin, admission):
+            openly = isinstance(admission, Help) or is_dm(origin.channel)
+            tell = self._notices.reply if openly else self._notices.whisper
+            self._background.start(tell(origin, notice_view(admission.message)))
+        return _may_acknowledge(admission)
+
+    async def _text(self, message: Payload) -> str:
+        text = markup.without_address(markup.written(message), (await self._api.identity()).user)
+        names = await self._directory.names(markup.mentioned(text), within=_LOOKUP_SECONDS)
+        return markup.plain_text(text, names)
+
+    def _origin(self, event: Payload) -> Origin:
+        return message_origin(
+            event["channel"],
+            event["ts"],
+            user=event.get("user", ""),
+            parent=event.get("thread_ts"),
+            start_thread=self._reply_in_thread or is_dm(event["channel"]),
+        )
+
+    def _is_news(self, origin: Origin, admission: Admission) -> bool:
+        """Help and refusals aren't stored, so a repeated delivery would repeat them."""
+        key = f"{origin.channel}:{origin.message}"
+        known = self._told.get(key) == admission
+        self._told.put(key, admission)
+        return not known
+
+
+def _may_acknowledge(admission: Admission) -> bool:
+    return not (isinstance(admission, Refused) and admission.kind == "unavailable")
+
+
+def _by_a_person(event: Payload) -> bool:
+    # Today's bots have no subtype, only a `bot_id`.
+    from_a_bot = event.get("bot_id") or event.get("user") in (None, "USLACKBOT")
+    return not from_a_bot and event.get("subtype") in _FROM_PEOPLE
+
+
+def _edited_late(event: Payload) -> bool:
+    edited_at = event["edited"]["ts"] if "edited" in event else event["ts"]
+    return float(edited_at) - float(event["ts"]) > _EDIT_WINDOW_SECONDS
+
+
+def _deleted(event: Payload) -> str | None:
+    """The `ts` of the message that the event says is gone."""
+    if event.get("subtype") == "message_deleted":
+        return str(event["deleted_ts"])
+    # A message with replies, such as our answer, is changed into a tombstone instead.
+    changed = event.get("message", {})
+    return changed["ts"] if changed.get("subtype") == "tombstone" else None

@@ -1,0 +1,71 @@
+"""The Bolt app: which handler takes what. A new button or dialog is one more line here."""
+
+import re
+from collections.abc import Awaitable, Callable
+
+from slack_bolt import BoltResponse
+from slack_bolt.async_app import AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+
+from adapters.slack.api import Api, Payload, sdk_logger
+from adapters.slack.background import log_fault
+from adapters.slack.interactions import Interactions
+from adapters.slack.layout import RETRY, STOP
+from adapters.slack.manifest import CHECK_SHORTCUT
+from adapters.slack.questions import Questions
+
+_ANY = re.compile(".*")
+
+
+def bolt_app(api: Api, questions: Questions, interactions: Interactions) -> AsyncApp:
+    async def authorize() -> AuthorizeResult:
+        # Bolt's own look-up acknowledges, and so loses, an event that arrives during an outage.
+        identity = await api.identity()
+        return AuthorizeResult(
+            enterprise_id=None,
+            team_id=identity.team,
+            bot_user_id=identity.user,
+            bot_id=identity.bot,
+            bot_token=api.client.token,
+        )
+
+    app = AsyncApp(
+        name="adapters.slack.sdk",
+        logger=sdk_logger(),
+        client=api.client,
+        authorize=authorize,
+        # Otherwise Bolt acknowledges first, and a crash before the store loses the question.
+        process_before_response=True,
+        # `SlackPlatform.handle_http` checks the signature, before anything parses the body.
+        request_verification_enabled=False,
+        attaching_conversation_kwargs_enabled=False,
+    )
+    app.event("app_mention")(_listener(questions.on_mention))
+    app.event("message")(_listener(questions.on_message))
+    app.event(_ANY)(_listener(_ignore))
+    # Any name will do, for a workspace where another app has taken /ask.
+    app.command(_ANY)(_listener(questions.on_command))
+    app.action(STOP)(_listener(interactions.on_stop))
+    app.action(RETRY)(_listener(interactions.on_retry))
+    app.message_shortcut(CHECK_SHORTCUT)(_listener(interactions.on_check))
+    app.error(_report)
+    return app
+
+
+def _listener(
+    handle: Callable[[Payload], Awaitable[bool]],
+) -> Callable[[Payload], Awaitable[BoltResponse]]:
+    async def listener(body: Payload) -> BoltResponse:
+        # Over Socket Mode, any status but 200 means that no acknowledgement is sent.
+        return BoltResponse(status=200 if await handle(body.get("event", body)) else 503)
+
+    return listener
+
+
+async def _ignore(event: Payload) -> bool:
+    """Slack switches off an app that leaves too many events unacknowledged."""
+    return True
+
+
+async def _report(error: Exception) -> None:
+    log_fault(error)

@@ -1,0 +1,190 @@
+"""Slack as the workflow sees it: one message for a run, its continuation, and its review."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+from adapters.chat.views import View, answer_view, notice_view, review_view
+from adapters.slack import files
+from adapters.slack.api import Api
+from adapters.slack.directory import Directory
+from adapters.slack.errors import BAD_FORMAT, THREAD_GONE, UNEDITABLE, SlackError
+from adapters.slack.history import read_history
+from adapters.slack.layout import Page, block_pages, plain_pages
+from adapters.slack.messages import Messages, Tag
+from adapters.slack.notices import Notices
+from adapters.slack.place import Place, answer_place, conversation
+from adapters.slack.recent import Recent
+from core.assistant import Posted
+from core.question import Audience, File, Origin, Question, Turn
+from core.run import Run
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Answer:
+    """What a `Posted` holds."""
+
+    place: Place
+    ts: str
+    first_run: str
+    """The run that posted it. A retry is a new run in the same message, under the same tag."""
+    doubtful: bool
+    """An earlier attempt to post may have been under way while we looked for it."""
+
+    @classmethod
+    def of(cls, posted: Posted) -> Self:
+        address = posted.address
+        place = Place(address["channel"], address["thread"] or None, address["after"])
+        return cls(place, address["ts"], address["run"], bool(address["doubtful"]))
+
+    @property
+    def posted(self) -> Posted:
+        address = {
+            "channel": self.place.channel,
+            "thread": self.place.thread or "",
+            "after": self.place.after,
+            "ts": self.ts,
+            "run": self.first_run,
+            "doubtful": "yes" if self.doubtful else "",
+        }
+        thread = conversation(self.place.channel, self.place.thread or self.ts)
+        return Posted(address=address, conversation=thread)
+
+    @property
+    def tag(self) -> Tag:
+        return Tag(self.first_run, "answer")
+
+    @property
+    def below(self) -> Place:
+        """Threads don't nest: what follows goes in the answer's thread, or starts one on it."""
+        return replace(self.place, thread=self.place.thread or self.ts)
+
+
+class SlackSurface:
+    def __init__(
+        self,
+        api: Api,
+        messages: Messages,
+        directory: Directory,
+        notices: Notices,
+        *,
+        show_drafts: bool,
+    ) -> None:
+        self._api = api
+        self._messages = messages
+        self._directory = directory
+        self._notices = notices
+        self._show_drafts = show_drafts
+        self._finished: Recent[bool] = Recent()
+
+    async def open(self, question: Question, run: Run, *, uncertain: bool) -> Posted:
+        place, tag = answer_place(question.origin), Tag(run.id, "answer")
+
+        async def write(pages: list[Page], uncertain: bool) -> Posted:
+            found = await self._messages.find(place, tag) if uncertain else []
+            ts = found[0].ts if found else await self._messages.post(place, tag, pages[0])
+            return _Answer(place, ts, run.id, doubtful=uncertain).posted
+
+        view = self._view(run, place)
+        return await self._deliver(question, run, view, write, uncertain=uncertain)
+
+    def show(self, question: Question, posted: Posted, run: Run) -> None:
+        if self._finished.get(run.id):
+            return
+        answer = _Answer.of(posted)
+        self._messages.offer_edit(
+            answer.place.channel,
+            answer.ts,
+            lambda: block_pages(self._view(run, answer.place), run_id=run.id)[0],
+        )
+
+    async def finish(
+        self, question: Question, posted: Posted, run: Run, *, uncertain: bool
+    ) -> Posted:
+        self._finished.put(run.id, True)
+        opened = _Answer.of(posted)
+
+        async def write(pages: list[Page], uncertain: bool) -> Posted:
+            answer = await self._edit_or_repost(opened, pages[0], repost=run.outcome != "cancelled")
+            if answer.doubtful:
+                await self._remove_doubles(answer)
+            tag = Tag(answer.first_run, "continuation")
+            look_first = uncertain or run.id != answer.first_run
+            await self._messages.reconcile(answer.below, tag, pages[1:], look_first=look_first)
+            return answer.posted
+
+        view = self._view(run, opened.place)
+        return await self._deliver(question, run, view, write, uncertain=uncertain)
+
+    async def post_review(
+        self, question: Question, posted: Posted, run: Run, *, uncertain: bool
+    ) -> None:
+        place, tag = _Answer.of(posted).below, Tag(run.id, "review")
+
+        async def write(pages: list[Page], uncertain: bool) -> None:
+            await self._messages.reconcile(place, tag, pages, look_first=uncertain)
+
+        if view := review_view(run, show_drafts=self._show_drafts):
+            await self._deliver(question, run, view, write, uncertain=uncertain, what="the review")
+
+    async def audience(self, origin: Origin) -> Audience:
+        return await self._directory.audience(origin)
+
+    async def history(self, origin: Origin) -> tuple[Turn, ...]:
+        return await read_history(self._api, self._directory, origin)
+
+    async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
+        return await files.download(self._api, file, max_bytes=max_bytes)
+
+    def _view(self, run: Run, place: Place) -> View:
+        return answer_view(run, show_drafts=self._show_drafts, quote_question=not place.thread)
+
+    async def _deliver(
+        self,
+        question: Question,
+        run: Run,
+        view: View,
+        write: Callable[[list[Page], bool], Awaitable[T]],
+        *,
+        uncertain: bool,
+        what: str = "my answer",
+    ) -> T:
+        """Write in blocks, or else in plain text. If that is forbidden, tell the asker why."""
+        try:
+            try:
+                return await write(block_pages(view, run_id=run.id), uncertain)
+            except SlackError as error:
+                if error.code not in BAD_FORMAT:
+                    raise
+            # Some pages may have landed before one was refused.
+            return await write(plain_pages(view), True)
+        except SlackError as error:
+            if error.permanent and error.code not in THREAD_GONE and run.outcome != "cancelled":
+                notice = notice_view(f"I couldn't post {what} where you asked. {error}")
+                await self._notices.whisper(question.origin, notice)
+            raise
+
+    async def _edit_or_repost(self, answer: _Answer, page: Page, *, repost: bool) -> _Answer:
+        try:
+            await self._messages.edit(answer.place.channel, answer.ts, answer.tag, page)
+        except SlackError as error:
+            if error.code not in UNEDITABLE:
+                raise
+            return await self._repost(answer, page) if repost else answer
+        return answer
+
+    async def _repost(self, answer: _Answer, page: Page) -> _Answer:
+        found = await self._messages.find(answer.place, answer.tag)
+        if earlier := [sent.ts for sent in found if sent.ts != answer.ts]:
+            ts = earlier[0]
+            await self._messages.edit(answer.place.channel, ts, answer.tag, page)
+        else:
+            ts = await self._messages.post(answer.place, answer.tag, page)
+        return replace(answer, ts=ts, doubtful=True)
+
+    async def _remove_doubles(self, answer: _Answer) -> None:
+        found = await self._messages.find(answer.place, answer.tag)
+        doubles = (sent.ts for sent in found if sent.ts != answer.ts)
+        await self._messages.remove(answer.place.channel, doubles)
