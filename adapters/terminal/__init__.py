@@ -1,0 +1,1 @@
+"""Runs, verdicts, passages and diagnoses on a terminal, or into a pipe."""

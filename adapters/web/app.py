@@ -1,0 +1,96 @@
+"""The web server: putting it together, and opening and closing its port."""
+
+import errno
+import logging
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from adapters.web.api import Api
+from adapters.web.config import WebConfig
+from adapters.web.guards import CLOSED, add_headers, guard
+from adapters.web.page import Page
+from adapters.web.runs import Runs
+from adapters.web.sign_in import SignIn
+from adapters.web.wire import MAX_BODY_BYTES, RequestError, errors_as_json
+from core.assistant import Assistant
+from core.errors import SetupError
+from core.model import ModelInfo
+
+_SHUTDOWN_SECONDS = 1.5
+
+log = logging.getLogger(__name__)
+
+
+def create_app(
+    config: WebConfig,
+    assistant: Assistant,
+    *,
+    model: ModelInfo,
+    max_revisions: int,
+    ready: Callable[[], Awaitable[bool]],
+    metrics: Callable[[], Awaitable[bytes]],
+    slack_events: Handler | None,
+) -> web.Application:
+    sign_in = SignIn(config.token) if config.token else None
+    runs = Runs(assistant)
+    api = Api(
+        assistant=assistant,
+        runs=runs,
+        model=model,
+        max_revisions=max_revisions,
+        ready=ready,
+        metrics=metrics,
+    )
+    app = web.Application(
+        middlewares=[errors_as_json, guard(config, sign_in)], client_max_size=MAX_BODY_BYTES
+    )
+    app.add_routes(api.routes())
+    app.add_routes(Page(assistant=assistant, runs=runs, model=model).routes())
+    app.router.add_post("/slack/events", slack_events or _no_slack)
+    if sign_in:
+        app.add_routes([web.get("/sign-in", sign_in.show), web.post("/sign-in", sign_in.submit)])
+    app.on_response_prepare.append(add_headers)
+    app.on_shutdown.append(runs.release)
+    return app
+
+
+@asynccontextmanager
+async def listening(app: web.Application, config: WebConfig) -> AsyncIterator[str]:
+    """Serve `app`, and yield the URL at which this machine reaches it."""
+    # No access log: a run's id is all that it takes to read the run.
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, config.host, config.port).start()
+        except (OSError, OverflowError, UnicodeError) as error:
+            raise SetupError(_why_not_bound(error, config)) from error
+        if config.closed:
+            log.warning(CLOSED)
+        yield _url(*runner.addresses[0][:2])
+    finally:
+        await runner.cleanup()
+
+
+async def _no_slack(_request: web.Request) -> web.Response:
+    raise RequestError(404, "Slack over HTTP is off: set SLACK_BOT_TOKEN and SLACK_SIGNING_SECRET.")
+
+
+def _why_not_bound(error: Exception, config: WebConfig) -> str:
+    code = error.errno if isinstance(error, OSError) else None
+    if code == errno.EADDRINUSE:
+        return f"PORT {config.port} is in use. Stop the program that has it, or set another PORT."
+    if code == errno.EACCES or isinstance(error, OverflowError):
+        return f"PORT {config.port} can't be used. Set PORT to a number from 1024 to 65535."
+    if code in (None, errno.EADDRNOTAVAIL) or isinstance(error, socket.gaierror):
+        return f"HOST {config.host!r} is not an address of this machine. Try 127.0.0.1 or 0.0.0.0."
+    return f"Can't listen on HOST {config.host!r} and PORT {config.port}: {error}."
+
+
+def _url(address: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,106 @@
+"""The API's request and reply bodies. A run and a verdict are sent as the core has them."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic_core import PydanticCustomError
+
+from core.knowledge.source import Source
+from core.model import Role
+from core.question import MAX_QUESTION_CHARACTERS
+from core.value import Value
+
+
+def _storable(value: object) -> object:
+    """JSON can spell two things that a database won't take as text."""
+    if isinstance(value, str):
+        if "\0" in value:
+            raise PydanticCustomError("nul", "Text must not hold a NUL character")
+        if any("\ud800" <= character <= "\udfff" for character in value):
+            raise PydanticCustomError("surrogate", "Text must not hold a lone surrogate")
+    return value
+
+
+def _not_blank(value: object) -> object:
+    if isinstance(value, str) and not value.strip():
+        raise PydanticCustomError("blank", "Text must not be empty")
+    return _storable(value)
+
+
+Text = Annotated[str, BeforeValidator(_storable)]
+Name = Annotated[str, Field(max_length=200), BeforeValidator(_not_blank)]
+Words = Annotated[str, Field(max_length=MAX_QUESTION_CHARACTERS), BeforeValidator(_not_blank)]
+
+
+class RequestBody(BaseModel):
+    """Unknown fields are refused: a misspelt `collection` would otherwise search everything."""
+
+    model_config = ConfigDict(
+        frozen=True, strict=True, extra="forbid", use_attribute_docstrings=True
+    )
+
+
+class _Scoped(RequestBody):
+    collection: Name | None = None
+    """The one collection to search. Without it, all are searched."""
+
+    @property
+    def collections(self) -> tuple[str, ...] | None:
+        return None if self.collection is None else (self.collection,)
+
+
+class RunBody(_Scoped):
+    topic: Words
+    """The question."""
+    mode: Name | None = None
+    documents_only: bool = False
+    """Decline, rather than answer from general knowledge."""
+
+
+class SearchBody(_Scoped):
+    query: Words
+    limit: int = Field(5, ge=1, le=100)
+
+
+class CheckBody(_Scoped):
+    answer: Annotated[str, BeforeValidator(_not_blank)]
+    """The text to review."""
+    question: Text | None = None
+    sources: list[Text] | None = None
+    """Given, even empty, no collection is searched."""
+    use_model: bool = True
+    """With false, only the checks by code run."""
+
+
+class ConfigReply(Value):
+    provider: str
+    endpoint: str | None
+    router_enabled: bool
+    router_name: str | None
+    models: dict[Role, str]
+    max_revisions: int
+
+
+class SearchResult(Value):
+    document: str
+    title: str
+    location: str
+    text: str
+    url: str | None
+    collection: str
+
+    @classmethod
+    def of(cls, source: Source) -> "SearchResult":
+        return cls.model_validate(source, from_attributes=True)
+
+
+class SearchReply(Value):
+    results: tuple[SearchResult, ...]
+
+
+class HealthReply(Value):
+    status: str = "ok"
+
+
+class ErrorReply(Value):
+    error: str

@@ -1,0 +1,28 @@
+"""Where the web server listens, and who may use it."""
+
+from dataclasses import dataclass, field
+from ipaddress import ip_address
+
+
+@dataclass(frozen=True)
+class WebConfig:
+    host: str = "127.0.0.1"
+    port: int = 8080
+    token: str | None = field(default=None, repr=False)
+
+    @property
+    def on_loopback(self) -> bool:
+        return is_loopback(self.host)
+
+    @property
+    def closed(self) -> bool:
+        """Others can reach the server and nothing tells them from the operator."""
+        return not self.on_loopback and not self.token
+
+
+def is_loopback(host: str) -> bool:
+    """No name is looked up: whoever owns a name can point it at 127.0.0.1."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

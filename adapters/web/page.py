@@ -1,0 +1,86 @@
+"""The page's routes. Those under /page/ serve its script alone, and may change with it."""
+
+import json
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from aiohttp import web
+
+from adapters.web.bodies import CheckBody, RunBody
+from adapters.web.runs import Runs
+from adapters.web.views.forms import ask_page, check_page
+from adapters.web.views.layout import notice_page
+from adapters.web.views.review import verdict_view
+from adapters.web.views.run import run_page, run_parts
+from adapters.web.wire import RequestError, read_body
+from core.assistant import Assistant
+from core.model import ModelInfo
+from core.run import Run
+from core.status import status_line
+
+# Named here because a host's own table of types can be wrong, and `nosniff` holds us to it.
+_STATIC = {"page.css": "text/css", "page.js": "text/javascript", "icon.svg": "image/svg+xml"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    assistant: Assistant
+    runs: Runs
+    model: ModelInfo
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/", self._ask_form),
+            web.get("/check", self._check_form),
+            web.get("/runs/{id}", self._run),
+            web.post("/page/ask", self._ask),
+            web.post("/page/check", self._check),
+            web.get("/page/runs/{id}", self._follow, allow_head=False),
+            web.post("/page/runs/{id}/retry", self._retry),
+            *(web.get(f"/static/{name}", partial(_static, name)) for name in _STATIC),
+        ]
+
+    async def _ask_form(self, _request: web.Request) -> web.Response:
+        return _html(ask_page(self.assistant.modes, self.model))
+
+    async def _check_form(self, _request: web.Request) -> web.Response:
+        return _html(check_page(self.model))
+
+    async def _run(self, request: web.Request) -> web.Response:
+        try:
+            run = await self.runs.find(request.match_info["id"])
+        except RequestError as error:
+            return _html(notice_page("No such run", str(error)), status=error.status)
+        return _html(run_page(run, self.model))
+
+    async def _ask(self, request: web.Request) -> web.Response:
+        run_id = await self.runs.start(await read_body(request, RunBody))
+        return web.json_response({"location": f"/runs/{run_id}"})
+
+    async def _retry(self, request: web.Request) -> web.Response:
+        run_id = await self.runs.retry(request.match_info["id"])
+        return web.json_response({"location": f"/runs/{run_id}"})
+
+    async def _check(self, request: web.Request) -> web.Response:
+        body = await read_body(request, CheckBody)
+        return web.json_response({"html": verdict_view(body.answer, await self.runs.check(body))})
+
+    async def _follow(self, request: web.Request) -> web.StreamResponse:
+        run = await self.runs.find(request.match_info["id"])
+        return await self.runs.stream(request, run.id, _snapshot)
+
+
+def _snapshot(run: Run) -> str:
+    ended = run.outcome is not None
+    return json.dumps({"html": run_parts(run), "status": status_line(run), "ended": ended})
+
+
+def _html(page: str, *, status: int = 200) -> web.Response:
+    body = page.encode(errors="replace")
+    return web.Response(body=body, status=status, content_type="text/html", charset="utf-8")
+
+
+async def _static(name: str, _request: web.Request) -> web.FileResponse:
+    path = Path(__file__).with_name("static") / name
+    return web.FileResponse(path, headers={"Content-Type": f"{_STATIC[name]}; charset=utf-8"})

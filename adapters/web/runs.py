@@ -1,0 +1,144 @@
+"""Starting, finding and following runs, for the API and the page alike."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
+
+from aiohttp import web
+
+from adapters.web.bodies import CheckBody, ErrorReply, RunBody
+from adapters.web.wire import RequestError, as_json, explain
+from core.assistant import Accepted, Admission, Assistant, CheckRequest, Refused
+from core.finding import Verdict
+from core.question import Origin, Question
+from core.run import Run
+
+KEEP_ALIVE_SECONDS = 15.0
+"""Proxies drop a silent connection, and a review can be silent for a minute."""
+
+_SNAPSHOT_SECONDS = 0.05
+_RUN_ID = re.compile(r"[A-Za-z0-9_-]{1,100}")
+_WEB = Origin(platform="web")
+
+
+class Runs:
+    """The assistant, with its refusals turned into HTTP errors."""
+
+    def __init__(self, assistant: Assistant) -> None:
+        self._assistant = assistant
+        self._waits: set[asyncio.Timeout] = set()
+
+    async def start(self, body: RunBody) -> str:
+        question = Question(
+            text=body.topic,
+            origin=_WEB,
+            mode=body.mode,
+            collections=body.collections,
+            documents_only=body.documents_only,
+        )
+        return _run_id(await self._assistant.ask(question))
+
+    async def find(self, run_id: str) -> Run:
+        if _RUN_ID.fullmatch(run_id) and (run := await self._assistant.run(run_id)):
+            return run
+        raise RequestError(404, "There is no run with this id. Old runs are deleted.")
+
+    async def cancel(self, run_id: str) -> None:
+        """A run that has ended stays as it is."""
+        if (await self.find(run_id)).outcome:
+            return
+        if refused := await self._assistant.cancel(run_id, by=_WEB):
+            raise RequestError.of(refused)
+
+    async def retry(self, run_id: str) -> str:
+        await self.find(run_id)
+        return _run_id(await self._assistant.retry(run_id, by=_WEB))
+
+    async def check(self, body: CheckBody) -> Verdict:
+        request = CheckRequest(
+            answer=body.answer,
+            question=body.question or "",
+            sources=None if body.sources is None else tuple(body.sources),
+            collections=body.collections,
+            use_model=body.use_model,
+            origin=_WEB,
+        )
+        verdict = await self._assistant.check(request)
+        if isinstance(verdict, Refused):
+            raise RequestError.of(verdict)
+        return verdict
+
+    async def ended(self, run_id: str) -> Run:
+        async with self._until_shutdown(run_id), aclosing(self._assistant.watch(run_id)) as runs:
+            async for run in runs:
+                if run.outcome:
+                    return run
+        return await self.find(run_id)
+
+    async def stream(
+        self, request: web.Request, run_id: str, render: Callable[[Run], str]
+    ) -> web.StreamResponse:
+        """Send each snapshot as a server-sent event. The run goes on if the client leaves."""
+        response = web.StreamResponse(
+            headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+        )
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            pulse = asyncio.create_task(_keep_alive(response))
+            try:
+                await self._send(response, run_id, render)
+            except ConnectionError:
+                raise
+            except Exception as error:  # the status line is gone, so it is told in the stream
+                told = as_json(ErrorReply(error=str(explain(error))))
+                await response.write(f"event: error\ndata: {told}\n\n".encode())
+            finally:
+                pulse.cancel()
+        return response
+
+    async def release(self, _app: web.Application) -> None:
+        """Let go of every client that waits for a run."""
+        for wait in self._waits:
+            wait.reschedule(0)
+
+    async def _send(
+        self, response: web.StreamResponse, run_id: str, render: Callable[[Run], str]
+    ) -> None:
+        snapshots = self._assistant.watch(run_id, words=True)
+        async with self._until_shutdown(run_id), aclosing(snapshots):
+            async for run in snapshots:
+                await response.write(f"data: {render(run)}\n\n".encode())
+                if not run.outcome:
+                    # Each snapshot is the whole run, too much to send for every word.
+                    await asyncio.sleep(_SNAPSHOT_SECONDS)
+
+    @asynccontextmanager
+    async def _until_shutdown(self, run_id: str) -> AsyncIterator[None]:
+        wait = asyncio.timeout(None)
+        try:
+            async with wait:
+                self._waits.add(wait)
+                yield
+        except TimeoutError:
+            if not wait.expired():
+                raise
+            message = f"Redraft is stopping. The run is stored: ask later for /api/runs/{run_id}"
+            raise RequestError(503, message) from None
+        finally:
+            self._waits.discard(wait)
+
+
+def _run_id(admission: Admission) -> str:
+    if isinstance(admission, Accepted):
+        return admission.run_id
+    if isinstance(admission, Refused):
+        raise RequestError.of(admission)
+    raise RequestError(409, "This question has been asked again already.")
+
+
+async def _keep_alive(response: web.StreamResponse) -> None:
+    with suppress(ConnectionError):
+        while True:
+            await asyncio.sleep(KEEP_ALIVE_SECONDS)
+            await response.write(b": waiting\n\n")

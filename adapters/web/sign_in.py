@@ -1,0 +1,82 @@
+"""`WEB_TOKEN`, sent as a bearer token or typed once into the page."""
+
+import hashlib
+import hmac
+import re
+import time
+from urllib.parse import parse_qsl
+
+from aiohttp import web
+
+from adapters.web.views.forms import sign_in_page
+from adapters.web.wire import RequestError
+
+COOKIE = "redraft_session"
+SESSION_SECONDS = 30 * 24 * 3600
+
+_LOCAL_PATH = re.compile(r"(/[A-Za-z0-9_-]+)+")
+
+
+class SignIn:
+    """The cookie is an expiry signed with the token: every worker can check it, it doesn't hold
+    the token, and a new token ends every session."""
+
+    def __init__(self, token: str) -> None:
+        self._key = _digest(token)
+
+    def admits(self, request: web.Request) -> bool:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return self._is_token(token)
+        cookie = request.cookies.get(COOKIE, "")
+        expiry = cookie.partition(".")[0]
+        signed = hmac.compare_digest(_digest(cookie), _digest(self._session(expiry)))
+        return signed and int(expiry) > time.time()
+
+    def challenge(self, request: web.Request) -> web.Response:
+        if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
+            return _form(then=request.path)
+        raise RequestError(401, "Send WEB_TOKEN as a bearer token, or reload the page to sign in.")
+
+    async def show(self, _request: web.Request) -> web.Response:
+        return web.Response(text=sign_in_page(then="/"), content_type="text/html")
+
+    async def submit(self, request: web.Request) -> web.Response:
+        form = dict(parse_qsl((await request.read()).decode(errors="replace")))
+        then = form.get("then", "/")
+        if not self._is_token(form.get("token", "")):
+            return _form(then=then, error="That is not this server's WEB_TOKEN.")
+        response = web.Response(status=303, headers={"Location": _local(then)})
+        response.set_cookie(
+            COOKIE,
+            self._session(str(int(time.time()) + SESSION_SECONDS)),
+            max_age=SESSION_SECONDS,
+            httponly=True,
+            samesite="Lax",  # so that a link to a run opens from chat; no GET changes anything
+            secure=request.headers.get("Origin", "").startswith("https://"),
+        )
+        return response
+
+    def _is_token(self, text: str) -> bool:
+        return hmac.compare_digest(_digest(text.strip()), self._key)
+
+    def _session(self, expiry: str) -> str:
+        return f"{expiry}.{hmac.new(self._key, _digest(expiry), 'sha256').hexdigest()}"
+
+
+def _digest(text: str) -> bytes:
+    """Digests are all of one length, so comparing them gives away not even the token's."""
+    return hashlib.sha256(text.encode(errors="backslashreplace")).digest()
+
+
+def _local(path: str) -> str:
+    return path if _LOCAL_PATH.fullmatch(path) else "/"
+
+
+def _form(*, then: str, error: str = "") -> web.Response:
+    return web.Response(
+        status=401,
+        text=sign_in_page(then=_local(then), error=error),
+        content_type="text/html",
+        headers={"WWW-Authenticate": "Bearer"},
+    )

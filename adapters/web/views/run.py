@@ -1,0 +1,159 @@
+"""A run: where it stands, its answer, its sources, and each stage on the way."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from adapters.web.views.forms import error_line
+from adapters.web.views.html import Content, Html, join, optional, tag
+from adapters.web.views.layout import document, trial_notice
+from adapters.web.views.markdown import render_markdown
+from adapters.web.views.review import difference, finding_list
+from adapters.web.views.sources import source_list
+from core.links import live_urls
+from core.model import ModelInfo
+from core.run import Event, Outcome, Run
+from core.status import counted, headline, status_line
+
+_LONG_TOPIC = 160
+_TONES: dict[Outcome | None, str] = {
+    None: "busy",
+    "passed": "good",
+    "corrected": "good",
+    "unresolved": "warn",
+    "unreviewed": "warn",
+    "failed": "bad",
+}
+_DECISIONS = {
+    "pass": ("Pass", "good"),
+    "revise": ("Revise", "warn"),
+    "unreviewed": ("Not reviewed", "warn"),
+}
+
+_Prose = Callable[[str], Html]
+
+
+def run_page(run: Run, model: ModelInfo) -> Html:
+    long = len(run.topic) > _LONG_TOPIC
+    return document(
+        run.topic[:60],
+        tag("p", f"Mode: {run.mode}", class_="meta"),
+        tag("h1", run.topic, class_="topic long" if long else "topic", dir="auto"),
+        trial_notice(model),
+        error_line(),
+        tag("p", id="progress", class_="unseen", role="status"),
+        tag("div", run_parts(run), id="run", data_id=run.id, data_live=run.outcome is None),
+        model=model,
+    )
+
+
+def run_parts(run: Run) -> Html:
+    """Always the same three parts, so that the script can update each where it stands."""
+    prose = partial(
+        render_markdown,
+        urls=live_urls(run),
+        citations=frozenset(source.number for source in run.sources if source.number),
+    )
+    stages = list(_stages(run, prose))
+    trace = (tag("h2", "How it got here"), tag("ol", stages, class_="trace")) if stages else None
+    return join(_answer(run, prose), tag("section", _sources(run)), tag("section", trace))
+
+
+def _answer(run: Run, prose: _Prose) -> Html:
+    detail = status_line(run).removeprefix(headline(run)).removeprefix(" · ")
+    status = (tag("strong", headline(run)), " ", tag("span", detail))
+    still_open = (tag("h3", "Still open"), finding_list(run.open_findings))
+    return tag(
+        "section",
+        tag("h2", status, class_="status", id="status", tabindex=-1),
+        tag("div", prose(run.answer), class_="prose", id="answer"),
+        tag(
+            "div",
+            optional("p", run.reason, class_="notice"),
+            (optional("p", note, class_="notice") for note in run.notes),
+            still_open if run.open_findings else None,
+        ),
+        tag("div", _actions(run), class_="actions"),
+        class_=f"card {_TONES.get(run.outcome, 'calm')}",
+    )
+
+
+def _actions(run: Run) -> Iterator[Html]:
+    if run.outcome is None:
+        yield tag("button", "Stop", data_action="stop")
+        return
+    if run.answer:
+        yield tag("button", "Copy", data_action="copy", data_text=_for_clipboard(run))
+    if run.can_retry:
+        yield tag("button", "Try again", data_action="retry")
+    yield tag("a", "New question", href="/", class_="button")
+
+
+def _for_clipboard(run: Run) -> str:
+    """With its sources, so that `[1]` still means something where it is pasted."""
+    cited = () if run.for_customer else run.cited_sources
+    lines = (f"[{source.number}] {source.name} {source.url or ''}".strip() for source in cited)
+    return "\n".join((run.answer, "", *lines)).strip()
+
+
+def _sources(run: Run) -> Iterator[Html]:
+    if run.outcome in ("declined", "failed") or not run.cited:
+        if run.sources:
+            unanswered = run.outcome == "declined" or (run.outcome and not run.answer)
+            yield tag("h2", "Nearest passages" if unanswered else "Passages read")
+            yield source_list(run.sources)
+        return
+    yield tag("h2", "Sources")
+    yield source_list(run.cited_sources)
+    if others := [source for source in run.sources if source.number not in run.cited]:
+        summary = tag("summary", f"{counted(len(others), 'more passage')} read but not cited")
+        yield tag("details", summary, source_list(others), class_="more")
+
+
+def _stages(run: Run, prose: _Prose) -> Iterator[Html]:
+    draft, reviews, revisions = "", 0, 0
+    for event in run.events:
+        if event.stage == "generate_draft":
+            yield _stage("Draft", event, tag("div", prose(event.draft or ""), class_="prose"))
+        elif event.stage == "review":
+            reviews += 1
+            yield _stage(f"Review {reviews}", event, _review(event))
+        elif event.stage == "revise":
+            revisions += 1
+            yield _stage(f"Revision {revisions}", event, _revision(draft, event, prose))
+        draft = event.draft or draft
+    if draft:
+        tone = _TONES.get(run.outcome, "calm")
+        yield tag("li", tag("h3", headline(run)), class_=f"last {tone}")
+
+
+def _stage(title: str, event: Event, body: Content) -> Html:
+    word, tone = _DECISIONS.get(event.decision or "", ("", "calm"))
+    author = event.model or ("by code" if event.model is None else "")
+    heading = tag(
+        "h3",
+        title,
+        " ",
+        optional("span", word, class_="badge"),
+        " ",
+        optional("span", author, class_="meta"),
+    )
+    cut_off = tag("p", "The model's reply was cut off.", class_="meta") if event.cut_off else None
+    return tag("li", heading, body, cut_off, class_=tone)
+
+
+def _review(event: Event) -> Content:
+    checked = f"Checked: {', '.join(event.checked)}." if event.checked else ""
+    return (
+        optional("p", event.feedback, class_="feedback"),
+        finding_list(event.findings),
+        optional("p", checked, class_="meta"),
+    )
+
+
+def _revision(before: str, event: Event, prose: _Prose) -> Content:
+    after = event.draft or ""
+    if after == before:
+        return tag("p", "Nothing changed.", class_="feedback")
+    changes = [difference(change.before, change.after) for change in event.changes]
+    whole = (tag("summary", "The whole draft"), tag("div", prose(after), class_="prose"))
+    return (changes or difference(before, after), tag("details", whole, class_="more"))

@@ -1,0 +1,133 @@
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adapters.web.views.markdown import render_markdown
+from adapters.web.views.review import verdict_view
+from adapters.web.views.run import run_page
+from core.finding import Finding
+from tests.adapters.web.conftest import MODEL
+from tests.adapters.web.example_run import (
+    CORRECTED,
+    FAILED,
+    REVIEWING,
+    RIGHT,
+    UNRESOLVED,
+    VERDICT,
+)
+
+LIVE = "https://docs.example.com/ü?a=1&b=2"
+MARKUP = '"><img src=x><script>alert(1)</script>'
+
+
+def parsed(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+def rendered(text):
+    return parsed(render_markdown(text, urls=frozenset({LIVE}), citations=frozenset({1, 2})))
+
+
+def texts(page, selector):
+    return [element.get_text() for element in page.select(selector)]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "links"),
+    [
+        (f"See {LIVE}.", f"See {LIVE}.", [LIVE]),
+        (f"[the **docs**]({LIVE})", "the docs", [LIVE]),
+        (f"<{LIVE}>", LIVE, [LIVE]),
+        (f"{LIVE}&secret=1", f"{LIVE}&secret=1", []),
+        ("[here](https://other.example)", "here (https://other.example)", []),
+        ("[here](javascript:go)", "here (javascript:go)", []),
+        ("![chart](https://other.example/c.png)", "chart (https://other.example/c.png)", []),
+        ("So [1, 2], not [9] or `a[1]`", "So [1][2], not [9] or a[1]", ["#source-1", "#source-2"]),
+        ("[1]: https://other.example", "[1]: https://other.example", ["#source-1"]),
+        ("List<String> & <b>more</b>", "List<String> & <b>more</b>", []),
+    ],
+)
+def test_only_live_urls_and_real_citations_are_links(text, shown, links):
+    page = rendered(text)
+    assert page.get_text().strip() == shown
+    assert [link["href"] for link in page.select("a")] == links
+
+
+PIECES = [*"[]()<>!*_`#|\"'\n &:-", "\n\n", "```", "~~", "[1]", "|a|\n|-:|\n", LIVE, MARKUP, "js:x"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join))
+def test_no_markdown_can_run_or_fetch_anything(text):
+    allowed = "p a br em strong s code pre ul ol li blockquote hr h3 h4 h5 h6"
+    for element in rendered(text).find_all():
+        assert element.name in f"{allowed} table thead tbody tr th td".split()
+        assert element.attrs.keys() <= {"href", "rel", "class", "dir", "start", "aria-label"}
+        assert element.get("href") in (None, LIVE, "#source-1", "#source-2")
+
+
+def test_emphasis_nested_a_thousand_deep_still_renders():
+    assert "deep" in render_markdown(
+        "*" * 2000 + "deep" + "*" * 2000, urls=frozenset(), citations=frozenset()
+    )
+
+
+def test_a_corrected_run_shows_its_work():
+    page = parsed(run_page(CORRECTED, MODEL))
+    assert texts(page, "#status") == ["Corrected once checked against 1 source"]
+    assert texts(page, "#answer strong") == ["within 30 days"]
+    assert texts(page, "section > .sources bdi") == ["Billing handbook › Refunds"]
+    assert texts(page, ".badge") == ["Revise", "Pass"]
+    assert 'says "within 30 days of purchase"' in texts(page, ".findings dd")[0]
+    assert (texts(page, "del"), texts(page, "ins")) == (["60"], ["30"])
+    assert "trial model" not in page.get_text()
+
+
+def test_a_copy_carries_its_sources_unless_it_is_for_a_customer():
+    def copied(run):
+        return parsed(run_page(run, MODEL)).select_one("[data-action=copy]")["data-text"]
+
+    source = "[1] Billing handbook › Refunds https://docs.example.com/billing#refunds"
+    assert copied(CORRECTED) == f"{RIGHT}\n\n{source}"
+    assert copied(CORRECTED.but(for_customer=True)) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("run", "words", "buttons"),
+    [
+        (REVIEWING, ["not yet reviewed"], ["Stop"]),
+        (UNRESOLVED, ["Still open", "The revisions are used up."], ["Copy"]),
+        (FAILED, ["The model is out of reach.", "Nearest passages"], ["Try again"]),
+    ],
+)
+def test_a_run_says_where_it_stands(run, words, buttons):
+    page = parsed(run_page(run, MODEL.but(trial=True)))
+    assert all(phrase in page.get_text() for phrase in (*words, "This is the trial model."))
+    assert texts(page, "button") == buttons
+
+
+def with_markup(data, key=""):
+    if isinstance(data, dict):
+        return {name: with_markup(value, name) for name, value in data.items()}
+    if isinstance(data, tuple):
+        return [with_markup(value, key) for value in data]
+    fixed = key in ("stage", "outcome", "decision", "grade", "kind")
+    return MARKUP if isinstance(data, str) and not fixed else data
+
+
+def test_every_text_of_a_run_or_verdict_stays_text():
+    run = CORRECTED.but(open_findings=VERDICT.findings, notes=("a",))
+    run = run.model_validate(with_markup(run.model_dump()))
+    verdict = VERDICT.model_validate(with_markup(VERDICT.model_dump()))
+    for html in (run_page(run, MODEL), verdict_view(MARKUP, verdict)):
+        assert "<img" not in html
+        assert "<script>" not in html
+        assert not parsed(html).select(".sources a")
+        assert MARKUP in parsed(html).get_text()
+
+
+@given(st.text("ab<", min_size=1), st.lists(st.tuples(st.text("ab<", max_size=3), st.integers())))
+def test_marking_findings_keeps_the_checked_text_whole(text, quotes):
+    findings = tuple(Finding(check="c", quote=q, problem="p", start=at) for q, at in quotes)
+    page = parsed(verdict_view(text, VERDICT.but(findings=findings)))
+    assert texts(page, ".plain") == [text]
