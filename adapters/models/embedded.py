@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
@@ -39,7 +40,9 @@ class EmbeddedModel:
 
     async def prepare(self) -> None:
         """Download, convert and load, once. After a SetupError, the next call starts again."""
-        await self._llama()
+        if self._loading is None or (self._loading.done() and self._loading.exception()):
+            self._loading = _in_background(lambda: _load(self.config))
+        await asyncio.wrap_future(self._loading)
 
     async def complete(
         self, request: Request, on_text: Callable[[str], None] | None = None
@@ -59,15 +62,17 @@ class EmbeddedModel:
         return result.failure(f"The embedded model gave no reply ({result.said or result.cause}).")
 
     async def close(self) -> None:
-        self._loading = None
+        loading, self._loading = self._loading, None
         self._stop.set()
-        if self._generating:
-            await asyncio.wait([asyncio.wrap_future(self._generating)])
+        await self._idle()
+        if loading and loading.done() and not loading.exception():
+            loading.result().close()
 
-    async def _llama(self) -> "Llama":
-        if self._loading is None or (self._loading.done() and self._loading.exception()):
-            self._loading = _in_background(lambda: _load(self.config))
-        return await asyncio.wrap_future(self._loading)
+    async def _idle(self) -> None:
+        """A cancelled generation goes on until its next chunk."""
+        if self._generating:
+            with suppress(Exception):
+                await asyncio.wrap_future(self._generating)
 
     async def _negotiate(
         self, request: Request, on_text: Callable[[str], None] | None
@@ -91,9 +96,10 @@ class EmbeddedModel:
             dialect |= {quirk}
 
     async def _generate(self, body: dict[str, Any], completion: Completion) -> None:
-        if self._loading is None:  # Closed while this call waited for its turn.
+        await self._idle()
+        if self._loading is None or not self._loading.done():  # Closed while this call waited.
             return
-        llama = await self._llama()
+        llama = self._loading.result()
         loop = asyncio.get_running_loop()
         chunks: asyncio.Queue[object] = asyncio.Queue()
         stop = self._stop = threading.Event()

@@ -40,8 +40,9 @@ class Llama:
             raise SetupError(f"The embedded model can't run on this host: {error}.") from error
         params = xllamacpp.CommonParams()
         _configure(params, config, self.path, spare_memory=host.usable_memory() - needed)
+        _read_through(self.path)
         try:
-            self._server = xllamacpp.Server(params)
+            self._server: Any = xllamacpp.Server(params)
         except RuntimeError as error:
             raise SetupError(
                 f"LOCAL_MODEL: {self.path} is damaged or is no GGUF chat model. "
@@ -55,6 +56,17 @@ class Llama:
             return any(map(on_chunk, chunks if isinstance(chunks, list) else [chunks]))
 
         self._server.handle_chat_completions(body | _SAMPLING | {"return_progress": True}, each)
+
+    def close(self) -> None:
+        """Frees the memory and the port."""
+        self._server = None
+
+
+def _read_through(path: Path) -> None:
+    """The library holds the GIL while it loads a model, so wait for the disk beforehand."""
+    with path.open("rb") as file:
+        while file.read(2**22):
+            pass
 
 
 def _configure(params: Any, config: EmbeddedConfig, path: Path, *, spare_memory: int) -> None:

@@ -6,7 +6,7 @@ _NAME = "(?:think|thinking|thought)"
 _OPENERS = ("<think>", "<thinking>", "<thought>")
 _CODE = r"(?P<code>```.*?(?:```|\Z)|`[^`\n]+`)"
 _BLOCK = rf"{_CODE}|<{_NAME}>.*?(?:(?P<closed></{_NAME}>)\s*|\Z)"
-_TAG = rf"{_CODE}|<{_NAME}>|(?P<closer></think>(?=[ \t]*(?:[\r\n{{]|\Z)))"
+_TAG = rf"{_CODE}|<{_NAME}>|(?P<closer>(?<=\n)</think>|</think>(?=[ \t]*(?:[\r\n{{]|\Z)))"
 _FLAGS = re.DOTALL | re.IGNORECASE
 
 

@@ -95,7 +95,7 @@ def _from_hub(repo: str, wanted: str | None, config: EmbeddedConfig) -> Path:
             return converted
         if pointer.exists() and (known := Path(pointer.read_text(encoding="utf-8"))).is_file():
             return known
-        listed = hub.model_info(repo, files_metadata=True, timeout=30).siblings or ()
+        listed = hub.HfApi().model_info(repo, files_metadata=True, timeout=30).siblings or ()
         sizes = {file.rfilename: file.size or 0 for file in listed}
         if ready := [name for name in sizes if name.endswith(".gguf")]:
             parts = {name: sizes[name] for name in _choose(ready, wanted)}
