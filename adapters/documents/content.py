@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from core.errors import RedraftError
 from core.knowledge.passages import Block
 
+NO_TEXT = "holds no text"
+UNPUBLISHED = "not published"
+
 
 @dataclass(frozen=True, slots=True)
 class Content:
@@ -16,6 +19,8 @@ class Content:
     part: str = ""
     """Tells apart the documents of a file that holds several."""
     url: str | None = None
+    left_out: str = ""
+    """Why this part is not to be indexed."""
 
 
 class UnreadableError(RedraftError):

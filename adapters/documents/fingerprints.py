@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 
+from adapters.documents.content import NO_TEXT, UNPUBLISHED
+from adapters.documents.formats import format_for
 from core.knowledge.document import Document, Skipped, Unchanged
 
 
@@ -40,6 +42,9 @@ class Known:
         paths: set[str] = set()
         skipped: list[Skipped] = []
         for item in items:
+            if isinstance(item, Skipped) and self._withdrawn(item):
+                # Its author took the text away. As `Skipped`, the old text would stay in the index.
+                item = Document(path=item.path, title="", passages=(), warnings=(item.cause,))
             if isinstance(item, Skipped):
                 skipped.append(item)
                 continue
@@ -54,9 +59,17 @@ class Known:
             yield next(kept)
             yield from (each for each in kept if each.path not in paths)
 
+    def _withdrawn(self, item: Skipped) -> bool:
+        return item.cause in (NO_TEXT, UNPUBLISHED) and item.path in self._fingerprints
+
     def _inside(self, path: str) -> list[str]:
         found = [path] if path in self._fingerprints else []
-        for first, beyond in ("#$", "/0"):
-            start = bisect_left(self._paths, path + first)
-            found += self._paths[start : bisect_left(self._paths, path + beyond, start)]
-        return found
+        if path.lower().endswith(".zip"):
+            separator = "/"
+        elif "://" in path or ((reader := format_for(path)) and reader.holds_many):
+            separator = "#"
+        else:
+            return found
+        start = bisect_left(self._paths, path + separator)
+        end = bisect_left(self._paths, path + chr(ord(separator) + 1), start)
+        return found + self._paths[start:end]

@@ -4,13 +4,17 @@ MEGABYTE = 1024 * 1024
 
 MAX_FILE_BYTES = 200 * MEGABYTE
 MAX_TEXT_BYTES = 50 * MEGABYTE
-"""For a file that is all text, and for the text that comes out of any file."""
+"""For a file that is all text, and for the text that comes out of any one document."""
 MAX_MARKUP_BYTES = 10 * MEGABYTE
 """For one Markdown, reStructuredText or HTML page, whose parsed form is many times its size."""
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_OFFICE_XML_BYTES = 100 * MEGABYTE
+MAX_PDF_STREAM_BYTES = 100 * MEGABYTE
+MAX_PACKING_RATIO = 100
+"""Documents pack about ten to one, and bombs a thousand to one."""
 MAX_MEMBERS = 50_000
 MAX_PAGES = 5_000
+MAX_ROWS = 250_000
 MAX_CELLS = 2_000_000
 
 

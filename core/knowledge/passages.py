@@ -9,6 +9,7 @@ from itertools import zip_longest
 from core.knowledge.document import Passage
 
 PASSAGE_CHARACTERS = 900
+_MAX_HELD = 2_000
 
 # Best first: a line, a sentence, a clause, a word. Scripts without spaces have only punctuation.
 _BOUNDARIES = (
@@ -60,6 +61,7 @@ Block = Heading | Place | Prose | Code | Row
 class _Piece:
     text: str
     row: int = 0
+    prose: bool = False
 
 
 def cut(blocks: Iterable[Block], *, size: int = PASSAGE_CHARACTERS) -> Iterator[Passage]:
@@ -72,6 +74,9 @@ def cut(blocks: Iterable[Block], *, size: int = PASSAGE_CHARACTERS) -> Iterator[
         if not isinstance(block, Heading | Place):
             pieces += _pieces(block, size)
             bare = bare and not pieces
+            if len(pieces) > _MAX_HELD:
+                yield from _pack(pieces, path, place, size)
+                pieces = []
             continue
         if bare and (isinstance(block, Place) or block.level <= path[-1].level):
             # A heading with nothing under it would appear in no passage's path.
@@ -81,8 +86,11 @@ def cut(blocks: Iterable[Block], *, size: int = PASSAGE_CHARACTERS) -> Iterator[
         bare = isinstance(block, Heading)
         if isinstance(block, Place):
             place = block
-        else:
-            path = [*(above for above in path if above.level < block.level), block]
+            continue
+        if len(block.text) > size // 3:  # A paragraph in a heading's style.
+            pieces, bare = _pieces(Prose(block.text), size), False
+            block = Heading(block.level, f"{block.text[: size // 10]}…", block.fragment)
+        path = [*(above for above in path if above.level < block.level), block]
     yield from _pack(_pieces(Prose(path[-1].text), size) if bare else pieces, path, place, size)
 
 
@@ -106,13 +114,21 @@ def _groups(pieces: list[_Piece], size: int) -> Iterator[list[_Piece]]:
     length = 0
     for piece in pieces:
         if length + len(piece.text) > size and length > scrap and left > scrap:
+            lead = [group.pop()] if group[1:] and _introduces(group[-1], piece, scrap) else []
             yield group
-            group, length = [], 0
+            group, length = lead, sum(len(each.text) + 2 for each in lead)
         group.append(piece)
         length += len(piece.text) + 2
         left -= len(piece.text) + 2
     if group:
         yield group
+
+
+def _introduces(last: _Piece, following: _Piece, scrap: int) -> bool:
+    """Whether `last` is a caption, or a sentence that leads into a list, a table or code."""
+    if not last.prose or len(last.text) > scrap:
+        return False
+    return last.text.endswith((":", "：")) or not following.prose
 
 
 def _rows(group: list[_Piece]) -> str:
@@ -128,7 +144,7 @@ def _pieces(block: Prose | Code | Row, size: int) -> list[_Piece]:
         return [_Piece(text, block.number) for text in _row_parts(block, size)]
     parts = [part for part in _split(block.text, size) if part.strip()]
     if isinstance(block, Prose):
-        return [_Piece(part.strip()) for part in parts]
+        return [_Piece(part.strip(), prose=True) for part in parts]
     fence = "````" if "```" in block.text else "```"
     lines = (part.lstrip("\n").rstrip() for part in parts)
     return [_Piece(f"{fence}{block.language}\n{code}\n{fence}") for code in lines]
@@ -136,9 +152,10 @@ def _pieces(block: Prose | Code | Row, size: int) -> list[_Piece]:
 
 def _row_parts(row: Row, size: int) -> Iterator[str]:
     """Each cell follows its column's name, and each part of a long row opens with its first."""
+    names = (name.removesuffix(":") for name in row.columns)
     cells = [
         f"{name}: {part.strip()}" if name else part.strip()
-        for name, value in zip_longest(row.columns, row.cells, fillvalue="")
+        for name, value in zip_longest(names, row.cells, fillvalue="")
         for part in _split(value, size * 3 // 4)
         if part.strip()
     ]

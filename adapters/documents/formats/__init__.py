@@ -5,25 +5,42 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from adapters.documents.content import Content
-from adapters.documents.limits import MAX_MARKUP_BYTES
+from adapters.documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, MAX_TEXT_BYTES
 
-VERSION = 1
+VERSION = 2
 """Raise it when a reader's output changes, so that the next refresh reads every file again."""
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
 
 
 @dataclass(frozen=True)
 class Format:
     module: str
     suffixes: tuple[str, ...]
+    media_type: str
     max_bytes: int
+    holds_many: bool = False
 
     def read(self, data: bytes) -> Iterator[Content]:
         """Imports the reader only now: nobody pays for the libraries of formats they don't have."""
         yield from import_module(f"{__name__}.{self.module}").read(data)
 
 
-FORMATS = (Format("markdown", (".md", ".markdown"), MAX_MARKUP_BYTES),)
+FORMATS = (
+    Format("markdown", (".md", ".markdown"), "text/markdown", MAX_MARKUP_BYTES),
+    Format("mdx", (".mdx",), "text/mdx", MAX_MARKUP_BYTES),
+    Format("text", (".txt", ".text", ".log"), "text/plain", MAX_TEXT_BYTES),
+    Format("rst", (".rst",), "text/x-rst", MAX_MARKUP_BYTES),
+    Format("html", (".html", ".htm", ".xhtml"), "text/html", MAX_MARKUP_BYTES),
+    Format("pdf", (".pdf",), "application/pdf", MAX_FILE_BYTES),
+    Format("docx", (".docx",), f"{_OFFICE}.wordprocessingml.document", MAX_FILE_BYTES),
+    Format("pptx", (".pptx",), f"{_OFFICE}.presentationml.presentation", MAX_FILE_BYTES),
+    Format("xlsx", (".xlsx", ".xlsm"), f"{_OFFICE}.spreadsheetml.sheet", MAX_FILE_BYTES),
+    Format("csv", (".csv", ".tsv"), "text/csv", MAX_TEXT_BYTES),
+    Format("articles", (".json", ".jsonl", ".ndjson"), "application/json", MAX_TEXT_BYTES, True),
+)
 
 
-def format_for(suffix: str) -> Format | None:
-    return next((each for each in FORMATS if suffix in each.suffixes), None)
+def format_for(name: str) -> Format | None:
+    lower = name.lower()
+    return next((each for each in FORMATS if lower.endswith(each.suffixes)), None)

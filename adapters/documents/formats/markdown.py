@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import takewhile
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -18,6 +19,8 @@ from core.knowledge.passages import Block, Code, Heading, Prose, Row
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(.*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _ANCHOR = re.compile(r"""<(?:a|span)\s[^<>]*?\b(?:name|id)=["']?([^"'\s<>]+)""")
 _HEADING_ID = re.compile(r"\\?\{:? ?#([^\s{}\\]+)[^{}]*\}$")
+_ADMONITION = re.compile(r"(?m)^:{3,} ?(\w*) ?")
+_FOLD = re.compile(r'(?m)^(?:!!!|\?\?\?\+?|===) (\w+)? ?(?:"(.*)")?\n((?:(?:    .*)?\n)+)')
 _ONLY_ANCHOR = re.compile(r"<a\s[^<>]*>\s*(?:</a>)?\s*")
 
 
@@ -53,7 +56,14 @@ def split_front_matter(text: str) -> tuple[str, str]:
 
 def blocks_of(text: str, *, indented_code: bool = True) -> list[Block]:
     env: EnvType = {}
-    return list(_Page(_parser(indented_code).parse(text, env), env).blocks())
+    return list(_Page(_parser(indented_code).parse(_unfolded(text), env), env).blocks())
+
+
+def _unfolded(text: str) -> str:
+    """MkDocs indents the prose of its notes and tabs, which CommonMark would take for code."""
+    if "!!! " not in text and "??? " not in text and '=== "' not in text:
+        return text
+    return _FOLD.sub(lambda m: f"{m[2] or m[1] or ''}\n\n{dedent(m[3])}\n", text)
 
 
 @cache
@@ -77,7 +87,8 @@ class _Page:
             if token.type in ("inline", "html_block") and _ONLY_ANCHOR.fullmatch(token.content):
                 self._anchor = _anchor_in(token.content)
             elif token.type == "inline":
-                yield Prose(self._marker + plain(token.content, self._env))
+                source = _ADMONITION.sub(r"\1 ", token.content)
+                yield Prose(self._marker + plain(source, self._env))
                 self._marker = self._anchor = ""
             elif token.type == "list_item_open":
                 self._marker = f"{token.info}. " if token.info else "- "
@@ -89,7 +100,14 @@ class _Page:
             elif token.type == "table_open":
                 yield from self._table()
             elif token.type == "html_block":
-                yield Prose(plain(token.content, self._env))
+                yield from self._html(token.content)
+
+    def _html(self, source: str) -> list[Block]:
+        if source.lstrip().startswith("<!--") and source.rstrip().endswith("-->"):
+            return []
+        from adapters.documents.formats import html
+
+        return html.blocks_of(source)
 
     def _heading(self, level: int, source: str) -> Heading:
         explicit = _HEADING_ID.search(source)

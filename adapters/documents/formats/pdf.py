@@ -1,0 +1,101 @@
+"""PDFs that hold text."""
+
+import ctypes
+import math
+import re
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from adapters.documents.content import Content, UnreadableError
+from adapters.documents.formats.pdf_layout import TextLine, blocks_of
+from adapters.documents.limits import (
+    MAX_PAGES,
+    MAX_PDF_STREAM_BYTES,
+    MAX_TEXT_BYTES,
+    MAX_UNPACKED_BYTES,
+    MEGABYTE,
+    too_large,
+)
+
+# PDFium is not thread-safe, even across documents. Everything is closed before this is released,
+# so that no finaliser calls into it from another thread.
+_PDFIUM = threading.Lock()
+
+
+def read(data: bytes) -> Iterator[Content]:
+    _check_streams(data)
+    with _PDFIUM, closing(_open(data)) as document:
+        pages = list(_pages(document))
+    blank = [str(number) for number, lines in enumerate(pages, 1) if not lines]
+    if len(blank) == len(pages):
+        raise UnreadableError("no text: it is probably scanned, and needs OCR first")
+    listed = ", ".join(blank[:10]) + (f" and {len(blank) - 10} more" if blank[10:] else "")
+    warning = f"no text on page{'s' * (len(blank) > 1)} {listed}: scanned or blank"
+    yield Content(list(blocks_of(pages)), warnings=(warning,) if blank else ())
+
+
+def _open(data: bytes) -> pdfium.PdfDocument:
+    try:
+        return pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise UnreadableError("encrypted: protected by a password") from None
+        raise UnreadableError("damaged, or not a PDF") from None
+
+
+def _check_streams(data: bytes) -> None:
+    """PDFium inflates a page's streams whole, so their size is measured first, piece by piece."""
+    total = 0
+    for match in re.finditer(rb">>\s*stream\r?\n", data):
+        header = data[max(0, match.start() - 1000) : match.start()].rpartition(b" obj")[2]
+        if re.search(rb"/Subtype\s*/Image", header):
+            continue  # Never decoded for text.
+        size, position, inflater = 0, match.end(), zlib.decompressobj()
+        with suppress(zlib.error):
+            while not inflater.eof and position < len(data) and size <= MAX_PDF_STREAM_BYTES:
+                size += len(inflater.decompress(data[position : position + MEGABYTE // 256]))
+                position += MEGABYTE // 256
+        total += size
+        if size > MAX_PDF_STREAM_BYTES or total > MAX_UNPACKED_BYTES:
+            raise UnreadableError(f"once unpacked, {too_large(MAX_PDF_STREAM_BYTES)}")
+
+
+def _pages(document: pdfium.PdfDocument) -> Iterator[list[TextLine]]:
+    if len(document) > MAX_PAGES:
+        raise UnreadableError(f"more than the limit of {MAX_PAGES:,} pages")
+    characters = 0
+    for index in range(len(document)):
+        with closing(document[index]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            if characters > MAX_TEXT_BYTES:
+                raise UnreadableError(f"its text is {too_large(MAX_TEXT_BYTES)}")
+            lines = list(_lines(text))
+        yield lines
+
+
+def _lines(page: pdfium.PdfTextPage) -> Iterator[TextLine]:
+    offset = 0
+    for line in page.get_text_range().split("\r\n"):
+        units = len(line.encode("utf-16-le", "replace")) // 2
+        if line.strip():
+            first, last = offset + len(line) - len(line.lstrip()), offset + units - 1
+            last -= len(line) - len(line.rstrip())
+            size, top = _measure(page, first)
+            last_size, bottom = _measure(page, last)
+            yield TextLine(line.strip(), min(size, last_size), top, bottom)
+        offset += units + 2
+
+
+def _measure(page: pdfium.PdfTextPage, offset: int) -> tuple[float, float]:
+    """A character's size as it is drawn, and the height of its baseline."""
+    index = raw.FPDFText_GetCharIndexFromTextIndex(page, offset)
+    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetMatrix(page, index, matrix)
+    raw.FPDFText_GetCharOrigin(page, index, x, y)
+    size = raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)
+    return round(size, 1), y.value
