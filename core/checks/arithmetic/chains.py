@@ -1,0 +1,192 @@
+"""Finding `a = b = c` in a sentence, and where each side begins and ends."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from core.checks.arithmetic.expression import Reading, evaluate
+from core.checks.arithmetic.tokens import Token, tokens
+from core.checks.reading.figures import Figure
+from core.checks.reading.units import unit_named
+
+OPERATORS = ("+", "-", "*", "/", "^")
+_EQUALS = ("=", "≈", "is")
+_MAX_TOKENS = 120
+_MAX_LABEL_WORDS = 4
+_HEDGE = re.compile(r"about|approx\w*\.?|roughly|around|nearly|almost|~", re.I)
+_NO_LABEL = re.compile(
+    r"and|or|so|then|because|since|but|if|was|are|were|has|have|had|he|she|they|we|you|it|that"
+    r"|which|means|to|from|with|than|get|gets",
+    re.I,
+)
+_ALTERS = re.compile(
+    r"half|twice|double|triple|thirds?|quarters?|root|sqrt|squared?|cubed?|factorial|log|ln|sin"
+    r"|cos|tan|[ap]\.?m\.?|pi|π|than|negative|off|remainder|rem|r|choose|power|dozens",
+    re.I,
+)
+_OTHER_SYSTEM = re.compile(r"\b(?:binary|hex\w*|octal|base[- ]\d+|mod|modulo|xor|clock)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Side:
+    tokens: tuple[Token, ...]
+    roughly: bool = False
+    """It follows "≈" or "about"."""
+
+    @property
+    def start(self) -> int:
+        return self.tokens[0].start
+
+    @property
+    def end(self) -> int:
+        return self.tokens[-1].end
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [token.figure for token in self.tokens if token.figure]
+
+    @property
+    def operators(self) -> list[Token]:
+        return [token for token in self.tokens[1:] if token.kind in (*OPERATORS, "power")]
+
+    @property
+    def labels(self) -> list[str]:
+        return [token.text for token in self.tokens if token.kind == "word"]
+
+    @property
+    def is_result(self) -> bool:
+        return len(self.figures) == 1 and not self.operators
+
+
+def chains(sentence: str) -> Iterator[list[Side]]:
+    """Each run of sides that are said to be equal. Algebra and unclear sides break a run."""
+    if _OTHER_SYSTEM.search(sentence):
+        return
+    found = tokens(sentence)
+    signs = [index for index, token in enumerate(found) if token.kind in _EQUALS]
+    parts = [found[a + 1 : b] for a, b in pairwise([-1, *signs, len(found)])]
+    chain: list[Side] = []
+    for sign, (before, after) in zip(signs, pairwise(parts), strict=True):
+        left, right = _last_side(before), _first_side(after, roughly=found[sign].kind == "≈")
+        if not (left and right and _is_equation(left, found[sign], right, sentence)):
+            continue
+        if chain and chain[-1].start != left.start:
+            yield chain
+            chain = []
+        chain = [*(chain or [left]), right]
+    if chain:
+        yield chain
+
+
+def _last_side(part: list[Token]) -> Side | None:
+    """The longest expression that ends the part, if nothing before it belongs to it."""
+    for start in range(max(0, len(part) - _MAX_TOKENS), len(part)):
+        if part[start].kind in ("figure", "(", "-") and _length(part[start:]) == len(part) - start:
+            side = Side(tuple(part[start:]))
+            return side if _begins_cleanly(part[:start], side) else None
+    return None
+
+
+def _begins_cleanly(before: list[Token], side: Side) -> bool:
+    first = side.tokens[0]
+    if first.kind == "-" and side.tokens[1].start > first.end:
+        return False
+    if not before:
+        return True
+    if before[-1].kind not in ("word", "stop", "("):
+        return False
+    if before[-1].kind == "word" and before[-1].end == first.start and before[-1].text.isascii():
+        return False
+    if first.kind == "-" and len(before[-1].text) == 1 and before[-1].kind == "word":
+        return False
+    for token in reversed(before[-_MAX_LABEL_WORDS:]):
+        if token.kind in OPERATORS or _ALTERS.fullmatch(token.text):
+            return False
+        if token.kind != "word":
+            break
+    return True
+
+
+def _first_side(part: list[Token], *, roughly: bool) -> Side | None:
+    """The longest expression that begins the part, if nothing after it belongs to it."""
+    if part and _HEDGE.fullmatch(part[0].text):
+        part, roughly = part[1:], True
+    length = _length(part[:_MAX_TOKENS])
+    if not length:
+        return None
+    side, rest = Side(tuple(part[:length]), roughly), part[length:]
+    if rest and (rest[0].kind not in ("word", "stop", "(", ")") or _ALTERS.fullmatch(rest[0].text)):
+        return None
+    return side
+
+
+def _length(part: list[Token]) -> int:
+    """How many of the first tokens make a well-formed expression, labels included."""
+    longest = depth = words = 0
+    wants_operand = True
+    for index, token in enumerate(part):
+        words = words + 1 if token.kind == "word" else 0
+        if wants_operand:
+            if token.kind not in ("figure", "(", "-"):
+                break
+            wants_operand = token.kind != "figure"
+        elif token.kind in OPERATORS or (token.kind == "(" and _multiplies(part[index - 1], token)):
+            wants_operand = True
+        elif not _follows_operand(token, words=words, depth=depth):
+            break
+        depth += (token.kind == "(") - (token.kind == ")")
+        if not wants_operand and not depth:
+            longest = index + 1
+    return longest
+
+
+def _multiplies(previous: Token, bracket: Token) -> bool:
+    return previous.kind == ")" or (previous.kind == "figure" and previous.end == bracket.start)
+
+
+def _follows_operand(token: Token, *, words: int, depth: int) -> bool:
+    if token.kind == "word":
+        ends = _NO_LABEL.fullmatch(token.text) or _ALTERS.fullmatch(token.text)
+        return words <= _MAX_LABEL_WORDS and not ends
+    return token.kind == "power" or (token.kind == ")" and depth > 0)
+
+
+def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
+    if left.is_result or _is_range(left, right) or _has_unknown(left, right):
+        return False
+    if any(evaluate(side.tokens, Reading()) is None for side in (left, right)):
+        return False
+    if sign.kind != "is":
+        return True
+    # "A 2 x 4 is 8 feet long" and "24/7 is 168 hours" are no sums.
+    is_money = any(figure.currency for figure in left.figures)
+    signs = {operator.text.lower() for operator in left.operators}
+    is_sum = bool(signs - {"x", "/", "-", "–"}) or (is_money and "x" in signs)
+    is_plain = is_money or all(unit_named(label) for label in left.labels)
+    compares = re.match(
+        r" ?(?:more|less|fewer|\w+er than|times|or\b)", sentence[right.figures[0].end :]
+    )
+    return is_sum and is_plain and right.is_result and not compares
+
+
+def _is_range(left: Side, right: Side) -> bool:
+    """Such as "1-5 users = $50"."""
+    if len(left.figures) != 2 or [operator.kind for operator in left.operators] != ["-"]:
+        return False
+    low, high = left.figures
+    written_so = high.start - low.end == 1 or bool(left.labels) or low.is_year
+    return written_so and low.value < high.value and right.tokens[0].kind == "figure"
+
+
+def _has_unknown(left: Side, right: Side) -> bool:
+    """A lone letter is a variable, unless it is a unit on both sides."""
+    letters = [
+        {label for label in side.labels if len(label.strip("/ ")) == 1 and label.isascii()}
+        - ({"I"} if side is right else set())
+        - ({"a"} if side.labels[-1:] != ["a"] and len(side.labels) > 1 else set())
+        for side in (left, right)
+    ]
+    if letters[0] and not letters[1]:
+        return True
+    return not all(map(unit_named, letters[0] | letters[1]))

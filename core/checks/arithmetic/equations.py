@@ -1,0 +1,165 @@
+"""Whether a chain of equalities holds, and how to mend it."""
+
+from fractions import Fraction
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from core.checks.arithmetic.chains import Side
+from core.checks.arithmetic.expression import Reading, evaluate
+from core.checks.reading.figures import Figure, written
+from core.checks.reading.units import Unit, factors, unit_named
+from core.finding import Finding
+
+_STRICT = Reading()
+
+
+class Slip(NamedTuple):
+    finding: Finding
+    """Placed within the sentence."""
+    result: Figure | None = None
+    right: Fraction = Fraction(0)
+    """What `result` should have been."""
+
+
+def slip_in(chain: list[Side], sentence: str) -> Slip | None:
+    """The chain's first wrong step. A step stands if any usual way of reading it makes it true."""
+    for index, (left, right) in enumerate(pairwise(chain)):
+        last = index == len(chain) - 2
+        if not _holds(left, right) and (last or not _runs_on(left, right)):
+            return _slip(chain[index:], sentence)
+    return None
+
+
+def _runs_on(left: Side, right: Side) -> bool:
+    """People write 3 + 4 = 7 × 2 = 14."""
+    return right.tokens[0].kind == "figure" and _holds(left, Side(right.tokens[:1]))
+
+
+def _holds(left: Side, right: Side) -> bool:
+    for reading in _readings(left, right):
+        value, stated = evaluate(left.tokens, reading), evaluate(right.tokens, reading)
+        if value is not None and stated is not None and _agree(value, stated, left, right):
+            return True
+    value, stated = _value(left), _value(right)
+    if right.is_result and right.figures[0].percent and _agree(value / 100, stated, left, right):
+        return True
+    # In "4 × 30 = 2 hours" a conversion goes unsaid.
+    changed = set.union(*_units(left)) ^ set.union(*_units(right))
+    return bool(stated) and any(value / stated in factors(unit) for unit in changed)
+
+
+def _readings(left: Side, right: Side) -> list[Reading]:
+    figures = left.figures + right.figures
+    percent = any(figure.percent for figure in figures)
+    possible = Reading(
+        decimal_comma=any(figure.number != figure.other_number for figure in figures),
+        percent_is_label=percent and all(any(f.percent for f in s.figures) for s in (left, right)),
+        percent_of_total=percent,
+        fractions_first=any(operator.kind == "/" for operator in left.operators + right.operators),
+        scale_is_label=any(figure.scale > 1 for figure in figures),
+        base_units=any(figure.unit for figure in figures),
+    )
+    choices = [(False, True) if option else (False,) for option in possible]
+    return [Reading(*options) for options in product(*choices)]
+
+
+def _agree(value: Fraction, stated: Fraction, left: Side, right: Side) -> bool:
+    rounded_inputs = [figure for figure in left.figures if _looks_rounded(figure)]
+    if not right.is_result:
+        rounded_inputs += [figure for figure in right.figures if figure.decimals and figure.value]
+    slack = abs(value) * sum(figure.step / figure.value for figure in rounded_inputs)
+    if abs(value - stated) <= slack:
+        return True
+    if not right.is_result or not stated:
+        return right.is_result and abs(value) < right.figures[0].step
+    result = right.figures[0]
+    value *= result.value / stated
+    # 17 people in cars of 4 need 5 cars.
+    divides = any(operator.kind == "/" for operator in left.operators)
+    rounds_up = divides and result.step == 1 and not result.percent and 0 < result.value - value < 1
+    return rounds_up or result.rounds(value, roughly=right.roughly)
+
+
+def _looks_rounded(figure: Figure) -> bool:
+    recurring = figure.decimals and figure.digits.replace(".", "").endswith(("33", "66", "67"))
+    return bool(figure.value and (recurring or figure.decimals > 3))
+
+
+def _value(side: Side) -> Fraction:
+    return evaluate(side.tokens, _STRICT) or Fraction(0)
+
+
+def _units(side: Side) -> tuple[set[Unit], set[Unit]]:
+    """The units that figures count, and those that they are counted per."""
+    per = {
+        unit
+        for before, label in pairwise(["", *side.labels])
+        if (label.startswith("/") or before in ("per", "a", "an", "each", "every"))
+        and (unit := unit_named(label.strip("/ .")))
+    }
+    return {figure.unit for figure in side.figures if figure.unit}, per
+
+
+def _may_be_no_sum(left: Side, right: Side) -> bool:
+    """Units that need converting, or things that are merely listed: "2 adults + 1 child = $50"."""
+    counted, per = (a | b for a, b in zip(_units(left), _units(right), strict=True))
+    if any(a != b and a.dimension == b.dimension for a in counted - per for b in counted ^ per):
+        return True
+    result = right.figures[0]
+    if {operator.kind for operator in left.operators} != {"+"} or not left.labels:
+        return False
+    if result.currency:
+        return not any(figure.currency for figure in left.figures)
+    nouns = {figure.noun for figure in left.figures}
+    return bool(result.noun) and result.noun not in nouns and result.value < _value(left) / 2
+
+
+def _slip(chain: list[Side], sentence: str) -> Slip:
+    left, wrong, last = chain[0], chain[1], chain[-1]
+    end = last.figures[0].end if last.is_result and last.tokens[0].kind != "(" else last.end
+    value = _meant(left, last)
+    finding = Finding(
+        check="arithmetic",
+        quote=sentence[left.start : end],
+        start=left.start,
+        problem="The calculation is wrong.",
+        evidence=f"{sentence[left.start : left.end]} is {written(value)}, "
+        f"not {written(_value(wrong))}.",
+        grade="error",
+    )
+    if _may_be_no_sum(left, wrong):
+        problem = "The calculation does not seem to add up."
+        return Slip(finding.but(problem=problem, grade="doubt", strength=0.4))
+    result = last.figures[0]
+    if not last.is_result or end != result.end or not all(map(_holds_on, pairwise(chain[1:]))):
+        return Slip(finding)
+    if result.percent and not any(f.value == 100 and not f.percent for f in left.figures):
+        value *= 100
+    right = result.rewritten(value)
+    finding = finding.but(fix=sentence[left.start : wrong.start] + right)
+    if wrong is last:
+        shown = sentence[last.start : end]
+        finding = finding.but(
+            evidence=f"{sentence[left.start : left.end]} is {right}, not {shown}."
+        )
+    is_reusable = _value(last) > 0 < value != result.value
+    return Slip(finding, result if is_reusable else None, value)
+
+
+def _holds_on(step: tuple[Side, Side]) -> bool:
+    """Whether the chain is still about the same value, so that its steps may be dropped."""
+    return _holds(*step) or not _runs_on(*step)
+
+
+def _meant(left: Side, last: Side) -> Fraction:
+    adds_share = (
+        not left.figures[0].percent and left.figures[-1].percent and not last.figures[0].percent
+    )
+    adds_share = adds_share and all(operator.kind in "+-" for operator in left.operators)
+    reading = Reading(percent_of_total=adds_share, fractions_first=_divides_by_fraction(left))
+    return evaluate(left.tokens, reading) or Fraction(0)
+
+
+def _divides_by_fraction(side: Side) -> bool:
+    ends = {figure.end for figure in side.figures}
+    return len({sign.start in ends for sign in side.operators if sign.kind == "/"}) == 2

@@ -1,0 +1,78 @@
+"""A sentence as the figures, signs and words of a calculation."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.checks.reading.figures import Figure, figures
+
+# Each kind of token, and how it is written. The first that matches wins.
+_KINDS = {
+    "other": r"[=!<>]=+|=>|->|\+\+|\d[\d.,:]*\w*",
+    "=": r"=|＝|\bequals\b|\bis equal to\b",
+    "≈": r"≈|≅|~=|\\approx\b",
+    "is": r"(?:, )?\b(?:which )?(?:is|gives|makes|comes to|(?:would|will) (?:be|cost)|costs?"
+    r"|totals|for a total of)\b",
+    "^": r"\^|\*\*",
+    "+": r"\+|\bplus\b",
+    "-": r"[-−–]|\bminus\b",
+    "*": r"[*×✕·⋅]|\\times\b|\\cdot\b|\\\*|\btimes\b|\bmultiplied by\b|(?<![a-z])x(?=\s*+(?:$|\())",
+    "/": r"/(?!\s?[^\W\d])|÷|\\div\b|\bdivided by\b",
+    "power": r"[²³]",
+    "skip": r"\\[,;()\[\]$]|\$",
+    "(": r"[(\[]",
+    ")": r"[)\]]",
+    "word": r"/?\s?[^\W\d_²³]++(?:['’-][^\W\d_]++)*+(?:\.(?= [-+*/x×=a-z]))?|°[CF]?|¢",
+    "stop": r"[.,;:—|。，：]|!(?<!\d!)",
+}
+_TOKEN = re.compile(
+    r"\s*+(?:" + "|".join(f"({pattern})" for pattern in _KINDS.values()) + r"|(\S))", re.I
+)
+_NAMES = (*_KINDS, "other")
+
+
+class Token(NamedTuple):
+    kind: str
+    start: int
+    end: int
+    text: str
+    figure: Figure | None = None
+
+
+def tokens(sentence: str) -> list[Token]:
+    found: list[Token] = []
+    position = 0
+    for figure in figures(sentence):
+        found += _between(sentence, position, figure.start)
+        if figure.currency or figure.percent:
+            _read_as_product(found, figure, sentence)
+        _read_of(found)
+        found.append(Token("figure", figure.start, figure.end, figure.text, figure))
+        position = figure.end
+    return found + list(_between(sentence, position, len(sentence)))
+
+
+def _between(sentence: str, start: int, end: int) -> Iterator[Token]:
+    while match := _TOKEN.match(sentence, start, end):
+        group, start = match.lastindex or 0, match.end()
+        if (kind := _NAMES[group - 1]) != "skip":
+            yield Token(kind, match.start(group), match.end(), match[group])
+
+
+def _read_as_product(found: list[Token], price: Figure, sentence: str) -> None:
+    """In "12 seats at $15 each", "at" multiplies, unless something is added or taken off."""
+    if (
+        found
+        and found[-1].text in ("at", "@")
+        and re.match(r" ?(?:each|apiece|per\b|an? |/)", sentence[price.end :])
+        and not re.search(r"discount|tax|fee|includ|after|with|off\b|free|interest", sentence, re.I)
+    ):
+        found[-1] = found[-1]._replace(kind="*")
+
+
+def _read_of(found: list[Token]) -> None:
+    """In "20% of 50" and "3/4 of 80", "of" multiplies."""
+    if len(found) > 1 and found[-1].text == "of" and (share := found[-2].figure):
+        is_fraction = len(found) > 3 and found[-3].text == "/" and found[-3].end == share.start
+        if share.percent or is_fraction:
+            found[-1] = found[-1]._replace(kind="*")

@@ -1,0 +1,1 @@
+"""How the checks read a text: its assertions, figures, units, dates and words."""

@@ -1,0 +1,100 @@
+"""The sentences that a draft itself stands behind."""
+
+import re
+from os.path import commonprefix
+from typing import NamedTuple
+
+from core.citations import citations
+from core.finding import Finding
+from core.sentences import HIDDEN, sentences, without_code
+
+LINK = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\]|)，。]*[^\s<>\"'`\]|)，。.,;:!?*_]")
+QUOTATION = re.compile(r"\"([^\"\n]{1,600})\"|“([^“”\n]{1,600})”")
+
+_LONGEST = 2_000
+_BACKTICKED = re.compile(r"`[^`\n]{1,200}`")
+_NOTATION = re.compile(r"[×÷→⟶⇌₀-₉]|[$€£]\d.* = |\dO\d? ?\+.*->|\+.*[A-Z]\dO.*->")
+_DISOWNED = re.compile(
+    r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|mistaken?(?:ly)?|erroneous(?:ly)?|miscalculat\w+|typo|myth"
+    r"|misconception|(?:is|was|are|be) (?:false|invalid|impossible|an error)|untrue"
+    r"|(?:not|n['’]t) (?:be )?(?:true|right|correct|exist|add up|(?:a )?(?:valid|real))|no such"
+    r"|suppose|supposing|imagine|pretend|hypothetical(?:ly)?|what if|even if|as if"
+    r"|if (?:\w+ ){0,4}were|(?:you|they|he|she|someone) (?:wrote|said|typed|claimed|entered)"
+    r"|(?:claim|claims|claimed|claiming|believed?|think|thought|insists?|insisted) that)\b|[❌✗]",
+    re.I,
+)
+_DISOWNS_THE_LAST = re.compile(
+    r"(?:But |However, )?(?:That|This|It|Which)(?: is|['’]s| was)"
+    r"(?: wrong| incorrect| false| a mistake|(?: not|n['’]t) (?:right|true|correct))|Wrong\b",
+    re.I,
+)
+
+
+class Sentence(NamedTuple):
+    start: int
+    text: str
+    """At its true length, with code and links hidden, and citations and emphasis as spaces."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    def place(self, finding: Finding, draft: str) -> Finding:
+        """A finding within this sentence as one within the draft, with its markup restored."""
+        start = self.start + (finding.start or 0)
+        quote, fix = draft[start : start + len(finding.quote)], finding.fix
+        if fix is not None and quote != finding.quote:
+            kept = len(commonprefix([finding.quote, fix]))
+            tail = len(commonprefix([finding.quote[kept:][::-1], fix[kept:][::-1]]))
+            replaced = slice(kept, len(quote) - tail)
+            is_safe = quote[replaced] == finding.quote[replaced]
+            middle = fix[kept : len(fix) - tail]
+            fix = quote[:kept] + middle + quote[replaced.stop :] if is_safe else None
+        evidence = " ".join(finding.evidence.split())
+        return finding.but(start=start, quote=quote, fix=fix, evidence=evidence)
+
+
+def prose(text: str) -> list[Sentence]:
+    """Every sentence outside code blocks. An endless one is read up to a bound."""
+    letters = list(without_code(text))
+    for code in _BACKTICKED.finditer(text):
+        # Models put sums and reactions in backticks, too.
+        if letters[code.start()] == HIDDEN and _NOTATION.search(code[0]):
+            letters[code.start() : code.end()] = code[0].replace("`", " ")
+    for start, end, _ in citations(text):
+        letters[start:end] = " " * (end - start)
+    readable = LINK.sub(lambda link: HIDDEN * len(link[0]), "".join(letters))
+    readable = re.sub(r"\*\*(?<![\d)]\*\*)|\*\*(?![\d(])", "  ", readable)
+    return [
+        Sentence(start, _bounded(readable[start:end]))
+        for start, end in sentences(text)
+        if readable[start:end].strip()
+    ]
+
+
+def assertions(text: str) -> list[Sentence]:
+    """The prose without questions, hypotheticals and mistakes that are named as such."""
+    found = prose(text)
+    return [
+        sentence
+        for index, sentence in enumerate(found)
+        if not sentence.text.rstrip().endswith(("?", "？"))
+        and not _DISOWNED.search(sentence.text)
+        and not any(_DISOWNS_THE_LAST.match(after.text) for after in found[index + 1 : index + 2])
+    ]
+
+
+def own_words(text: str) -> list[Sentence]:
+    """The assertions with quotations hidden, since a slip in one is somebody else's."""
+    return [
+        Sentence(start, QUOTATION.sub(lambda quoted: HIDDEN * len(quoted[0]), words))
+        for start, words in assertions(text)
+        if not text[max(0, start - 2) : start].startswith(">")
+    ]
+
+
+def _bounded(sentence: str) -> str:
+    if len(sentence) <= _LONGEST:
+        return sentence
+    # The mark keeps half a sum from being read as a whole one.
+    return sentence[:_LONGEST].rpartition(" ")[0] + HIDDEN

@@ -1,0 +1,176 @@
+"""Numbers as people write them: "$1,200.50", "3,5 %", "1½", "37 million", "thirty"."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+from core.checks.reading.units import Unit, unit_at
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
+    word: 20 + 10 * index for index, word in enumerate(_TENS.split())
+}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "k": 10**3, "万": 10**4, "亿": 10**8}
+_SCALES |= {"million": 10**6, "m": 10**6, "billion": 10**9, "bn": 10**9, "b": 10**9}
+_SCALES |= {"trillion": 10**12}
+_CURRENCIES = {"usd": "$", "dollar": "$", "eur": "€", "euro": "€", "gbp": "£"}
+
+_BELOW_100 = (
+    rf"(?:(?:{'|'.join(_TENS.split())})(?:[- ](?:{'|'.join(_SMALL.split()[1:10])}))?"
+    rf"|{'|'.join(_SMALL.split())})\b"
+)
+_FIGURE = re.compile(
+    rf"""(?<![A-WYZa-wyz\d_])(?<![A-Za-z][Xx])(?<!\d[.,:])
+    (?P<currency>(?:[$€£¥₹]|USD|EUR|GBP)[ ]?)?
+    (?P<digits>
+        (?:\d{{1,3}}[ ]\d/\d{{1,2}}(?![\d/])|\d{{0,3}}[ ]?[¼-¾⅐-⅞])
+      | (?>[1-9]\d{{0,2}}(?:[ \u00a0\u202f'’]\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,12}})?
+          | \d{{1,30}}(?:[.,]\d{{1,30}}){{0,8}}
+          | (?<!\.)\.\d{{1,30}})(?![\d_]|[.,:]\d)
+      | \b(?i:{_BELOW_100}(?:[ ]hundred(?:[ ]and)?[ ]{_BELOW_100})?|a(?=[ ](?:hundred|thousand|dozen)))
+    )
+    (?P<scale>[ -](?i:dozen|hundred|thousand|[mb]illion|trillion)\b|(?:[kK]|bn)\b|[万亿]
+        |(?(currency)[mMB]\b|(?!)))?
+    (?P<suffix>[ ]?(?:[%％]|(?i:per[ ]?cent)\b|[€£](?![ ]?\d)|(?i:usd|eur|gbp|dollars?|euros?)\b))?
+    """,
+    re.X,
+)
+_NOUN = re.compile(r"[ -]{1,3}([^\W\d_]{2,})")
+_GROUPING = re.compile(r"[ \u00a0\u202f'’]")
+
+
+@dataclass(frozen=True)
+class Figure:
+    start: int
+    end: int
+    text: str
+    digits: str
+    """The number alone, in digits or words."""
+    number: Fraction
+    other_number: Fraction
+    """What the digits mean where a comma is the decimal mark: 1200 for "1.200"."""
+    decimals: int
+    scale: int
+    currency: str
+    percent: bool
+    unit: Unit | None
+    noun: str
+    """The word that follows, in lower case and without a plural's s."""
+    label_end: int
+    """Where the unit ends, or the figure if it has none."""
+
+    @property
+    def value(self) -> Fraction:
+        return self.number * self.scale
+
+    @property
+    def step(self) -> Fraction:
+        """The worth of the last digit."""
+        return Fraction(self.scale, 10**self.decimals)
+
+    @property
+    def in_words(self) -> bool:
+        return self.digits[0].isalpha()
+
+    @property
+    def is_year(self) -> bool:
+        plain = not (self.currency or self.percent or self.unit or self.scale > 1)
+        return plain and bool(re.fullmatch(r"1\d{3}|20\d\d", self.digits))
+
+    def rounds(self, value: Fraction, *, roughly: bool = False) -> bool:
+        """Whether this is `value`, rounded or cut at its last digit."""
+        if -self.step / 2 <= value - self.value < self.step:
+            return True
+        if not roughly:
+            return False
+        zeros = len(str(int(self.value))) - len(str(int(self.value)).rstrip("0"))
+        rounding = min(Fraction(10**zeros, 2), abs(value) / 4)
+        return abs(value - self.value) <= max(abs(value) / 20, rounding)
+
+    def rewritten(self, value: Fraction) -> str:
+        """This figure with another value, in the same format."""
+        number = value / self.scale
+        exact = next((places for places in range(5) if 10**places % number.denominator == 0), 2)
+        if self.currency and self.scale == 1 and exact and abs(number) >= 1:
+            exact = 2
+        elif self.decimals and exact > self.decimals:
+            exact = self.decimals
+        while number and abs(number) * 10**exact < 1:
+            exact += 2
+        digits = written(abs(number), max(exact, self.decimals))
+        if re.search(r",\d{1,2}$|\.\d{3}[.,]", self.digits):
+            digits = digits.translate(str.maketrans(",.", ".,"))
+            digits = digits if "." in self.digits else digits.replace(".", "")
+        elif grouping := _GROUPING.search(self.digits):
+            digits = digits.replace(",", grouping[0])
+        elif "," not in self.digits and (self.number >= 1000 or not self.currency):
+            digits = digits.replace(",", "")
+        return ("-" if value < 0 else "") + self.text.replace(self.digits, digits, 1)
+
+
+def figures(text: str) -> list[Figure]:
+    """The figures in order, without their signs. Versions and times of day are none."""
+    return [figure for match in _FIGURE.finditer(text) if (figure := _figure(match))]
+
+
+def written(value: Fraction, decimals: int | None = None) -> str:
+    """With thousands separators; by default to four decimals, without trailing zeros."""
+    context = Context(prec=200, rounding=ROUND_HALF_UP)
+    exact = context.divide(Decimal(value.numerator), Decimal(value.denominator))
+    step = Decimal(1).scaleb(-(4 if decimals is None else decimals))
+    digits = f"{context.quantize(exact, step):,f}"
+    return digits.rstrip("0").rstrip(".") if decimals is None else digits
+
+
+def _figure(match: re.Match[str]) -> Figure | None:
+    digits = match["digits"].strip()
+    readings = _readings(digits)
+    if not readings:
+        return None
+    suffix = (match["suffix"] or "").strip().lower()
+    percent = suffix.startswith(("%", "％", "per"))
+    currency = (match["currency"] or ("" if percent else suffix)).strip().lower().removesuffix("s")
+    unit = None if currency or percent else unit_at(match.string, match.end())
+    noun = _NOUN.match(match.string, match.end())
+    return Figure(
+        start=match.end() - len(match[0].lstrip()),
+        end=match.end(),
+        text=match[0].lstrip(),
+        digits=digits,
+        number=readings[0][0],
+        other_number=readings[-1][0],
+        decimals=readings[0][1],
+        scale=_SCALES.get((match["scale"] or "").strip(" -").lower(), 1),
+        currency=_CURRENCIES.get(currency, currency),
+        percent=percent,
+        unit=unit[0] if unit else None,
+        noun=noun[1].lower().removesuffix("s") if noun else "",
+        label_end=unit[1] if unit else match.end(),
+    )
+
+
+def _readings(digits: str) -> list[tuple[Fraction, int]]:
+    """The value and its decimals with a point, then with a comma, as the decimal mark."""
+    if digits[0].isalpha():
+        total = 0
+        for word in re.split("[- ]", digits.lower()):
+            total = total * 100 if word == "hundred" else total + _WORDS.get(word, word == "a")
+        return [(Fraction(total), 0)]
+    if not digits[-1].isdecimal():
+        part = Fraction(unicodedata.numeric(digits[-1])).limit_denominator(10)
+        return [(int(digits[:-1].strip() or 0) + part, 2)]
+    if mixed := re.fullmatch(r"(\d+) (\d)/(\d+)", digits):
+        whole, above, below = map(int, mixed.groups())
+        return [(whole + Fraction(above, below), 2)] if below else []
+    readings = []
+    for group, mark in (",.", ".,"):
+        pattern = rf"(\d*|[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}})(?:[{mark}](\d+))?"
+        if parts := re.fullmatch(pattern, _GROUPING.sub("", digits)):
+            places = len(parts[2] or "")
+            bare = parts[1].replace(group, "") + (parts[2] or "")
+            readings.append((Fraction(int(bare), 10**places), places))
+    return readings
