@@ -26,9 +26,8 @@ def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) ->
     """The one message that shows a run, at any stage."""
     live = live_urls(run)
     shown = _shows_text(run, show_drafts)
-    question = shortened(one_line(run.topic), _QUESTION) if quote_question else ""
     content = _sections(
-        [Line(literal(question, live), quoted=True)] if question else (),
+        _quoted(run.topic, _QUESTION, live) if quote_question else (),
         parse(run.answer, live) if shown else (),
         _open_findings(run, live) if shown else (),
         _texts([run.reason], live),
@@ -58,8 +57,8 @@ def review_view(run: Run, *, show_drafts: bool) -> View | None:
     return View((*account, *kept_apart))
 
 
-def verdict_view(verdict: Verdict) -> View:
-    """The reply to "Check this"."""
+def verdict_view(verdict: Verdict, *, about: str = "") -> View:
+    """The reply to "Check this". Where it appears far from the checked text, `about` is that."""
     live = urls_held(verdict.sources)
     outcome = "Passed review" if verdict.decision == "pass" else "Needs revising"
     found = f": {counted(len(verdict.findings), 'finding')}" if verdict.findings else ""
@@ -68,7 +67,8 @@ def verdict_view(verdict: Verdict) -> View:
         account += finding_lines(finding, live)
         if finding.fix:
             account.append(Line(literal(f"Suggested: {finding.fix}", live), lead="   "))
-    return View(_sections(account, _source_lines(verdict.sources)), verdict.label)
+    content = _sections(_quoted(about, _EXCERPT, live), account, _source_lines(verdict.sources))
+    return View(content, verdict.label)
 
 
 def notice_view(markdown: str) -> View:
@@ -97,8 +97,7 @@ def _open_findings(run: Run, live: Set[str]) -> list[Block]:
 def _nearest(sources: Sequence[Source], live: Set[str]) -> list[Block]:
     lines: list[Block] = []
     for source in sources[:_NEAREST]:
-        excerpt = shortened(one_line(source.text), _EXCERPT)
-        lines += [Line(_name(source), lead="• "), Line(literal(excerpt, live), quoted=True)]
+        lines += [Line(_name(source), lead="• "), *_quoted(source.text, _EXCERPT, live)]
     return _titled("Nearest passages", lines)
 
 
@@ -112,6 +111,11 @@ def _name(source: Source) -> tuple[Span, ...]:
     if source.url and is_web_url(source.url):
         return (Span(name or source.url, url=source.url),)
     return literal(name, frozenset())
+
+
+def _quoted(text: str, size: int, live: Set[str]) -> list[Block]:
+    beginning = shortened(one_line(text), size)
+    return [Line(literal(beginning, live), quoted=True)] if beginning else []
 
 
 def _texts(texts: Iterable[str], live: Set[str]) -> list[Block]:

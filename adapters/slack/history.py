@@ -47,6 +47,7 @@ def _turn(message: Payload, names: dict[str, str], *, asker: str, us: str) -> Tu
         speaker="asker" if user == asker else "other",
         text=markup.plain_text(markup.without_address(markup.written(message), us), names),
         name=names.get(user) or message.get("username", ""),
+        user=user,
         message=message["ts"],
         at=float(message["ts"]),
     )

@@ -1,5 +1,7 @@
 """Buttons and the "Check this" shortcut. A click carries all that it needs, for any worker."""
 
+import asyncio
+
 from adapters.chat.views import notice_view, verdict_view
 from adapters.slack import markup
 from adapters.slack.api import Payload
@@ -12,6 +14,7 @@ from core.question import Origin
 
 _NAMES_SECONDS = 2.0
 _CHECKING = "Checking that message… Only you will see the result."
+_INTERRUPTED = "The check didn't finish. Please try again."
 _NOTHING_TO_CHECK = "That message has no text to check."
 
 
@@ -45,9 +48,16 @@ class Interactions:
             await self._notices.whisper(origin, notice_view(_NOTHING_TO_CHECK))
             return
         await self._notices.whisper(origin, notice_view(_CHECKING))
-        result = await self._assistant.check(CheckRequest(answer=text, origin=origin))
-        view = notice_view(result.message) if isinstance(result, Refused) else verdict_view(result)
-        await self._notices.whisper(origin, view)
+        try:
+            result = await self._assistant.check(CheckRequest(answer=text, origin=origin))
+        except (Exception, asyncio.CancelledError):
+            # A check isn't stored, so no other worker will finish it.
+            await self._notices.whisper(origin, notice_view(_INTERRUPTED))
+            raise
+        if isinstance(result, Refused):
+            await self._notices.whisper(origin, notice_view(result.message))
+        else:
+            await self._notices.confide(origin, verdict_view(result, about=text))
 
     def _origin(self, interaction: Payload) -> Origin:
         """The person who acted, and the message that they acted on."""

@@ -38,6 +38,10 @@ class Notices:
         """Tell `origin.user` alone, by whatever route remains."""
         await self._send(origin, view, (self._ephemeral, self._respond, self._direct))
 
+    async def confide(self, origin: Origin, view: View) -> None:
+        """Whisper what may quote this channel's documents, and so must not go to a DM."""
+        await self._send(origin, view, (self._ephemeral, self._respond))
+
     async def react(self, origin: Origin, emoji: str) -> None:
         try:
             await self._api.write(

@@ -41,7 +41,7 @@ class Questions:
         self._notices = notices
         self._background = background
         self._reply_in_thread = reply_in_thread
-        self._told: Recent[Admission] = Recent()
+        self._apologised: Recent[bool] = Recent()
 
     async def on_mention(self, event: Payload) -> bool:
         if not _by_a_person(event) or _edited_late(event):
@@ -66,19 +66,20 @@ class Questions:
         admission = await self._assistant.ask(
             Question(text=await self._text(command), origin=origin)
         )
-        if isinstance(admission, Help | Refused) and self._is_news(origin, admission):
-            self._background.start(self._notices.whisper(origin, notice_view(admission.message)))
+        if isinstance(admission, Help | Refused | Thanks):
+            # A command leaves no message to react to.
+            words = f":{_THANKS_EMOJI}:" if isinstance(admission, Thanks) else admission.message
+            self._background.start(self._notices.whisper(origin, notice_view(words)))
         return _may_acknowledge(admission)
 
     async def _is_for_us(self, event: Payload) -> bool:
         if is_dm(event["channel"]):
             return True
-        text = event.get("text") or ""
+        text, origin = event.get("text") or "", self._origin(event)
+        followed = bool(enclosing_thread(origin)) and await self._assistant.follows(origin)
         if (await self._api.identity()).user in markup.mentioned(text):
             # In a channel, `app_mention` brings it too, and possibly to another worker.
             return event.get("channel_type") == "mpim"
-        origin = self._origin(event)
-        followed = bool(enclosing_thread(origin)) and await self._assistant.follows(origin)
         return followed and markup.addressee(text) is None
 
     async def _ask(self, event: Payload) -> bool:
@@ -113,10 +114,12 @@ class Questions:
         )
 
     def _is_news(self, origin: Origin, admission: Admission) -> bool:
-        """Help and refusals aren't stored, so a repeated delivery would repeat them."""
+        """Slack repeats what isn't acknowledged, and one apology is enough."""
+        if _may_acknowledge(admission):
+            return True
         key = f"{origin.channel}:{origin.message}"
-        known = self._told.get(key) == admission
-        self._told.put(key, admission)
+        known = self._apologised.get(key)
+        self._apologised.put(key, True)
         return not known
 
 

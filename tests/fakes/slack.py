@@ -239,7 +239,8 @@ class FakeSlack(Workspace):
         return web.Response(body=content, content_type=file["mimetype"])
 
     async def _serve_response_url(self, request):
-        if not (uses := self._responders.get(request.match_info["key"])):
+        uses = self._responders.get(request.match_info["key"])
+        if not uses or self.faults.draw("response_url") == "expired_url":
             return web.Response(status=404, text="used_url")
         try:
             version = self._methods.version(await request.json())

@@ -8,8 +8,10 @@ from aiohttp.test_utils import TestServer
 
 from adapters.slack.config import SlackConfig
 from adapters.slack.platform import SlackPlatform
+from tests.adapters.slack.flows import Documents
 from tests.fakes.slack import FakeSlack
 from tests.fakes.slack_workspace import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
+from tests.harness import assistant_for
 
 
 @pytest.fixture
@@ -63,18 +65,23 @@ async def over_http(slack, platform):
 
 @pytest.fixture
 async def start(slack, platform_for, tmp_path):
-    """Start the real Assistant behind the adapter, and return it."""
-    from tests.harness import assistant_for
-
+    """Start the real Assistant behind the adapter, and return it, with its `platform`."""
     async with contextlib.AsyncExitStack() as stack:
 
-        async def start(model, *, transport="socket", harness=None, **options):
+        async def start(
+            model, *, transport="socket", env=None, toml="", documents=False, **options
+        ):
+            shelves = Documents(tmp_path)
+            searcher = shelves.open if documents else None
             assistant = await stack.enter_async_context(
-                assistant_for(tmp_path, model, **(harness or {}))
+                assistant_for(tmp_path, model, env=env, toml=toml, searcher=searcher)
             )
+            if documents:
+                stack.callback(shelves.library.close)
+                await shelves.index()
             if transport == "http":
                 options |= {"app_token": None, "signing_secret": SIGNING_SECRET}
-            platform = platform_for(assistant, **options)
+            assistant.platform = platform = platform_for(assistant, **options)
             assistant.attach("slack", platform.surface)
             connect = over_http if transport == "http" else over_socket
             await stack.enter_async_context(connect(slack, platform))

@@ -72,6 +72,7 @@ async def test_history_is_what_others_said_before_the_question(slack, surface):
         ("asker", "Asker", "well?"),
         ("other", "Pager", "Disk full"),
     ]
+    assert [turn.user for turn in turns] == ["U0OTHER", ASKER, "U0PAGER"]
 
 
 async def test_a_thread_that_we_may_not_read_has_no_history(slack, surface):
