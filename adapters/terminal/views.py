@@ -58,14 +58,14 @@ def run_view(run: Run) -> Group:
         _run_sources(run),
         _stages(run),
         still_open if run.open_findings else [],
-        ending + [plain(line) for line in (run.reason, *run.notes) if line],
+        ending + [plain(line) for line in (_reason(run), *run.notes) if line],
     )
 
 
 def warnings(run: Run) -> Iterator[str]:
     """What whoever pipes the answer must still be told."""
     if run.outcome not in ("passed", "corrected"):
-        yield ": ".join(filter(None, (status_line(run), run.reason)))
+        yield ": ".join(filter(None, (status_line(run), _reason(run))))
     for finding in run.open_findings:
         yield " ".join(filter(None, ("-", _claim(finding), finding.evidence)))
     yield from run.notes
@@ -96,6 +96,11 @@ def diagnosis_view(diagnosis: Diagnosis) -> RenderableType:
     said = Text.assemble(plain(diagnosis.subject, "bold"), ": ", plain(diagnosis.detail))
     remedy = [plain(diagnosis.remedy, "cyan")] if diagnosis.remedy else []
     return _hanging(Text(diagnosis.state.ljust(7), _COLOURS[diagnosis.state]), said, *remedy)
+
+
+def _reason(run: Run) -> str:
+    """A terminal has no thread to reply in."""
+    return "Ask again, with that detail in the question." if run.clarifying else run.reason
 
 
 def _run_sources(run: Run) -> Iterator[RenderableType]:

@@ -1,6 +1,7 @@
 """The page's routes. Those under /page/ serve its script alone, and may change with it."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -41,8 +42,12 @@ class Page:
             *(web.get(f"/static/{name}", partial(_static, name)) for name in _STATIC),
         ]
 
-    async def _ask_form(self, _request: web.Request) -> web.Response:
-        return _html(ask_page(self.assistant.modes, self.model))
+    async def _ask_form(self, request: web.Request) -> web.Response:
+        again = None
+        if "again" in request.query:
+            with suppress(RequestError):  # The run is gone, and an empty form will do.
+                again = await self.runs.find(request.query["again"])
+        return _html(ask_page(self.assistant.modes, self.model, again=again))
 
     async def _check_form(self, _request: web.Request) -> web.Response:
         return _html(check_page(self.model))

@@ -47,13 +47,26 @@ function onSubmit(form, send) {
 }
 
 async function ask(fields) {
-  const reply = await post("/page/ask", {
-    topic: fields.topic,
-    mode: fields.mode,
+  const scope = {
     collection: fields.collection.trim() || null,
     documents_only: "documents_only" in fields,
-  });
-  location.assign(reply.location);
+  };
+  const reply = await post("/page/ask", { topic: fields.topic, mode: fields.mode, ...scope });
+  // A run doesn't hold its scope, so the tab keeps it for a rewording. Storage may be forbidden.
+  try {
+    sessionStorage.setItem(reply.location, JSON.stringify(scope));
+  } finally {
+    location.assign(reply.location);
+  }
+}
+
+function reword(form, runId) {
+  const { topic, collection, documents_only } = form.elements;
+  topic.selectionStart = topic.value.length;
+  const scope = JSON.parse(sessionStorage.getItem(`/runs/${runId}`)) ?? {};
+  collection.value = scope.collection ?? "";
+  documents_only.checked = scope.documents_only;
+  collection.closest("details").open = scope.collection || scope.documents_only;
 }
 
 async function check(fields) {
@@ -150,3 +163,5 @@ function setUpRun(run) {
 onSubmit(byId("ask"), ask);
 onSubmit(byId("check"), check);
 if (byId("run")) setUpRun(byId("run"));
+const again = new URLSearchParams(location.search).get("again");
+if (again && byId("ask")) reword(byId("ask"), again);

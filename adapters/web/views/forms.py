@@ -2,21 +2,26 @@
 
 from collections.abc import Mapping
 
-from adapters.web.views.html import Content, Html, tag
+from adapters.web.views.html import Content, Html, optional, tag
 from adapters.web.views.layout import document, trial_notice
 from core.model import ModelInfo
 from core.modes.mode import DEFAULT_MODE, Mode
+from core.run import Run
 
 
-def ask_page(modes: Mapping[str, Mode], model: ModelInfo) -> Html:
+def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) -> Html:
+    """`again` is a run whose question the asker wants to reword."""
     ordered = sorted(modes.values(), key=lambda mode: mode.name != DEFAULT_MODE)
+    chosen = modes.get(again.mode, ordered[0]) if again else ordered[0]
+    asked_back = again.answer if again and again.clarifying else None
     form = _form(
         "ask",
-        _text_area("topic", "Your question", rows=4, main=True),
+        optional("p", asked_back, class_="notice busy"),
+        _text_area("topic", "Your question", rows=3, main=True, text=again.topic if again else ""),
         tag(
             "fieldset",
             tag("legend", "Mode"),
-            tag("div", (_mode(mode, chosen=mode is ordered[0]) for mode in ordered)),
+            tag("div", (_mode(mode, chosen=mode is chosen) for mode in ordered)),
             class_="modes",
         ),
         _more("Documents", _collection(), _box("documents_only", "Answer from documents only")),
@@ -105,9 +110,9 @@ def _form(name: str, *fields: Content, button: str) -> Html:
     )
 
 
-def _text_area(name: str, label: str, *, rows: int, main: bool = False) -> Html:
+def _text_area(name: str, label: str, *, rows: int, main: bool = False, text: str = "") -> Html:
     # No `maxlength`: a browser would cut a pasted text short without a word.
-    area = tag("textarea", name=name, rows=rows, dir="auto", required=main, autofocus=main)
+    area = tag("textarea", text, name=name, rows=rows, dir="auto", required=main, autofocus=main)
     return tag("label", label, area, class_="field")
 
 

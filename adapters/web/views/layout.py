@@ -60,5 +60,5 @@ def _footer(model: ModelInfo) -> Html:
         return tag("footer", f"Router: {model.router_name}")
     if len(names := set(model.models.values())) == 1:
         return tag("footer", f"Model: {names.pop()}")
-    roles = (f"{role.capitalize()}: {name}" for role, name in model.models.items())
-    return tag("footer", " · ".join(roles))
+    roles = (tag("span", f"{role.capitalize()}: {name} ") for role, name in model.models.items())
+    return tag("footer", roles)

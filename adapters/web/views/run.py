@@ -68,7 +68,7 @@ def _answer(run: Run, prose: _Prose) -> Html:
         tag("div", prose(run.answer), class_="prose", id="answer"),
         tag(
             "div",
-            optional("p", run.reason, class_="notice"),
+            optional("p", run.reason, class_="notice" if run.answer else "prose"),
             (optional("p", note, class_="notice") for note in run.notes),
             still_open if run.open_findings else None,
         ),
@@ -81,10 +81,14 @@ def _actions(run: Run) -> Iterator[Html]:
     if run.outcome is None:
         yield tag("button", "Stop", data_action="stop")
         return
-    if run.answer:
+    if run.clarifying:
+        yield tag("a", "Add the detail", href=f"/?again={run.id}", class_="button primary")
+    elif run.outcome == "declined":
+        yield tag("a", "Reword the question", href=f"/?again={run.id}", class_="button")
+    elif run.answer:
         yield tag("button", "Copy", data_action="copy", data_text=_for_clipboard(run))
     if run.can_retry:
-        yield tag("button", "Try again", data_action="retry")
+        yield tag("button", "Try again", data_action="retry", class_="primary")
     yield tag("a", "New question", href="/", class_="button")
 
 

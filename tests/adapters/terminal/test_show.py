@@ -13,6 +13,7 @@ from adapters.terminal.views import Progress
 from core.diagnosis import Diagnosis
 from core.knowledge.search import Found
 from tests.adapters.web.example_run import (
+    CLARIFYING,
     CORRECTED,
     FAILED,
     FINDING,
@@ -71,6 +72,7 @@ async def test_a_pipe_gets_only_the_answer(capsys):
         (UNRESOLVED, '"within 60 days": The source gives another figure.'),
         (WRITING.but(outcome="unreviewed"), "Not reviewed"),
         (WRITING.but(outcome="declined"), "Not in the documents"),
+        (CLARIFYING, "Needs more detail: Ask again"),
     ],
 )
 async def test_a_pipes_warnings_go_to_stderr(capsys, run, warning):
@@ -177,3 +179,9 @@ def test_a_diagnosis_comes_with_its_remedy(capsys):
         [Diagnosis(subject="Slack", state="broken", detail="No scope.", remedy="Add it.")]
     )
     assert capsys.readouterr().out.split() == ["broken", "Slack:", "No", "scope.", "Add", "it."]
+
+
+async def test_a_clarifying_question_is_shown_with_how_to_answer_it(monkeypatch):
+    shown = await on_screen(monkeypatch, CLARIFYING)
+    assert re.search(r"Which plan\?.*Needs more detail.*Ask again", shown, re.S)
+    assert "Not in the documents" not in shown

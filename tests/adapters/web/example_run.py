@@ -57,4 +57,5 @@ CORRECTED = REVISING.but(
 UNRESOLVED = REVISING.but(
     outcome="unresolved", open_findings=(FINDING,), reason="The revisions are used up."
 )
+CLARIFYING = STARTED.but(mode="reply", answer="Which plan?", clarifying=True).ended("declined")
 FAILED = WRITING.but(outcome="failed", answer="", reason="The model is out of reach.")

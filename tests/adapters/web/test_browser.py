@@ -6,7 +6,15 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from core.assistant import Refused
-from tests.adapters.web.example_run import CORRECTED, REVIEWING, REVISING, RIGHT, STARTED, WRITING
+from tests.adapters.web.example_run import (
+    CLARIFYING,
+    CORRECTED,
+    REVIEWING,
+    REVISING,
+    RIGHT,
+    STARTED,
+    WRITING,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -103,3 +111,27 @@ async def test_a_wide_answer_fits_a_phone_and_fetches_nothing(page, serve, assis
     await page.goto(f"{url}/runs/r1")
     assert await page.evaluate("document.documentElement.scrollWidth") == 320
     assert all(path.startswith(("/runs/", "/static/")) for path in fetched)
+
+
+async def test_a_vague_question_is_completed_by_keyboard_and_keeps_its_scope(
+    page, serve, assistant
+):
+    assistant.show(CLARIFYING)
+    await page.goto(await serve())
+    await page.get_by_label("Your question").fill(CLARIFYING.topic)
+    await page.get_by_text("Documents", exact=True).press("Enter")
+    await page.get_by_label("Collection").fill("billing")
+    await page.get_by_label("Answer from documents only").press("Space")
+    await page.keyboard.press("Control+Enter")
+    await expect(page.get_by_role("heading", name="Needs more detail")).to_be_visible()
+    await expect(page.get_by_role("button", name="Copy")).to_have_count(0)
+    await page.get_by_role("link", name="Add the detail").press("Enter")
+    await expect(page.get_by_label("Collection")).to_be_visible()
+    await expect(page.get_by_text("Which plan?")).to_be_visible()
+    await expect(page.get_by_label("Your question")).to_be_focused()
+    await page.keyboard.type(" Annual.")
+    await page.keyboard.press("Control+Enter")
+    await page.wait_for_url("**/runs/r1")
+    asked = assistant.received[1]
+    assert (asked.text, asked.mode) == (f"{CLARIFYING.topic} Annual.", "reply")
+    assert (asked.collections, asked.documents_only) == (("billing",), True)

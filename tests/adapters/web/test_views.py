@@ -9,6 +9,7 @@ from adapters.web.views.run import run_page
 from core.finding import Finding
 from tests.adapters.web.conftest import MODEL
 from tests.adapters.web.example_run import (
+    CLARIFYING,
     CORRECTED,
     FAILED,
     REVIEWING,
@@ -98,12 +99,21 @@ def test_a_copy_carries_its_sources_unless_it_is_for_a_customer():
         (REVIEWING, ["not yet reviewed"], ["Stop"]),
         (UNRESOLVED, ["Still open", "The revisions are used up."], ["Copy"]),
         (FAILED, ["The model is out of reach.", "Nearest passages"], ["Try again"]),
+        (CLARIFYING, ["Needs more detail", "Which plan?", "Add the detail"], []),
+        (FAILED.ended("declined", "I don't know."), ["I don't know.", "Reword the question"], []),
     ],
 )
 def test_a_run_says_where_it_stands(run, words, buttons):
     page = parsed(run_page(run, MODEL.but(trial=True)))
     assert all(phrase in page.get_text() for phrase in (*words, "This is the trial model."))
     assert texts(page, "button") == buttons
+
+
+@pytest.mark.parametrize(("run_id", "text"), [("r1", f"</textarea>{MARKUP}"), ("gone", "")])
+async def test_a_question_comes_back_for_rewording_as_it_was_typed(client, assistant, run_id, text):
+    assistant.show(CLARIFYING.but(topic=f"</textarea>{MARKUP}"))
+    response = await client.get("/", params={"again": run_id})
+    assert texts(parsed(await response.text()), "textarea") == [text]
 
 
 def with_markup(data, key=""):
