@@ -43,6 +43,7 @@ class Interactions:
         origin = _place(interaction).origin(response_id, user=interaction.user.id, command=True)
         reply = [wording.ASK_AGAIN]
         try:
+            text = await reading.typed(interaction, text)
             reply = await self._admit(interaction, Question(text=text, origin=origin, mode=mode))
         finally:
             if reply:

@@ -1,5 +1,6 @@
 """Takes in questions that arrive as messages: mentions, replies, DMs, threads and forum posts."""
 
+import asyncio
 import contextlib
 from functools import partial
 
@@ -12,10 +13,12 @@ from adapters.discord.obstacles import explained
 from adapters.discord.place import Place
 from adapters.discord.servers import Servers
 from core.assistant import Assistant, Help, Refused, Thanks
+from core.errors import StorageError
 from core.question import Origin, Question
 
 _HINT_MEMORY = 100
 """A hint is not repeated while it is among this many of the newest messages."""
+_LOOKUP_SECONDS = 2.0
 
 
 class Messages:
@@ -31,16 +34,19 @@ class Messages:
             return
         channel = await self._channel(message.channel)
         place = Place.of(channel)
-        origin = place.origin(message.id, user=message.author.id, follows=self._follows(message))
+        origin = place.origin(
+            message.id, user=message.author.id, follows=self._goes_on_from(message)
+        )
         # The assistant hears of every message in a thread, to know when someone else joins.
-        followed = place.kind == "thread" and await self._assistant.follows(origin)
+        followed = place.kind == "thread" and await self._is_followed(origin)
+        for_others = message.role_mentions or set(message.mentions) - {message.author}
         if place.kind == "dm":
             await self._receive_direct(message, origin)
-        elif followed or self._is_addressed(message):
-            if reading.is_hidden(message):
-                await self._hint(message, origin)
-            else:
+        elif self._is_addressed(message) or (followed and not for_others):
+            if not reading.is_blank(message):
                 await self._ask(message, origin, self._text(message, channel))
+            elif not (self._client.intents.message_content or message.stickers):
+                await self._hint(message, origin)
 
     async def withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
         if guild_id is None:
@@ -71,7 +77,14 @@ class Messages:
     async def _fetch_channel(self, channel_id: int) -> discord.abc.Snowflake:
         return await persistently(partial(self._client.fetch_channel, channel_id))
 
-    def _follows(self, message: discord.Message) -> int | None:
+    async def _is_followed(self, origin: Origin) -> bool:
+        """Not while the database is down. A mention must then still get as far as its refusal."""
+        try:
+            return await asyncio.wait_for(self._assistant.follows(origin), _LOOKUP_SECONDS)
+        except (StorageError, TimeoutError):
+            return False
+
+    def _goes_on_from(self, message: discord.Message) -> int | None:
         """The message replied to. A reply to a review goes on from the answer under review."""
         quoted = reading.replied_to(message)
         if quoted and quoted.author == self._me and quoted.reference and is_sequel(quoted.content):

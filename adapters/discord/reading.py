@@ -1,10 +1,13 @@
 """What people wrote and attached, as far as Discord shows it to the bot."""
 
+import asyncio
 import contextlib
 import re
+from collections.abc import Iterable
 
 import discord
 
+from adapters.discord.failures import FAILURES
 from adapters.discord.place import Place
 from core.errors import DeliveryError
 from core.question import File, Origin, Turn
@@ -12,31 +15,34 @@ from core.question import File, Origin, Turn
 WRITTEN = (discord.MessageType.default, discord.MessageType.reply)
 """The other types are Discord's own notes, such as that a thread was opened."""
 _HISTORY_LIMIT = 100
-_MENTION = re.compile(r"<@([!&]?)(\d+)>( ?)")
+_MOST_NAMED = 5
+_NAMING_SECONDS = 1.0
+_MENTION = re.compile(r"<@([!&]?)(\d{1,20})>( ?)")
+_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 
 
 def text_of(message: discord.Message, me: discord.abc.Snowflake) -> str:
-    """Without the mentions of the bot and its role, and with names for those of people."""
-    role = message.guild.self_role if message.guild else None
-    ours = {me.id, role.id if role else None}
-    names = {named.id: named.display_name for named in message.mentions}
-    names |= {named.id: named.name for named in message.role_mentions}
-
-    def readable(mention: re.Match[str]) -> str:
-        named = int(mention[2])
-        if named in ours:
-            return ""
-        return f"@{names[named]}{mention[3]}" if named in names else mention[0]
-
+    """Without the mentions of the bot and its role, and with names for those of others."""
     forwarded = (snapshot.content for snapshot in message.message_snapshots)
-    return "\n\n".join([_MENTION.sub(readable, message.content), *forwarded]).strip()
+    text = "\n\n".join([message.content, *forwarded])
+    return _readable(text, me, message.guild, message.mentions)
 
 
-def is_hidden(message: discord.Message) -> bool:
-    """Without the message-content intent, Discord blanks what does not mention the bot."""
-    return message.guild is not None and not (
-        message.content or message.attachments or message.stickers or message.message_snapshots
-    )
+async def typed(interaction: discord.Interaction, text: str) -> str:
+    """The same for a command's option, in which a mention is only an id."""
+    client, people = interaction.client, []
+    assert client.user is not None
+    ids = dict.fromkeys(int(named) for kind, named, _ in _MENTION.findall(text) if kind != "&")
+    with contextlib.suppress(*FAILURES):
+        async with asyncio.timeout(_NAMING_SECONDS):
+            for named in list(ids)[:_MOST_NAMED]:
+                people.append(await client.fetch_user(named))
+    return _readable(text, client.user, interaction.guild, people)
+
+
+def is_blank(message: discord.Message) -> bool:
+    """A sticker or a poll, or without the message-content intent whatever Discord hides."""
+    return not (message.content or message.attachments or message.message_snapshots)
 
 
 def files_of(message: discord.Message) -> tuple[File, ...]:
@@ -72,13 +78,13 @@ async def download(client: discord.Client, origin: Origin, file: File, *, max_by
     try:
         message = await channel.fetch_message(int(origin.message))
     except discord.Forbidden:
-        reason = "The bot needs the Read Message History permission to read files here."
+        reason = "I need the Read Message History permission here"
         raise DeliveryError(reason, permanent=True) from None
     attachment = discord.utils.get(message.attachments, id=int(file.id))
     if attachment is None:
-        raise DeliveryError("The file was removed from the message.", permanent=True)
+        raise DeliveryError("it was removed from the message", permanent=True)
     if attachment.size > max_bytes:
-        raise DeliveryError(f"The file is larger than {max_bytes:,} bytes.", permanent=True)
+        raise DeliveryError(f"it is larger than {max_bytes:,} bytes", permanent=True)
     return await attachment.read()
 
 
@@ -104,6 +110,26 @@ def _turn(message: discord.Message, text: str, origin: Origin) -> Turn:
         speaker="asker" if str(message.author.id) == origin.user else "other",
         text=text,
         name=message.author.display_name,
+        user=str(message.author.id),
         message=str(message.id),
         at=message.created_at.timestamp(),
     )
+
+
+def _readable(
+    text: str,
+    me: discord.abc.Snowflake,
+    guild: discord.Guild | None,
+    people: Iterable[discord.User | discord.Member],
+) -> str:
+    ours = {me.id, guild.self_role.id if guild and guild.self_role else None}
+    names = {person.id: person.display_name for person in people}
+
+    def name(mention: re.Match[str]) -> str:
+        named = int(mention[2])
+        if named in ours:
+            return ""
+        role = guild.get_role(named) if guild else None
+        return f"@{role.name if role else names.get(named, 'someone')}{mention[3]}"
+
+    return _EMOJI.sub(r"\1", _MENTION.sub(name, text)).strip()

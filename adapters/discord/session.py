@@ -73,7 +73,8 @@ class Session:
     async def _log_in(self) -> discord.Client:
         async with self._logging_in:
             if self._client is None:
-                client = discord.Client(intents=discord.Intents.none(), **client_options())
+                # It never identifies, but without this intent the library logs a warning.
+                client = discord.Client(intents=discord.Intents(guilds=True), **client_options())
                 try:
                     await client.login(self._token)
                 except BaseException:

@@ -1,5 +1,6 @@
 """Shows runs in Discord. It uses REST alone, so it works on any worker."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,15 +11,20 @@ from adapters.chat.pacing import EditPacer
 from adapters.chat.views import answer_view, review_view
 from adapters.discord import reading, wording, writing
 from adapters.discord.buttons import button_row
-from adapters.discord.failures import Code
+from adapters.discord.failures import Code, persistently
 from adapters.discord.layout import Page, answer_pages, review_pages
 from adapters.discord.obstacles import explained
 from adapters.discord.permissions import NEEDED
 from adapters.discord.place import Place, is_command
+from adapters.discord.servers import sees_all_text
 from adapters.discord.session import Session
 from core.assistant import Posted
+from core.errors import DeliveryError
+from core.knowledge.intent import text_to_transform
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
+
+logger = logging.getLogger(__name__)
 
 _EDITS_PER_MINUTE = 1200
 """Of the 3,000 requests that Discord allows a bot. The library keeps each channel's own limit."""
@@ -66,9 +72,13 @@ class DiscordSurface:
     async def finish(
         self, question: Question, posted: Posted, run: Run, *, uncertain: bool
     ) -> Posted:
+        if await self._asks_for_hidden_text(question):
+            run = run.but(notes=(*run.notes, wording.HIDDEN_HISTORY))
         (page, *rest), buttons = self._layout(question, run)
+        in_channel = Place.named_by(question.origin).kind == "channel"
+        remark = wording.CONTINUED_IN_THREAD if in_channel else wording.CONTINUED_BELOW
         # By now the message's id is on record, so it needs no mark.
-        page = replace(page, mark="", remark=wording.CONTINUED if rest else "")
+        page = replace(page, mark="", remark=remark if rest else "")
         edit = partial(self._edit_in_the_end, question.origin, posted, page, buttons)
         await self._pacer.final(_answer_id(posted), edit)
         continued = await self._follow(question, posted, rest, uncertain=uncertain)
@@ -89,12 +99,17 @@ class DiscordSurface:
         return "public"
 
     async def history(self, origin: Origin) -> tuple[Turn, ...]:
-        async with self._session.use() as client:
-            return await reading.history(client, origin)
+        try:
+            async with self._session.use() as client:
+                return await persistently(partial(reading.history, client, origin))
+        except DeliveryError as error:
+            logger.warning("Answering without the earlier messages: %s", error)
+            return ()
 
     async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
         async with self._session.use() as client:
-            return await reading.download(client, origin, file, max_bytes=max_bytes)
+            download = partial(reading.download, client, origin, file, max_bytes=max_bytes)
+            return await persistently(download)
 
     async def close(self) -> None:
         await self._pacer.close()
@@ -103,6 +118,14 @@ class DiscordSurface:
         quoted = is_command(question.origin)
         view = answer_view(run, show_drafts=self._show_drafts, quote_question=quoted)
         return answer_pages(view, run.id), button_row(view.actions, run.id)
+
+    async def _asks_for_hidden_text(self, question: Question) -> bool:
+        """As "summarise this thread" does, where most of the thread reaches the bot blank."""
+        if Place.named_by(question.origin).kind == "dm" or text_to_transform(question) != ():
+            return False
+        async with self._session.use() as client:
+            assert client.application is not None
+            return not sees_all_text(client.application)
 
     async def _edit_in_the_end(
         self, origin: Origin, posted: Posted, page: Page, buttons: discord.ui.View

@@ -13,8 +13,13 @@ HIDDEN_BY_ROLE = (
     "That mentioned my role, so Discord hid the text from me. "
     "Pick {mention} from the members in the list instead, or use `/ask`."
 )
+HIDDEN_HISTORY = (
+    "I can read only the messages here that mention me. Whoever runs me can change that by "
+    "switching on Discord's Message Content intent."
+)
 BLOCKED = "This server's AutoMod blocked what I wrote here."
-CONTINUED = "continued below"
+CONTINUED_BELOW = "continued below"
+CONTINUED_IN_THREAD = "continued in the thread"
 MORE_TO_COME = "only the start is shown"
 NO_THREAD = "I need the {permission} permission to put this in a thread"
 

@@ -18,6 +18,7 @@ class Api:
         original = "/webhooks/{app}/{token}/messages/@original"
         return {
             ("GET", "/users/@me"): self.get_me,
+            ("GET", "/users/{user}"): self.get_user,
             ("GET", "/oauth2/applications/@me"): self.get_application,
             ("GET", "/users/@me/guilds"): self.list_guilds,
             ("POST", "/users/@me/channels"): self.create_dm,
@@ -44,6 +45,12 @@ class Api:
 
     def get_me(self, args, body):
         return payloads.user(self.world.bot) | {"mfa_enabled": False, "locale": "en-US"}
+
+    def get_user(self, args, body):
+        known = self.world.users | {self.world.bot.id: self.world.bot}
+        if person := known.get(int(args["user"])):
+            return payloads.user(person)
+        raise ApiError(404, 10013, "Unknown User")
 
     def get_application(self, args, body):
         return payloads.application(self.world)

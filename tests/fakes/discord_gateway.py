@@ -22,6 +22,8 @@ class Session:
     socket: web.WebSocketResponse | None = None
     outbox: asyncio.Queue | None = None
     dropped_at: float = 0.0
+    heard: int = 0
+    """The sequence number in the client's last heartbeat."""
 
     def send(self, event, data):
         frame = json.dumps({"op": 0, "t": event, "s": len(self.frames) + 1, "d": data})
@@ -62,6 +64,15 @@ class Gateway:
                     "member": payloads.member(message.author, guild),
                 }
             session.send(event, data)
+
+    async def caught_up(self):
+        """Ask for heartbeats until every connected client has read all its events."""
+        for session in list(self.sessions.values()):
+            while session.socket is not None and session.heard < len(session.frames):
+                asked = len(session.frames)
+                session.outbox.put_nowait(json.dumps({"op": 1, "d": None}))
+                while session.socket is not None and session.heard < asked:
+                    await asyncio.sleep(0.001)
 
     async def drop(self, *, resumable=True, code=4000):
         sockets = list(self._sockets)
@@ -107,6 +118,9 @@ class Gateway:
         op, data = frame["op"], frame["d"]
         allowed = MESSAGE_CONTENT if self.world.content_intent else 0
         if op == 1:
+            for session in self.sessions.values():
+                if session.socket is socket:
+                    session.heard = data or 0
             outbox.put_nowait(json.dumps({"op": 11}))
         elif op in (2, 6) and data["token"] != self.world.token:
             await socket.close(code=4004)

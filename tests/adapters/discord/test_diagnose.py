@@ -1,0 +1,53 @@
+from yarl import URL
+
+from adapters.discord.diagnose import diagnose
+from tests.adapters.discord.running import config_for
+from tests.fakes.discord_world import PERMISSIONS, bits
+
+
+async def faults(fake, **changes):
+    return [d for d in await diagnose(config_for(fake, **changes)) if d.state != "ok"]
+
+
+async def test_a_sound_set_up_gets_an_invite_link_with_just_the_permissions_needed(fake):
+    found = {d.subject: d for d in await diagnose(config_for(fake))}
+
+    assert {d.state for d in found.values()} == {"ok"}
+    assert dict(URL(found["Discord invite link"].detail).query) == {
+        "client_id": str(fake.bot.id),
+        "scope": "bot applications.commands",
+        "permissions": str(bits(PERMISSIONS)),
+    }
+    assert (fake.gateway.identifies, fake.command_syncs) == (0, 0)
+
+
+async def test_a_bad_token_is_told_apart_from_an_outage(fake):
+    [token] = await faults(fake, token="wrong")
+    fake.fail("get_me", "503")
+    [outage] = await faults(fake)
+
+    assert "DISCORD_TOKEN" in token.detail
+    assert "developer portal" in token.remedy
+    assert "DISCORD_API_URL" in outage.remedy
+
+
+async def test_the_list_of_servers_is_checked(fake):
+    [unset] = await faults(fake, guild_ids=frozenset())
+    [wrong] = await faults(fake, guild_ids=frozenset({7}))
+    fake.guilds.clear()
+    [nowhere] = await faults(fake)
+
+    assert (unset.state, unset.remedy) == ("warning", f"Set DISCORD_GUILD_IDS={fake.guild.id}")
+    assert wrong.detail == f"The bot is not in 7. It is in Acme ({fake.guild.id})"
+    assert "oauth2/authorize" in nowhere.remedy
+
+
+async def test_a_missing_permission_and_an_interactions_endpoint_are_named(fake):
+    fake.general.denied = {"create_public_threads"}
+    fake.add_channel("hidden", fake.guild, denied={"view_channel"})
+    fake.interactions_url = "https://old.example/discord"
+
+    endpoint, permissions = await faults(fake)
+
+    assert "Interactions Endpoint URL" in endpoint.detail
+    assert permissions.detail == "#general lacks Create Public Threads"
