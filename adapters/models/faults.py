@@ -91,10 +91,8 @@ def _unwrap(body: object) -> Mapping[str, Any]:
             return {"message": f"{param}: {message}", "param": param}
         case [inner, *_] | {"error": dict(inner)} | {"detail": inner}:
             return _unwrap(inner)
-        case {"error": str(message)}:
-            return {"message": message, **body}
         case dict():
-            return body
+            return {"message": body.get("error"), **body}  # Ollama's `error` is the message.
     return {"message": body}
 
 

@@ -35,7 +35,7 @@ class Llama:
         host.require_memory(needed)
         os.environ.setdefault("GOMP_SPINCOUNT", SPIN_TURNS)  # Read once, as the library loads.
         try:
-            import xllamacpp
+            import xllamacpp  # type: ignore[import-untyped, unused-ignore]
         except ImportError as error:
             raise SetupError(f"The embedded model can't run on this host: {error}.") from error
         params = xllamacpp.CommonParams()

@@ -9,6 +9,7 @@ from pathlib import Path
 import httpx2
 import huggingface_hub as hub
 from filelock import FileLock
+from huggingface_hub import constants as hub_constants
 from huggingface_hub import errors as hub_errors
 
 from adapters.models import host
@@ -131,7 +132,7 @@ def _download(repo: str, files: dict[str, int], *, also: dict[Path, int]) -> lis
         for name, size in files.items()
         if not isinstance(hub.try_to_load_from_cache(repo, name), str)
     )
-    host.require_disk({Path(hub.constants.HF_HUB_CACHE): missing} | also)
+    host.require_disk({Path(hub_constants.HF_HUB_CACHE): missing} | also)
     if missing:
         log.info("Downloading %s (%.1f GB), this once", repo, missing / 1e9)
     return [Path(hub.hf_hub_download(repo, name)) for name in files]

@@ -93,6 +93,35 @@ async def test_cancelling_stops_generation_and_the_next_call_reuses_the_prompt(r
 
 
 @pytest.mark.slow
+async def test_the_event_loop_runs_while_the_model_writes(real, monkeypatch):
+    stream, loop = Llama.stream, asyncio.get_running_loop()
+
+    def asking_the_loop(self, body, on_chunk):
+        def each(chunk):
+            asyncio.run_coroutine_threadsafe(asyncio.sleep(0), loop).result(timeout=30)
+            return on_chunk(chunk)
+
+        stream(self, body, each)
+
+    monkeypatch.setattr(Llama, "stream", asking_the_loop)
+    assert (await real.complete(request(max_tokens=5))).text
+
+
+@pytest.mark.slow
+async def test_a_prompt_is_still_cached_after_another_runs_turn(real, monkeypatch):
+    chunks, stream = [], Llama.stream
+
+    def watched(self, body, on_chunk):
+        stream(self, body, lambda chunk: chunks.append(chunk) or on_chunk(chunk))
+
+    monkeypatch.setattr(Llama, "stream", watched)
+    evidence = " ".join(f"Shelf {n} holds {n * 7} jars." for n in range(20))
+    for text in (f"{evidence} Write.", "Something else.", f"{evidence} Review."):
+        reply = await real.complete(request(text, max_tokens=3))
+    assert chunks[-1]["timings"]["cache_n"] > 0.9 * reply.usage.input_tokens
+
+
+@pytest.mark.slow
 async def test_its_port_is_on_loopback_needs_a_key_and_closes(real):
     before = listening()
     await asyncio.gather(real.prepare(), real.prepare())

@@ -45,7 +45,9 @@ async def test_a_router_is_sent_as_given_and_its_choice_is_reported():
     [
         Error(429, code="rate_limit_exceeded"),
         Error(429, "You exceeded your current quota, check your billing", retry_after="soon"),
+        Error(429, code="slow_down"),
         Error(500),
+        Error(409),
         Error(408),
         Raw("<html>Bad gateway</html>", 502, "text/html"),
         Raw('{"choices": [{"mess'),
@@ -110,6 +112,8 @@ async def test_the_deadline_holds_against_a_stream_that_trickles():
         (Error(403), "setup", "MODEL_ACCESS_KEY"),
         (Raw('[{"error": {"message": "API key not valid."}}]', 400), "setup", "MODEL_ACCESS_KEY"),
         (Error(402), "setup", "credit"),
+        (Error(429, code="credit_balance_exhausted"), "setup", "credit"),
+        (Error(429, code="project_spend_limit_exceeded"), "setup", "credit"),
         (Error(429, type="insufficient_quota", code="anything_new"), "setup", "credit"),
         (Raw('{"error": "model \'big\' not found"}', 404), "setup", "offer"),
         (Error(400, "big is not a valid model ID"), "setup", "DEFAULT_MODEL"),

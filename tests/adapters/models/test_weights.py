@@ -4,11 +4,11 @@ import json
 from types import SimpleNamespace
 
 import gguf
-import huggingface_hub
 import numpy as np
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from huggingface_hub import constants
 
 from adapters.models import conversion, host
 from adapters.models.config import EmbeddedConfig
@@ -67,7 +67,6 @@ async def hub(tmp_path, monkeypatch):
     async with TestServer(app, host="127.0.0.1") as state.server:
         # The library reads HF_ENDPOINT and its kin once, on import.
         url = f"http://127.0.0.1:{state.server.port}"
-        constants = huggingface_hub.constants
         template = url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", url)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
