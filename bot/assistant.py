@@ -2,23 +2,22 @@
 
 import asyncio
 import logging
-import secrets
 import time
 from collections import OrderedDict
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 
 from bot.checking import check_for
-from bot.durable_steps import STOPPED
+from bot.durable.steps import STOPPED
+from bot.durable.workflow import Workflow
 from bot.services import Services
-from bot.workflow import Workflow
 from core.assistant import Accepted, Admission, CheckRequest, Ignored, Refused, Surface
 from core.desk.admission import admit
 from core.desk.limits import Load
-from core.desk.record import Record
+from core.desk.record import Record, new_record
 from core.errors import StorageError
 from core.finding import Verdict
 from core.knowledge.search import Found, Query
-from core.modes.mode import DEFAULT_MODE, Mode
+from core.modes.mode import Mode
 from core.question import Origin, Question
 from core.run import Run
 
@@ -32,17 +31,6 @@ _UNKNOWN_RUN = Refused(kind="invalid", message="That run is no longer stored. Pl
 _NOT_YOURS = Refused(kind="forbidden", message="Only the person who asked can do that.")
 
 
-def new_record(question: Question, max_revisions: int) -> Record:
-    run = Run(
-        id=secrets.token_hex(12),
-        topic=question.text,
-        mode=question.mode or DEFAULT_MODE,
-        max_revisions=max_revisions,
-    )
-    phase = "opening" if question.origin.in_chat else "waiting"
-    return Record(question=question, run=run, asked_at=time.time(), phase=phase)
-
-
 class DurableAssistant:
     def __init__(
         self, services: Services, workflow: Workflow, *, workers: Callable[[], int] = lambda: 1
@@ -50,11 +38,16 @@ class DurableAssistant:
         self._services = services
         self._workflow = workflow
         self._workers = workers
+        self._starts_runs = True
         self._replied: OrderedDict[tuple[str, str, str], None] = OrderedDict()
         self._background: set[asyncio.Future[None]] = set()
 
     def attach(self, platform: str, surface: Surface) -> None:
         self._services.surfaces[platform] = surface
+
+    def stop_starting(self) -> None:
+        """From now on a question is stored, and left for another worker to start."""
+        self._starts_runs = False
 
     @property
     def modes(self) -> Mapping[str, Mode]:
@@ -134,7 +127,8 @@ class DurableAssistant:
             return stored
         fields = {"run_id": record.run.id, "platform": record.question.origin.platform}
         log.info("A question was accepted.", extra={"fields": fields})
-        self._in_background(self._workflow.start(stored))
+        if self._starts_runs:
+            self._in_background(self._workflow.start(stored))
         return Accepted(run_id=record.run.id)
 
     def _place(self, record: Record, load: Load) -> Record:

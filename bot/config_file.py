@@ -6,9 +6,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from bot.settings import Settings
 from core.checks.registry import CHECKS
 from core.errors import SetupError
-from core.knowledge.access import DEFAULT_COLLECTION, Channel
+from core.knowledge.access import DEFAULT_COLLECTION, Access, Channel
 from core.modes.mode import DEFAULT_MODE, Mode
 from core.modes.shipped import shipped_modes
 from core.value import Value
@@ -63,6 +64,9 @@ class ConfigFile(Value):
             if first["type"] == "extra_forbidden":
                 problem = "is not a known key"
             raise SetupError(" ".join(filter(None, [f"{NAME}:", where, f"{problem}."]))) from None
+
+    def access(self, settings: Settings) -> Access:
+        return Access(channels=self.channels, public_collections=settings.discord_collections)
 
     @field_validator("modes", mode="before")
     @classmethod

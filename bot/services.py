@@ -7,13 +7,12 @@ from adapters.storage.conversations import Conversations
 from adapters.storage.database import Database
 from adapters.storage.runs import RunStore
 from bot.config_file import ConfigFile
+from bot.library import Library
 from bot.metrics import Metrics
 from bot.settings import Settings
 from bot.steps import DirectSteps
 from core.assistant import Surface
 from core.desk.limits import Limits
-from core.knowledge.access import Access
-from core.knowledge.search import Searcher
 from core.model import ChatModel
 
 
@@ -25,13 +24,11 @@ class Services:
         *,
         database: Database,
         model: ChatModel,
-        searcher: Searcher,
+        library: Library,
     ) -> None:
         self.settings = settings
         self.modes = config.modes
-        self.access = Access(
-            channels=config.channels, public_collections=settings.discord_collections
-        )
+        self.access = config.access(settings)
         self.limits = Limits(
             user_hourly=settings.user_hourly_limit,
             daily_tokens=settings.daily_token_budget,
@@ -41,12 +38,13 @@ class Services:
         self.runs = RunStore(database)
         self.conversations = Conversations(database)
         self.model = model
+        self.library = library
         self.metrics = Metrics()
         self.surfaces: dict[str, Surface] = {}
         self.computing = ThreadPoolExecutor(2, thread_name_prefix="computing")
         self.steps = DirectSteps(
             model=model,
-            searcher=searcher,
+            searcher=library,
             checking=self.computing,
             calls=asyncio.Semaphore(settings.concurrent_runs),
         )

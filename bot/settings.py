@@ -60,6 +60,7 @@ class Settings(Value):
     inference_base_url: HttpUrl | None = Field(default=None, repr=False)
     model_access_key: Secret | None = None
     openai_api_key: Secret | None = None
+    openai_base_url: HttpUrl = Field(default="https://api.openai.com/v1", repr=False)
     inference_router_name: str | None = None
     default_model: str | None = None
     writer_model: str | None = None
@@ -82,6 +83,7 @@ class Settings(Value):
     slack_app_token: Secret | None = None
     slack_signing_secret: Secret | None = None
     slack_reply_in_thread: bool = True
+    slack_edits_per_minute: float = Field(default=50, gt=0)
     slack_api_url: HttpUrl | None = None
 
     discord_token: Secret | None = None

@@ -9,6 +9,10 @@ class SetupError(RedraftError):
     """A setting is wrong. The message names it and says how to mend it."""
 
 
+class InputError(RedraftError):
+    """What a command was given can't be used."""
+
+
 class StorageError(RedraftError):
     """The database is out of reach, full or damaged."""
 

@@ -7,16 +7,11 @@ from adapters.storage.database import Database
 from adapters.storage.schema import migrate
 from bot.assistant import DurableAssistant
 from bot.config_file import ConfigFile
+from bot.durable.workflow import Workflow
+from bot.library import Library
 from bot.services import Services
 from bot.settings import Settings
-from bot.workflow import Workflow
-from core.knowledge.search import Found
 from tests.fakes.engine import InlineEngine
-
-
-class NoDocuments:
-    async def search(self, query):
-        return Found()
 
 
 class HarnessedAssistant(DurableAssistant):
@@ -48,12 +43,16 @@ async def assistant_for(tmp_path, model, *, env=None, toml="", searcher=None, ur
     }
     database = Database(url or f"sqlite:///{tmp_path / 'redraft.db'}")
     migrate(database)
+    searcher = searcher(database) if callable(searcher) else searcher
+    library = searcher if isinstance(searcher, Library) else Library(database, None)
+    if searcher and searcher is not library:
+        library.search = searcher.search
     services = Services(
         Settings.read(defaults | (env or {})),
         ConfigFile.parse(toml),
         database=database,
         model=model,
-        searcher=searcher(database) if callable(searcher) else searcher or NoDocuments(),
+        library=library,
     )
     assistant = HarnessedAssistant(services)
     try:
@@ -61,4 +60,5 @@ async def assistant_for(tmp_path, model, *, env=None, toml="", searcher=None, ur
     finally:
         await assistant.engine.stop()
         services.close()
+        library.close()
         database.close()

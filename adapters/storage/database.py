@@ -18,7 +18,9 @@ from core.errors import StorageError
 T = TypeVar("T")
 
 _THREADS = 4
-_SQLITE_BUSY_SECONDS = 30
+SQLITE_BUSY_SECONDS = 30
+POSTGRES_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 10_000}
+"""Without these, a connection to a host that has vanished hangs for a quarter of an hour."""
 
 
 class Database:
@@ -31,16 +33,16 @@ class Database:
             self.engine = sa.create_engine(
                 self.url,
                 hide_parameters=True,
-                connect_args={"timeout": _SQLITE_BUSY_SECONDS, "isolation_level": None},
+                connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},
             )
-            sa.event.listen(self.engine, "connect", _prepare_sqlite)
+            sa.event.listen(self.engine, "connect", prepare_sqlite)
         else:
             self.engine = sa.create_engine(
                 self.url,
                 hide_parameters=True,
                 pool_pre_ping=True,
                 pool_size=_THREADS,
-                connect_args={"connect_timeout": 5},
+                connect_args=POSTGRES_TIMEOUTS,
             )
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
 
@@ -56,8 +58,7 @@ class Database:
         except (IntegrityError, ProgrammingError):
             raise
         except (DBAPIError, PoolTimeoutError) as error:
-            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-            raise StorageError(f"The database {self.name} can't be used: {cause}") from error
+            raise unusable(self.name, error) from error
 
     async def read(self, query: Callable[[sa.Connection], T]) -> T:
         return await self._run(query, write=False)
@@ -84,6 +85,11 @@ class Database:
         self.engine.dispose()
 
 
+def unusable(name: str, error: Exception) -> StorageError:
+    cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+    return StorageError(f"The database {name} can't be used: {cause.rstrip('.')}.")
+
+
 def take_turn(connection: sa.Connection, name: str) -> None:
     """Wait for every other transaction that took this name. SQLite's writers always do."""
     if connection.dialect.name == "postgresql":
@@ -96,6 +102,6 @@ def insert_if_new(connection: sa.Connection, table: sa.TableClause, **values: ob
     connection.execute(insert(table).values(values).on_conflict_do_nothing())
 
 
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON"):
+def prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")

@@ -18,6 +18,6 @@ joined_conversations = _table("joined_conversations", "platform conversation")
 """Threads in which somebody other than the asker has written."""
 ledger = _table("ledger", "id kind asker at tokens")
 """One row, without any text, for each run and each check of a person's text."""
-workers = _table("workers", "id beat stopped")
+workers = _table("workers", "id beat")
 leases = _table("leases", "name worker")
 identifies = _table("identifies", "at")

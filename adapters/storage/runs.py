@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -15,6 +15,14 @@ from core.desk.record import UNANSWERED, UNCLOSED, Phase, Record
 from core.errors import StorageError
 from core.question import Origin, Question
 from core.run import Run
+
+
+class Unclosed(NamedTuple):
+    id: str
+    phase: Phase
+    priority: int
+    cancelled: bool
+    asked_at: float
 
 
 class RunStore:
@@ -51,6 +59,15 @@ class RunStore:
             return placed
 
         return await self.database.write(change)
+
+    async def keep(self, record: Record) -> None:
+        """Store a run that has ended outside the engine."""
+
+        def change(connection: sa.Connection) -> None:
+            _insert(connection, record)
+            ledger.charge(connection, record.run.id, record.run.usage.tokens)
+
+        await self.database.write(change)
 
     async def get(self, run_id: str) -> Record | None:
         query = sa.select(runs).where(runs.c.id == run_id)
@@ -115,11 +132,10 @@ class RunStore:
         query = sa.select(runs.c.id).where(runs.c.id.in_(run_ids), sa.not_(runs.c.cancelled))
         return await self.database.read(lambda connection: set(connection.scalars(query)))
 
-    async def unclosed(self) -> Sequence[sa.Row[Any]]:
-        """Each one's `id`, `phase`, `priority` and `asked_at`."""
-        columns = (runs.c.id, runs.c.phase, runs.c.priority, runs.c.asked_at)
-        query = sa.select(*columns).where(runs.c.phase.in_(UNCLOSED))
-        return await self.database.read(lambda connection: connection.execute(query).all())
+    async def unclosed(self) -> list[Unclosed]:
+        query = sa.select(*(runs.c[name] for name in Unclosed._fields))
+        query = query.where(runs.c.phase.in_(UNCLOSED))
+        return await self.database.read(lambda c: [Unclosed(*row) for row in c.execute(query)])
 
     async def _advance(self, run_id: str, phases: Sequence[Phase], **values: object) -> None:
         update = runs.update().where(runs.c.id == run_id, runs.c.phase.in_(phases)).values(values)
@@ -153,6 +169,7 @@ def _insert(connection: sa.Connection, record: Record) -> None:
             priority=record.priority,
             cancelled=False,
             retry_of=record.retry_of,
+            outcome=run.outcome,
             question=record.question.model_dump_json(),
             snapshot=run.model_dump_json(),
             posted=posted.model_dump_json() if posted else None,

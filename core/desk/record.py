@@ -1,8 +1,11 @@
 """A run as it is stored, from the question to the last message."""
 
+import secrets
+import time
 from typing import Literal
 
 from core.assistant import Posted
+from core.modes.mode import DEFAULT_MODE
 from core.question import Question
 from core.run import Run
 from core.value import Value
@@ -25,3 +28,14 @@ class Record(Value):
     cancelled: bool = False
     posted: Posted | None = None
     retry_of: str | None = None
+
+
+def new_record(question: Question, max_revisions: int) -> Record:
+    run = Run(
+        id=secrets.token_hex(12),
+        topic=question.text,
+        mode=question.mode or DEFAULT_MODE,
+        max_revisions=max_revisions,
+    )
+    phase: Phase = "opening" if question.origin.in_chat else "waiting"
+    return Record(question=question, run=run, asked_at=time.time(), phase=phase)

@@ -1,5 +1,7 @@
 """Who may read what."""
 
+import re
+
 from pydantic import ConfigDict
 
 from core.question import Audience, Origin
@@ -37,3 +39,30 @@ class Access(Value):
         else:
             return ()
         return otherwise if channel.collections is None else channel.collections
+
+    @property
+    def named_collections(self) -> set[str]:
+        listed = (name for channel in self.channels.values() for name in channel.collections or ())
+        return {*self.public_collections, *listed}
+
+    def readers(self, collection: str) -> list[str]:
+        """In words, for the operator."""
+        readers = ["the web page, the API and the terminal"]
+        if collection in self.readable(Channel(), "member"):
+            readers.append("Slack's full members, in DMs and in channels without an entry")
+        if collection in self.readable(Channel(), "public"):
+            readers.append("anyone on Discord, in DMs and in channels without an entry")
+        for key, channel in self.channels.items():
+            is_public = key.startswith("discord:")
+            audience: Audience = "public" if is_public else "member"
+            if channel.enabled and collection in self.readable(channel, audience):
+                who = "anyone" if is_public or channel.external else "full members"
+                readers.append(f"{who} in {key}")
+        return readers
+
+
+def refuse_collection_name(name: str) -> str | None:
+    """Why it can't be a collection's name. Settings list names between commas or spaces."""
+    if re.fullmatch(r"\w[\w.-]{0,63}", name):
+        return None
+    return "A collection's name has 1 to 64 letters, digits, dots, dashes or underscores."

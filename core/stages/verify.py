@@ -41,7 +41,8 @@ async def verify(case: Case, draft: str, steps: Steps) -> tuple[list[Finding], U
     if not claims:
         return [], Usage()
     replies = await steps.complete_each([prompts.ask_figure(case, c.statement) for c in claims])
-    doubts, usage = [], Usage()
+    doubts: list[Finding] = []
+    usage = Usage()
     for claim, reply in zip(claims, replies, strict=True):
         if isinstance(reply, Reply):
             usage += reply.usage

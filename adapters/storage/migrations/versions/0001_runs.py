@@ -55,7 +55,6 @@ def upgrade() -> None:
         "workers",
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column("beat", sa.BigInteger, nullable=False),
-        sa.Column("stopped", sa.Boolean, nullable=False),
     )
     op.create_table(
         "leases",

@@ -6,25 +6,26 @@ a change to that order needs `DBOS.patch_async`.
 """
 
 import logging
+import math
 import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from bot.context import settle
-from bot.durable_steps import STOPPED, DurableSteps
-from bot.engine import Engine, Part
+from bot.durable.context import settle
+from bot.durable.engine import Engine, Part
+from bot.durable.patience import despite_database, despite_platform
+from bot.durable.recording import NOTHING, recorded
+from bot.durable.snapshots import Snapshots
+from bot.durable.steps import STOPPED, DurableSteps
 from bot.logs import current_run
-from bot.patience import despite_database, despite_platform
-from bot.recording import NOTHING, recorded
 from bot.services import Services
-from bot.snapshots import Snapshots
 from core.assistant import Posted, Surface
 from core.case import Case
 from core.desk.limits import DAY
 from core.desk.record import UNANSWERED, Phase, Record
-from core.errors import DeliveryError
+from core.errors import DeliveryError, StorageError
 from core.loop import run_loop
 from core.modes.mode import DEFAULT_MODE
 from core.run import Run
@@ -32,7 +33,10 @@ from core.run import Run
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+OWN_SECONDS = 3.0
+"""For this long, only the worker that brought a run to a part starts that part."""
 _KEEP_TRYING_A_PLATFORM = DAY
+_BROKE_DOWN = "Something went wrong inside Redraft. Its log has the details."
 
 _PRIORITY: TypeAdapter[int | None] = TypeAdapter(int | None)
 _BEGUN: TypeAdapter[tuple[Record, Case] | None] = TypeAdapter(tuple[Record, Case] | None)
@@ -46,8 +50,8 @@ class Workflow:
         self._engine = engine
         self.snapshots = Snapshots(self.stored)
         self.answering: dict[str, DurableSteps] = {}
-        self._untried: set[tuple[Part, str]] = set()
-        """Parts that this process knows to have written nothing yet."""
+        self._untried: dict[tuple[Part, str], float] = {}
+        """Parts that this process knew to have written nothing, and when."""
 
     async def stored(self, run_id: str) -> Run | None:
         record = await self._runs.get(run_id)
@@ -55,7 +59,7 @@ class Workflow:
 
     async def start(self, record: Record) -> None:
         if record.phase == "opening":
-            self._untried.add(("open", record.run.id))
+            self._note_untried("open", record.run.id)
             await self._engine.start("open", record.run.id)
         else:
             await self._engine.start("answer", record.run.id, priority=record.priority)
@@ -67,7 +71,14 @@ class Workflow:
 
     async def carry_out(self, part: Part, run_id: str) -> None:
         current_run.set(run_id)
-        await {"open": self._open, "answer": self._answer, "deliver": self._deliver}[part](run_id)
+        parts = {"open": self._open, "answer": self._answer, "deliver": self._deliver}
+        try:
+            await parts[part](run_id)
+        except StorageError as error:
+            log.error("%s The run will be taken up again.", error)
+        except Exception:
+            log.exception("A run broke down.")
+            await self.fail(run_id)
 
     async def _open(self, run_id: str) -> None:
         uncertain = self._take_uncertainty("open", run_id)
@@ -104,7 +115,7 @@ class Workflow:
 
         async def conclude() -> None:
             if await self._conclude(run) and record.posted:
-                self._untried.add(("deliver", run_id))
+                self._note_untried("deliver", run_id)
 
         await recorded(self._engine, "conclude", NOTHING, conclude)
         if record.posted:
@@ -135,10 +146,13 @@ class Workflow:
             steps.run, since = run, time.monotonic()
         return steps.run
 
-    async def fail(self, run_id: str, reason: str) -> None:
+    async def fail(self, run_id: str) -> None:
         """End a run whose workflow broke down, so that its message doesn't stay unfinished."""
-        run = await self.stored(run_id)
-        if run and await self._conclude(run.but(answer="").ended("failed", reason)):
+        if not (record := await despite_database(lambda: self._runs.get(run_id))):
+            return
+        if record.phase == "delivering" and (posted := record.posted):
+            await despite_database(lambda: self._runs.close(run_id, posted))
+        elif await self._conclude(record.run.but(answer="").ended("failed", _BROKE_DOWN)):
             await self._engine.start("deliver", run_id)
 
     async def _conclude(self, run: Run, only_from: tuple[Phase, ...] = UNANSWERED) -> bool:
@@ -146,7 +160,7 @@ class Workflow:
             return False
         self.snapshots.publish(run)
         self._services.metrics.runs.labels(run.outcome).inc()
-        fields = {"outcome": run.outcome, "revisions": run.revisions, "tokens": run.usage.tokens}
+        fields: dict[str, object] = {"outcome": run.outcome, "tokens": run.usage.tokens}
         if run.outcome in ("failed", "unreviewed"):
             fields["reason"] = run.reason
         log.info("A run ended.", extra={"fields": {"run_id": run.id, **fields}})
@@ -201,7 +215,10 @@ class Workflow:
             log.error("A message could not be delivered: %s", error)
             return error
 
+    def _note_untried(self, part: Part, run_id: str) -> None:
+        now = time.monotonic()
+        self._untried = {key: at for key, at in self._untried.items() if now - at < OWN_SECONDS}
+        self._untried[part, run_id] = now
+
     def _take_uncertainty(self, part: Part, run_id: str) -> bool:
-        uncertain = (part, run_id) not in self._untried
-        self._untried.discard((part, run_id))
-        return uncertain
+        return time.monotonic() - self._untried.pop((part, run_id), -math.inf) >= OWN_SECONDS

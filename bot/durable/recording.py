@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import JsonValue, TypeAdapter
 
-from bot.engine import Engine
+from bot.durable.engine import Engine
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ This asks the platform, so it happens after the acknowledgement, which has only 
 
 import asyncio
 
-from bot.attachments import read_attachments
-from bot.patience import despite_database
+from bot.durable.attachments import read_attachments
+from bot.durable.patience import despite_database
 from bot.services import Services
 from core.desk.conversation import with_history
 from core.desk.record import Record

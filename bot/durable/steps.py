@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from bot.engine import Engine
-from bot.patience import despite_database, despite_model
-from bot.recording import recorded
+from bot.durable.engine import Engine
+from bot.durable.patience import despite_database, despite_model
+from bot.durable.recording import recorded
+from bot.durable.snapshots import Snapshots
 from bot.services import Services
-from bot.snapshots import Snapshots
 from core.checks.draft import Draft
 from core.desk.record import Record
 from core.finding import Finding

@@ -1,0 +1,94 @@
+"""Where the durable engine records its steps: a SQLite file of its own, or a Postgres schema.
+
+Nothing there is needed once a run is closed, and a run whose records are lost begins again.
+"""
+
+import threading
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from adapters.storage.database import (
+    POSTGRES_TIMEOUTS,
+    SQLITE_BUSY_SECONDS,
+    Database,
+    prepare_sqlite,
+    unusable,
+)
+from core.errors import StorageError
+
+_CONNECTIONS = 5
+_RECONNECT_SECONDS = 0.5
+_DAY = 86_400
+
+
+class EngineDatabase:
+    def __init__(self, database: Database) -> None:
+        self._gave_up = threading.Event()
+        self._file: Path | None = None
+        self._name = database.name
+        if database.is_sqlite:
+            self._file = Path(database.name).with_suffix(".engine.db")
+            self._name = str(self._file)
+            self.engine = sa.create_engine(
+                database.url.set(database=self._name),
+                hide_parameters=True,
+                pool_size=2 * _CONNECTIONS,
+                connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": "IMMEDIATE"},
+            )
+            sa.event.listen(self.engine, "connect", prepare_sqlite)
+        else:
+            self.engine = sa.create_engine(
+                database.url,
+                hide_parameters=True,
+                pool_pre_ping=True,
+                pool_size=_CONNECTIONS,
+                max_overflow=0,
+                pool_timeout=_DAY,
+                connect_args=POSTGRES_TIMEOUTS,
+            )
+            sa.event.listen(self.engine, "do_connect", self._connect_patiently)
+
+    @property
+    def url(self) -> str:
+        return self.engine.url.render_as_string(hide_password=False)
+
+    def open(self) -> None:
+        """Raises `StorageError` for a damaged file, which the engine would only log."""
+        try:
+            self.exists()
+        except sa.exc.DBAPIError as error:
+            raise self.fault(error) from None
+
+    def exists(self) -> bool:
+        if self._file and not self._file.exists():
+            return False
+        schema = None if self._file else "dbos"
+        return sa.inspect(self.engine).has_table("workflow_status", schema=schema)
+
+    def scrub(self) -> None:
+        """Deleted rows linger in SQLite's log until it is cut back."""
+        if self._file:
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def fault(self, error: sa.exc.DBAPIError) -> StorageError:
+        return unusable(self._name, error)
+
+    def stop_waiting(self) -> None:
+        self._gave_up.set()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _connect_patiently(
+        self, dialect: sa.Dialect, _record: object, arguments: list[Any], options: dict[str, Any]
+    ) -> object:
+        """The engine's own pauses grow past a minute, and would outlast the outage."""
+        while True:
+            try:
+                return dialect.connect(*arguments, **options)
+            except dialect.loaded_dbapi.OperationalError:
+                if self._gave_up.wait(_RECONNECT_SECONDS):
+                    raise

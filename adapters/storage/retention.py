@@ -1,0 +1,52 @@
+"""Deleting runs: the old ones, and those that hold one person's words."""
+
+import sqlalchemy as sa
+
+from adapters.storage.database import Database
+from adapters.storage.run_tables import joined_conversations, ledger, run_authors, runs
+from core.desk.limits import DAY
+
+_AT_A_TIME = 500
+"""So that a new question never waits long for SQLite's one writer."""
+
+
+async def expire(database: Database, *, before: float) -> int:
+    old = sa.select(runs.c.id).where(runs.c.asked_at < before, runs.c.phase == "closed")
+    batch = runs.delete().where(runs.c.id.in_(old.limit(_AT_A_TIME)))
+    total = 0
+    while count := await database.write(lambda connection: connection.execute(batch).rowcount):
+        total += count
+
+    def tidy(connection: sa.Connection) -> None:
+        # The limits look back a day, however briefly runs are kept.
+        connection.execute(ledger.delete().where(ledger.c.at < before - DAY))
+        has_runs = sa.exists().where(
+            runs.c.platform == joined_conversations.c.platform,
+            runs.c.conversation == joined_conversations.c.conversation,
+        )
+        connection.execute(joined_conversations.delete().where(~has_runs))
+
+    await database.write(tidy)
+    return total
+
+
+def runs_with_words_of(database: Database, person: str) -> list[str]:
+    """Blocking. Their own, and every run that read a thread in which they wrote."""
+    with database.transaction() as connection:
+        return list(connection.scalars(_read_by_runs(person)))
+
+
+def erase(database: Database, person: str) -> list[str]:
+    """Blocking. Returns the ids of the runs that are gone."""
+    with database.transaction(write=True) as connection:
+        theirs = runs.delete().where(runs.c.id.in_(_read_by_runs(person)))
+        erased = list(connection.scalars(theirs.returning(runs.c.id)))
+        connection.execute(ledger.update().where(ledger.c.asker == person).values(asker=""))
+    if database.is_sqlite:
+        with database.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    return erased
+
+
+def _read_by_runs(person: str) -> sa.Select[str]:
+    return sa.select(run_authors.c.run_id).where(run_authors.c.person == person)

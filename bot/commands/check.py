@@ -1,0 +1,60 @@
+"""`redraft check`."""
+
+import asyncio
+from collections.abc import Iterator
+from pathlib import Path
+
+import typer
+
+from adapters.documents.reading import read_file
+from adapters.terminal.show import show_verdict
+from bot.checking import check_for
+from bot.commands.start import read_bytes, read_text, start, within
+from bot.environment import read_config
+from bot.wiring import open_services
+from core.assistant import CheckRequest, Refused
+from core.errors import InputError
+from core.finding import Verdict
+from core.knowledge.document import Skipped
+
+_NOT_PLAIN = (".docx", ".pdf", ".pptx", ".xlsx", ".html", ".htm", ".zip")
+
+
+def run(
+    file: Path,
+    question: str,
+    source_files: list[Path] | None,
+    collection: str | None,
+    *,
+    use_model: bool,
+    as_json: bool,
+) -> None:
+    settings, config = start(), read_config()
+    request = CheckRequest(
+        answer=_text(file),
+        question=question,
+        sources=tuple(map(_text, source_files)) if source_files else None,
+        use_model=use_model,
+    )
+
+    async def check() -> Verdict | Refused:
+        async with open_services(settings, config) as services:
+            collections = await within(services.library, collection)
+            return await check_for(request.but(collections=collections), services)
+
+    if isinstance(verdict := asyncio.run(check()), Refused):
+        raise InputError(verdict.message)
+    show_verdict(verdict, as_json=as_json)
+    if verdict.decision != "pass":
+        raise typer.Exit(1)
+
+
+def _text(file: Path) -> str:
+    return "\n\n".join(_passages(file)) if file.suffix.lower() in _NOT_PLAIN else read_text(file)
+
+
+def _passages(file: Path) -> Iterator[str]:
+    for document in read_file(file.name, read_bytes(file)):
+        if isinstance(document, Skipped):
+            raise InputError(f"{document.path} can't be read: {document.cause}.")
+        yield from (passage.text for passage in document.passages)

@@ -1,0 +1,30 @@
+"""`redraft erase` and `redraft backup`."""
+
+import re
+from pathlib import Path
+
+from adapters.storage import retention
+from adapters.storage.backup import back_up
+from bot.commands.start import start
+from bot.wiring import open_database
+from core.errors import InputError
+from core.status import counted
+
+
+def erase(person: str) -> None:
+    from bot.durable.dbos import erase_records
+
+    if not re.fullmatch(r"slack:[A-Z0-9]+|discord:\d+", person):
+        raise InputError("Name the person by platform and id, such as slack:U0123 or discord:456.")
+    with open_database(start()) as database:
+        # The engine's copies go first too: if that fails, the runs are still there to be found.
+        erase_records(database, retention.runs_with_words_of(database, person))
+        erased = retention.erase(database, person)
+        erase_records(database, erased)
+    print(f"Erased {counted(len(erased), 'run')} that held words of {person}.")
+
+
+def backup(file: Path) -> None:
+    with open_database(start()) as database:
+        back_up(database, file)
+    print(f"Wrote {file}.")

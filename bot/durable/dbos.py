@@ -1,0 +1,180 @@
+"""DBOS Transact as the engine. Only `serve` launches it."""
+
+import asyncio
+import logging
+import math
+import threading
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal, cast, get_args
+
+import sqlalchemy as sa
+from dbos import (
+    DBOS,
+    DBOSClient,
+    DBOSPortableJSONSerializer,
+    SetEnqueueOptions,
+    SetWorkflowID,
+    WorkflowStatus,
+)
+from pydantic import JsonValue
+
+from adapters.storage.database import Database
+from adapters.storage.engine_database import EngineDatabase
+from bot.durable.engine import Part
+
+_NAME = "redraft"
+_VERSION = "1"
+"""DBOS resumes only the workflows of its own version, so this never changes."""
+_QUEUE = "answers"
+_POLL_SECONDS = 0.25
+_SLOT_FREED_SECONDS = 0.05
+_THREADS = 8
+_MOST_CRASHES = 50
+_ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+
+@dataclass(frozen=True)
+class Job:
+    """One part of one run, as the engine sees it."""
+
+    part: Part
+    run_id: str
+    state: Literal["alive", "ended", "keeps crashing"]
+    worker: str | None
+    """Who is carrying it out."""
+
+
+class DbosEngine:
+    def __init__(self, database: Database, *, worker_id: str, concurrency: int) -> None:
+        self._database = EngineDatabase(database)
+        self._worker_id = worker_id
+        self._concurrency = concurrency
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._is_stopping = False
+
+    async def launch(self, carry_out: Callable[[Part, str], Awaitable[None]]) -> None:
+        # With a handler there, DBOS adds none of its own, and its lines go through our formatter.
+        logging.getLogger("dbos").addHandler(logging.NullHandler())
+        self._database.open()
+        DBOS(
+            config={
+                "name": _NAME,
+                "application_version": _VERSION,
+                "executor_id": self._worker_id,
+                "system_database_url": self._database.url,
+                "system_database_engine": self._database.engine,
+                "serializer": DBOSPortableJSONSerializer(),
+                "max_executor_threads": _THREADS,
+                "use_listen_notify": False,
+                "enable_otlp": False,
+                "log_level": "WARNING",
+            }
+        )
+
+        @DBOS.workflow(name="part_of_a_run", max_recovery_attempts=_MOST_CRASHES)
+        async def workflow(part: str, run_id: str) -> None:
+            name = _workflow_id(cast(Part, part), run_id)
+            self._tasks[name] = cast(asyncio.Task[None], asyncio.current_task())
+            try:
+                await carry_out(cast(Part, part), run_id)
+            finally:
+                self._tasks.pop(name, None)
+                if part == "answer":
+                    asyncio.get_running_loop().call_later(_SLOT_FREED_SECONDS, self._wake)
+
+        self._workflow = workflow
+        DBOS.launch()
+        await DBOS.register_queue_async(
+            _QUEUE, worker_concurrency=self._concurrency, polling_interval_sec=_POLL_SECONDS
+        )
+
+    async def start(self, part: Part, run_id: str, *, priority: int = 1) -> None:
+        with SetWorkflowID(_workflow_id(part, run_id)):
+            if part != "answer":
+                await DBOS.start_workflow_async(self._workflow, part, run_id)
+                return
+            with SetEnqueueOptions(priority=priority):
+                await DBOS.enqueue_workflow_async(_QUEUE, self._workflow, part, run_id)
+        self._wake()
+
+    async def step(self, name: str, work: Callable[[], Awaitable[JsonValue]]) -> JsonValue:
+        async def run() -> JsonValue:
+            return await work()
+
+        try:
+            return await DBOS.run_step_async({"name": name}, run)
+        except sa.exc.DBAPIError as error:
+            raise self._database.fault(error) from None
+
+    async def jobs(self) -> list[Job]:
+        statuses = await DBOS.list_workflows_async(load_input=False, load_output=False)
+        return [self._job(status) for status in statuses]
+
+    async def forget(self, jobs: Sequence[Job]) -> None:
+        """Delete what was recorded for them. They can then be started anew."""
+        if jobs:
+            await DBOS.delete_workflows_async([_workflow_id(j.part, j.run_id) for j in jobs])
+
+    async def take_over(self, worker_ids: Collection[str]) -> None:
+        await DBOS.recover_workflows_async(list(worker_ids))
+        self._wake()
+
+    async def stop(self, *, within: float) -> None:
+        """Take no more runs, give those under way some time, and leave the rest to be resumed."""
+        self._is_stopping = True
+        self._database.stop_waiting()
+        seconds = math.floor(within) if self._tasks else 0
+        stopping = threading.Thread(
+            target=lambda: DBOS.destroy(
+                destroy_registry=True, workflow_completion_timeout_sec=seconds
+            ),
+            daemon=True,
+        )
+        stopping.start()
+        while stopping.is_alive():  # noqa: ASYNC110 (DBOS is shutting the default executor down)
+            await asyncio.sleep(0.02)
+        for task in (unfinished := list(self._tasks.values())):
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
+        self._database.close()
+
+    def _wake(self) -> None:
+        if not self._is_stopping:
+            DBOS.wake_queue(_QUEUE)
+
+    def _job(self, status: WorkflowStatus) -> Job:
+        run_id, _, name = status.workflow_id.partition(":")
+        part = cast(Part, name)
+        if status.status == "MAX_RECOVERY_ATTEMPTS_EXCEEDED":
+            return Job(part, run_id, "keeps crashing", None)
+        worker = status.executor_id if status.status == "PENDING" else None
+        # On a full disk, not even a workflow's end is recorded.
+        has_broken_off = worker == self._worker_id and status.workflow_id not in self._tasks
+        has_ended = has_broken_off or status.status in _ENDED
+        return Job(part, run_id, "ended" if has_ended else "alive", worker)
+
+
+def erase_records(database: Database, run_ids: Collection[str]) -> None:
+    """Blocking. Delete what the engine recorded for these runs, whether or not it is running."""
+    engine_database = EngineDatabase(database)
+    engine_database.stop_waiting()
+    try:
+        if engine_database.exists():
+            client = DBOSClient(
+                system_database_engine=engine_database.engine,
+                application_name=_NAME,
+                retry_connection_errors=False,
+            )
+            for run_id in run_ids:
+                client.delete_workflows([_workflow_id(part, run_id) for part in get_args(Part)])
+            client.destroy()
+            engine_database.scrub()
+    except sa.exc.DBAPIError as error:
+        raise engine_database.fault(error) from None
+    finally:
+        engine_database.close()
+
+
+def _workflow_id(part: Part, run_id: str) -> str:
+    return f"{run_id}:{part}"

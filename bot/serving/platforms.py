@@ -1,0 +1,78 @@
+"""The chat platforms whose tokens are set. An SDK is imported only if its platform is on."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Coroutine
+from contextlib import AsyncExitStack
+from functools import partial
+
+from aiohttp.typedefs import Handler
+
+from adapters.storage.database import Database
+from adapters.storage.workers import claim_identify
+from bot.assistant import DurableAssistant
+from bot.durable.patience import despite_database
+from bot.serving.membership import Membership, Work
+from bot.settings import Settings
+from bot.wiring import discord_config, slack_config
+from core.desk.limits import HOUR
+from core.errors import SetupError
+
+log = logging.getLogger(__name__)
+
+_IDENTIFIES_AN_HOUR = 30
+"""Discord resets the token of a bot that identifies more than 1,000 times a day."""
+
+
+class Platforms:
+    def __init__(
+        self,
+        settings: Settings,
+        assistant: DurableAssistant,
+        membership: Membership,
+        database: Database,
+        closing: AsyncExitStack,
+    ) -> None:
+        self.slack_events: Handler | None = None
+        self._listeners: dict[str, Work] = {}
+        if for_slack := slack_config(settings):
+            from adapters.slack.platform import SlackPlatform
+
+            slack = SlackPlatform(for_slack, assistant, workers=membership.size)
+            closing.push_async_callback(slack.close)
+            assistant.attach("slack", slack.surface)
+            self.slack_events = slack.handle_http
+            self._listeners["Slack"] = slack.listen
+        if for_discord := discord_config(settings):
+            from adapters.discord.platform import DiscordPlatform
+
+            discord = DiscordPlatform(
+                for_discord, assistant, before_identify=partial(wait_to_identify, database)
+            )
+            closing.push_async_callback(discord.close)
+            assistant.attach("discord", discord.surface)
+            self._listeners["Discord"] = partial(
+                membership.while_holding, "discord", discord.listen
+            )
+
+    def listeners(self) -> list[Coroutine[None, None, None]]:
+        return [_listen(name, listen) for name, listen in self._listeners.items()]
+
+
+async def _listen(name: str, listen: Work) -> None:
+    try:
+        await listen()
+    except SetupError as error:
+        log.error("%s is off. %s", name, error)
+    except Exception:
+        log.exception("%s is off.", name)
+
+
+async def wait_to_identify(database: Database) -> None:
+    claim = partial(claim_identify, most=_IDENTIFIES_AN_HOUR, within=HOUR)
+    while seconds := await despite_database(
+        lambda: database.write(partial(claim, now=time.time()))
+    ):
+        log.warning("Discord has been joined too often. The next try is in %.0f s.", seconds)
+        await asyncio.sleep(seconds)

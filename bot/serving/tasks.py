@@ -1,0 +1,38 @@
+"""Work that goes on in the background for as long as a block does."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
+
+from core.errors import RedraftError
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def running(*work: Coroutine[None, None, None]) -> AsyncIterator[list[asyncio.Task[None]]]:
+    """Unlike in a task group, one that fails leaves the others running."""
+    tasks = [asyncio.create_task(coroutine) for coroutine in work]
+    try:
+        yield tasks
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def every(seconds: float, work: Callable[[], Awaitable[object]]) -> None:
+    """For ever, whatever goes wrong. A fault that lasts is logged once."""
+    last_fault = ""
+    while True:
+        try:
+            await work()
+            last_fault = ""
+        except Exception as error:
+            if repr(error) != last_fault and isinstance(error, RedraftError):
+                log.warning("%s", error)
+            elif repr(error) != last_fault:
+                log.exception("Background work failed, and will be tried again.")
+            last_fault = repr(error)
+        await asyncio.sleep(seconds)

@@ -1,0 +1,82 @@
+"""Hold the engine to the stored runs: whatever isn't closed must have a workflow that is alive."""
+
+import logging
+import time
+from collections.abc import Sequence
+
+from adapters.storage.runs import Unclosed
+from bot.durable.dbos import DbosEngine, Job
+from bot.durable.engine import Part
+from bot.durable.steps import STOPPED
+from bot.durable.workflow import OWN_SECONDS, Workflow
+from bot.services import Services
+from bot.serving.membership import Membership
+from core.desk.record import Phase
+
+log = logging.getLogger(__name__)
+
+_PART: dict[Phase, Part] = {
+    "opening": "open",
+    "waiting": "answer",
+    "answering": "answer",
+    "delivering": "deliver",
+}
+_WAITED_TOO_LONG = "It waited too long for its turn."
+
+
+class Upkeep:
+    def __init__(
+        self, services: Services, workflow: Workflow, engine: DbosEngine, membership: Membership
+    ) -> None:
+        self._services = services
+        self._workflow = workflow
+        self._engine = engine
+        self._membership = membership
+        self._stalled_since: dict[tuple[Part, str], float] = {}
+
+    async def stop_unwanted(self) -> None:
+        """Every worker does this, since Stop may have been pressed on another."""
+        if answering := dict(self._workflow.answering):
+            for run_id in answering.keys() - await self._services.runs.still_wanted([*answering]):
+                answering[run_id].stopped.set()
+
+    async def sweep(self) -> None:
+        """One worker does this. The order of the three reads keeps each conclusion safe."""
+        jobs = await self._engine.jobs()
+        unclosed = await self._services.runs.unclosed()
+        if dead := {job.worker for job in jobs if job.worker} - await self._membership.living():
+            log.info("Taking over the runs of %s.", ", ".join(sorted(dead)))
+            await self._engine.take_over(dead)
+        open_ids = {run.id for run in unclosed}
+        await self._engine.forget(
+            [job for job in jobs if job.state != "alive" and job.run_id not in open_ids]
+        )
+        await self._restart_stalled(unclosed, jobs)
+        for run in unclosed:
+            await self._end_if_due(run)
+
+    async def _restart_stalled(self, unclosed: Sequence[Unclosed], jobs: Sequence[Job]) -> None:
+        by_name = {(job.part, job.run_id): job for job in jobs}
+        now, earlier, self._stalled_since = time.monotonic(), self._stalled_since, {}
+        for run in unclosed:
+            name = (_PART[run.phase], run.id)
+            if (job := by_name.get(name)) and job.state == "alive":
+                continue
+            if now - (since := earlier.get(name, now)) < OWN_SECONDS:
+                self._stalled_since[name] = since
+            elif job and job.state == "keeps crashing":
+                await self._workflow.fail(run.id)
+            else:
+                await self._engine.forget([job] if job else [])
+                await self._engine.start(*name, priority=run.priority)
+
+    async def _end_if_due(self, run: Unclosed) -> None:
+        is_overdue = time.time() - run.asked_at > self._services.settings.queue_deadline
+        if run.phase != "waiting" or not (run.cancelled or is_overdue):
+            return
+        if stored := await self._workflow.stored(run.id):
+            await self._workflow.end_waiting(
+                stored.ended("cancelled", STOPPED.reason)
+                if run.cancelled
+                else stored.ended("failed", _WAITED_TOO_LONG)
+            )

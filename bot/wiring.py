@@ -1,0 +1,147 @@
+"""From settings to the things that they describe. Each SDK is imported only if it is needed."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
+from typing import TYPE_CHECKING, get_args
+
+import sqlalchemy as sa
+
+from adapters.discord.config import DiscordConfig
+from adapters.models.config import EmbeddedConfig, EndpointConfig, default_context_window
+from adapters.models.embedded import EmbeddedModel
+from adapters.slack.config import SlackConfig
+from adapters.storage.database import Database
+from adapters.storage.schema import migrate
+from bot.config_file import ConfigFile
+from bot.library import Library
+from bot.services import Services
+from bot.settings import Settings, revealed
+from core.errors import SetupError
+from core.model import ChatModel, Role
+
+if TYPE_CHECKING:
+    from adapters.models.embedder import OnnxEmbedder
+
+_OPENAI_MODEL = "gpt-4o-mini"
+_UNNAMED_MODEL = "default"
+"""A server with one model, such as llama.cpp's, takes any name."""
+
+
+@asynccontextmanager
+async def open_services(settings: Settings, config: ConfigFile) -> AsyncIterator[Services]:
+    with open_database(settings) as database, open_library(settings, database) as library:
+        model = chat_model(settings)
+        services = Services(settings, config, database=database, model=model, library=library)
+        try:
+            yield services
+        finally:
+            services.close()
+            await model.close()
+
+
+@contextmanager
+def open_database(settings: Settings) -> Iterator[Database]:
+    with closing(Database(database_url(settings))) as database:
+        migrate(database)
+        yield database
+
+
+@contextmanager
+def open_library(settings: Settings, database: Database) -> Iterator[Library]:
+    with ExitStack() as stack:
+        if model := embedder(settings):
+            stack.callback(model.close)
+        yield stack.enter_context(closing(Library(database, model)))
+
+
+def database_url(settings: Settings) -> str:
+    if not (given := revealed(settings.database_url)):
+        try:
+            settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            message = f"DATA_DIR {settings.data_dir} can't be made a folder: {error.strerror}."
+            raise SetupError(message) from None
+        url = sa.URL.create("sqlite", database=str(settings.data_dir / "redraft.db"))
+        return url.render_as_string()
+    try:
+        url = sa.make_url(given)
+    except (sa.exc.ArgumentError, ValueError):
+        url = sa.URL.create("unreadable")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg").render_as_string(hide_password=False)
+    if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
+        return given
+    raise SetupError("DATABASE_URL must look like postgres://user:password@host:5432/name.")
+
+
+def embedder(settings: Settings) -> "OnnxEmbedder | None":
+    if not settings.semantic_models:
+        return None
+    from adapters.models.embedder import DEFAULT_EMBEDDING_MODEL, OnnxEmbedder
+
+    return OnnxEmbedder(settings.embedding_model or DEFAULT_EMBEDDING_MODEL)
+
+
+def chat_model(settings: Settings) -> ChatModel:
+    if settings.is_hosted:
+        from adapters.models.endpoint import EndpointModel
+
+        return EndpointModel(endpoint_config(settings))
+    return EmbeddedModel(
+        EmbeddedConfig(
+            model=settings.local_model,
+            folder=settings.data_dir / "models",
+            temperature=settings.model_temperature,
+            context_window=settings.model_context_window or EmbeddedConfig.context_window,
+            threads=settings.local_model_threads,
+        )
+    )
+
+
+def endpoint_config(settings: Settings) -> EndpointConfig:
+    """Each key goes only to the URL that it was set for."""
+    own_url = settings.inference_base_url
+    url = own_url or settings.openai_base_url
+    default = settings.default_model or (_UNNAMED_MODEL if own_url else _OPENAI_MODEL)
+    named: dict[Role, str | None] = {r: getattr(settings, f"{r}_model") for r in get_args(Role)}
+    return EndpointConfig(
+        base_url=url,
+        api_key=revealed(settings.model_access_key if own_url else settings.openai_api_key),
+        key_setting="MODEL_ACCESS_KEY" if own_url else "OPENAI_API_KEY",
+        router_name=settings.inference_router_name,
+        models={role: name or default for role, name in named.items()},
+        model_settings={
+            role: f"{role.upper() if name else 'DEFAULT'}_MODEL" for role, name in named.items()
+        },
+        fallback_model=settings.fallback_model,
+        temperature=settings.model_temperature,
+        timeout=settings.model_timeout,
+        attempts=settings.model_attempts,
+        context_window=settings.model_context_window or default_context_window(url),
+    )
+
+
+def slack_config(settings: Settings) -> SlackConfig | None:
+    if not settings.slack_bot_token:
+        return None
+    return SlackConfig(
+        bot_token=settings.slack_bot_token.get_secret_value(),
+        app_token=revealed(settings.slack_app_token),
+        signing_secret=revealed(settings.slack_signing_secret),
+        api_url=settings.slack_api_url,
+        reply_in_thread=settings.slack_reply_in_thread,
+        show_drafts=settings.show_drafts,
+        edits_per_minute=settings.slack_edits_per_minute,
+    )
+
+
+def discord_config(settings: Settings) -> DiscordConfig | None:
+    if not settings.discord_token:
+        return None
+    return DiscordConfig(
+        token=settings.discord_token.get_secret_value(),
+        guild_ids=settings.discord_guild_ids,
+        api_url=settings.discord_api_url,
+        gateway_url=settings.discord_gateway_url,
+        show_drafts=settings.show_drafts,
+    )
