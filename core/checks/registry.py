@@ -1,12 +1,17 @@
 """The list of checks, and how their findings are joined."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from core.checks import form, rules
+from core.checks import citations, form, negation, rules
 from core.checks.draft import Draft
-from core.finding import Finding
+from core.checks.facts import check as facts
+from core.checks.support import check as support
+from core.checks.support.evidence import has_sources
+from core.checks.support.language import shares_language
+from core.finding import STRONG_DOUBT, Finding
 
 MAX_FINDINGS = 20
 _MAX_FROM_ONE_CHECK = 200
@@ -29,19 +34,27 @@ CHECKS: Mapping[str, Check] = {
     "rules": Check("the mode's rules", rules.find, rules.applies),
     **{
         name: Check(name, _nothing, lambda _: False)
-        for name in "arithmetic comparisons dates chemistry citations facts negation support".split()
+        for name in ["arithmetic", "comparisons", "dates", "chemistry"]
     },
+    "citations": Check("citations", citations.find, citations.applies),
+    "facts": Check("figures and names", facts.find, has_sources),
+    "negation": Check("negations", negation.find, shares_language),
+    "support": Check("support by the sources", support.find, shares_language),
 }
 
 
 def run_checks(draft: Draft, names: Iterable[str]) -> tuple[Finding, ...]:
-    """The gravest findings of the named checks, in the draft's order."""
+    """The findings of the named checks, the gravest first, and each fault once."""
     found = [
         finding
         for check in _applying(draft, names)
         for finding in islice(check.find(draft), _MAX_FROM_ONE_CHECK)
     ]
-    return tuple(sorted(found[:MAX_FINDINGS], key=lambda finding: finding.start or 0))
+    kept: list[Finding] = []
+    for finding in sorted(found, key=_gravity, reverse=True):
+        if len(kept) < MAX_FINDINGS and not any(_covers(graver, finding) for graver in kept):
+            kept.append(finding)
+    return tuple(kept)
 
 
 def checked(draft: Draft, names: Iterable[str]) -> tuple[str, ...]:
@@ -50,8 +63,34 @@ def checked(draft: Draft, names: Iterable[str]) -> tuple[str, ...]:
 
 
 def risk(findings: Iterable[Finding]) -> float:
-    """From 0 to 1: how likely it is that the draft has a fault."""
-    return max((1.0 if f.grade == "error" else f.strength for f in findings), default=0.0)
+    """From 0 to 1, and at least `STRONG_DOUBT` exactly when a finding stands alone.
+
+    The gravest finding sets it, and the others move it up within its half of the scale.
+    """
+    strengths = [1.0 if f.grade == "error" else f.strength for f in findings]
+    gravest, *others = sorted(strengths, reverse=True) or [0.0]
+    room = (1 if gravest >= STRONG_DOUBT else STRONG_DOUBT) - gravest
+    return gravest + room * (1 - math.prod(1 - strength for strength in others)) / 2
+
+
+def _gravity(finding: Finding) -> tuple[bool, bool, bool, float]:
+    is_mendable = finding.stands_alone and finding.fix is not None
+    return finding.grade == "error", finding.stands_alone, is_mendable, finding.strength
+
+
+def _covers(graver: Finding, other: Finding) -> bool:
+    """Whether the other is the same fault, seen a second time."""
+    if graver.start is None or other.start is None:
+        return graver == other
+    ends = graver.start + len(graver.quote), other.start + len(other.quote)
+    if max(graver.start, other.start) >= min(ends):
+        return False
+    if graver.check == other.check or other.grade == "error":
+        return graver.problem == other.problem
+    if other.fix is not None:
+        return graver.fix is not None
+    # A wrong citation or figure doesn't explain why nothing else in its sentence has a source.
+    return not other.stands_alone or (graver.start <= other.start and ends[1] <= ends[0])
 
 
 def _applying(draft: Draft, names: Iterable[str]) -> list[Check]:

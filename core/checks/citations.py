@@ -1,0 +1,124 @@
+"""Citations of a source that doesn't exist, or that doesn't say what the sentence says."""
+
+import re
+from collections.abc import Iterator
+
+from core.checks.draft import Draft
+from core.checks.reading.assertions import Sentence, prose
+from core.checks.reading.figures import figures
+from core.checks.support.claims import claims
+from core.checks.support.evidence import Evidence, evidence_for
+from core.checks.support.vocabulary import weight, words
+from core.citations import Citation, citations
+from core.finding import Finding
+from core.status import counted
+
+_FOOTNOTE = re.compile(r"^[ \t>*-]*\[(\d{1,3})\]:? \S", re.M)
+_MOST_CITATIONS = 200
+_FEWEST_WORDS = 3
+_CLEARLY_SUPPORTS = 0.75
+_HARDLY_SUPPORTS = 0.25
+
+
+def applies(draft: Draft) -> bool:
+    return bool(citations(draft.text))
+
+
+def find(draft: Draft) -> Iterator[Finding]:
+    numbers = {source.number for source in draft.sources}
+    # A person's text may bring footnotes of its own.
+    footnotes = set() if numbers else set(map(int, _FOOTNOTE.findall(draft.text)))
+    for mark, claim in _cited_claims(draft.text):
+        if missing := [n for n in mark.numbers if n not in numbers | footnotes]:
+            yield _missing(mark, missing, claim, draft)
+        elif numbers and claim and evidence_for(draft).same_language:
+            yield from _misplaced(mark, claim, draft)
+
+
+def _cited_claims(text: str) -> Iterator[tuple[Citation, str]]:
+    """Each run of citations as one, with the words that it vouches for."""
+    runs: list[Citation] = []
+    for mark in citations(text)[:_MOST_CITATIONS]:
+        if runs and text[runs[-1].end : mark.start] in ("", " ", ",", ", "):
+            last = runs.pop()
+            mark = Citation(last.start, mark.end, last.numbers + mark.numbers)
+        runs.append(mark)
+    asserted = {claim.end for claim in claims(text)}
+    sentences = [sentence for sentence in prose(text) if sentence.end in asserted]
+    for run in runs:
+        around = next((s for s in sentences if s.start <= run.start < s.end), None)
+        yield run, _vouched_for(run, runs, around) if around else ""
+
+
+def _vouched_for(run: Citation, runs: list[Citation], sentence: Sentence) -> str:
+    """The words since the citation before, or those that follow "According to [1],"."""
+    start = max([sentence.start, *(other.end for other in runs if other.end <= run.start)])
+    end = min([sentence.end, *(other.start for other in runs if other.start >= run.end)])
+    before = sentence.text[start - sentence.start : run.start - sentence.start]
+    return before if words(before) else sentence.text[start - sentence.start : end - sentence.start]
+
+
+def _missing(mark: Citation, missing: list[int], claim: str, draft: Draft) -> Finding:
+    kept = [number for number in mark.numbers if number not in missing]
+    if not kept and (right := _only_supporter(claim, evidence_for(draft))):
+        kept = [right]
+    start, end = mark.start, mark.end
+    if not kept and draft.text[:start].endswith(" "):
+        start -= 1
+    count = len(draft.sources)
+    return Finding(
+        check="citations",
+        quote=draft.text[start:end],
+        start=start,
+        problem=f"There is no source {_marks(missing)}.",
+        evidence=f"The answer has {counted(count, 'source') if count else 'no sources'}.",
+        fix=_marks(kept),
+        grade="error",
+    )
+
+
+def _misplaced(mark: Citation, claim: str, draft: Draft) -> Iterator[Finding]:
+    evidence, own = evidence_for(draft), set(words(claim))
+    if weight(own) < _FEWEST_WORDS:
+        return
+    cited = [source for source in draft.sources if source.number in mark.numbers]
+    share = len(own & set().union(*(evidence.words_of[s.number] for s in cited))) / len(own)
+    stated = {f.value for f in figures(claim) if not f.in_words}
+    held = set().union(*(evidence.values_of[source.number] for source in cited))
+    doubt = Finding(
+        check="citations",
+        quote=draft.text[mark.start : mark.end],
+        start=mark.start,
+        problem="The cited source doesn't seem to say this.",
+    )
+    right = _only_supporter(claim, evidence)
+    if right and right not in mark.numbers:
+        line = max(
+            (line for line in evidence.lines if line.source.number == right),
+            key=lambda line: len(line.words & own),
+        )
+        has_its_figure = bool((stated - held) & {f.value for f in line.figures})
+        if has_its_figure or (share <= 0.5 and len(own & line.words) > share * len(own) + 1):
+            yield doubt.but(evidence=line.as_evidence, fix=_marks([right]), strength=0.8)
+    elif share <= _HARDLY_SUPPORTS and not stated & held:
+        names = " or ".join(source.name for source in cited)
+        found = f"{'Few' if share else 'None'} of the sentence's words are in {names}."
+        yield doubt.but(evidence=found, strength=0.4 if share else 0.6)
+
+
+def _only_supporter(claim: str, evidence: Evidence) -> int | None:
+    """The number of the one source that has the claim's figures and nearly all its words."""
+    own = set(words(claim))
+    stated = {figure.value for figure in figures(claim) if not figure.in_words}
+    supporters = [
+        number
+        for number, held in evidence.words_of.items()
+        if len(own) > 1
+        and len(own & held) >= _CLEARLY_SUPPORTS * len(own)
+        and stated <= evidence.values_of[number]
+    ]
+    return supporters[0] if len(supporters) == 1 else None
+
+
+def _marks(numbers: list[int]) -> str:
+    return "".join(f"[{number}]" for number in dict.fromkeys(numbers))

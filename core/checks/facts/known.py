@@ -1,0 +1,188 @@
+"""The figures that the sources hold, however they are written, and those that follow from them."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import permutations
+
+from core.checks.reading.figures import Figure, figures
+from core.checks.reading.units import Unit, converted, unit_named
+
+_MOST_OPERANDS = 12
+_RANGE = re.compile(r" ?(?:-|–|to|or|and|bis) ?")
+_CHINESE_DIGITS = "零一二三四五六七八九"
+_CHINESE_NUMBER = re.compile("[一二两三四五六七八九十][零一二两三四五六七八九十百千]{0,7}")
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_SPELLED = {
+    r"\bhalf an? ": "0.5 ",
+    r"\b(?:an?|per|each|every) (?=[a-z])": "1 ",
+    r"\b(?:annual(?:ly)?|yearly)\b": "1 year",
+    r"\bquarter(?:ly)?\b": "3 months 25%",
+    r"\bmonthly\b": "1 month",
+    r"\bweekly\b": "1 week",
+    r"\bfortnight": "2 weeks ",
+    r"\bdaily\b": "1 day",
+    r"\bhourly\b": "1 hour",
+    r"\bhalf\b": "50%",
+    r"\b(?:twice|both|double|couple)\b": "2",
+    r"\b(?:free|no (?:\w+ )?(?:cost|charge|fee))\b": "$0",
+    r"(?<=\d)[:/](?=\d)": " : ",
+    r"(?<=[A-Za-z]{2})(?=\d)": " ",
+    **{rf"\b{word}\b": f"{n}th" for n, word in enumerate(_ORDINALS.split(), 1) if n != 2},
+}
+
+
+class Known:
+    def __init__(self, texts: Iterable[str], *, same_language: bool) -> None:
+        self._by_unit: dict[Unit | None, list[Fraction]] = defaultdict(list)
+        self._by_value: dict[Fraction, dict[object, Figure]] = defaultdict(dict)
+        self._same_language = same_language
+        text = "\n".join(texts)
+        self._named = {unit_named(word) for word in set(re.findall("[A-Za-z]{2,}", text))}
+        for figure in {(f.text, f.unit, f.noun): f for f in _every_reading(text)}.values():
+            self._by_unit[figure.unit].append(figure.value)
+            for value in _values(figure) | (set() if same_language else {figure.number}):
+                self._by_value[value][kind(figure)] = figure
+        for values in self._by_unit.values():
+            values.sort()
+
+    def holds(self, figure: Figure, *, roughly: bool = False) -> bool:
+        """As it stands, rounded or in another unit."""
+        values = _values(figure) | (set() if self._same_language else {figure.number})
+        same = (other for value in values for other in self._by_value.get(value, {}).values())
+        if any(self._may_mean(figure, other) for other in same):
+            return True
+        for unit, held in self._by_unit.items():
+            if unit and figure.unit:
+                wanted = converted(figure.value, figure.unit, unit)
+                near = (v for w in wanted for n in _around(held, w) for v in _into(n, unit, figure))
+            elif unit == figure.unit:
+                near = (n for n in _around(held, figure.value) if self._is_like(figure, n))
+            else:
+                continue
+            if any(_is_rounded(figure, value, roughly or unit != figure.unit) for value in near):
+                return True
+        return False
+
+    def _may_mean(self, figure: Figure, other: Figure) -> bool:
+        """Whether two figures of one value may be one figure: 200 MB is not 200 GB or 200 users."""
+        ours, theirs = _measure(figure), _measure(other)
+        if ours and theirs:
+            return ours == theirs or {ours, theirs} in _SAME_MEASURE
+        if not (figure.unit and other.noun and self._same_language and other.noun.isascii()):
+            return True
+        is_spelled_out = figure.unit.dimension in ("temperature", "speed")
+        return is_spelled_out or figure.unit in self._named or other.noun[0] == figure.noun[:1]
+
+    def _is_like(self, figure: Figure, value: Fraction) -> bool:
+        return any(_measure(o) == _measure(figure) for o in self._by_value[value].values())
+
+
+_SAME_MEASURE = [{"pound", "£"}, {"megabyte", "mebibyte"}, {"gigabyte", "gibibyte"}]
+
+
+def kind(figure: Figure) -> str:
+    """Figures of one kind can stand in each other's place."""
+    return _measure(figure) or ("a year" if figure.is_year else f"a count of {figure.noun}")
+
+
+def with_ranges(text: str) -> list[Figure]:
+    """The figures, with the 10 of "10 to 12 minutes" in minutes, too."""
+    found = figures(text)
+    for index in range(len(found) - 2, -1, -1):
+        low, high = found[index : index + 2]
+        if not _measure(low) and low.scale == 1 and _RANGE.fullmatch(text, low.end, high.start):
+            scale = high.scale if low.number < high.number else 1
+            label = {"unit": high.unit, "noun": high.noun, "percent": high.percent, "scale": scale}
+            found[index] = Figure(**vars(low) | label)
+    return found
+
+
+def follows(figure: Figure, given: Sequence[Figure], sourced: Sequence[Figure]) -> bool:
+    """Whether one step of arithmetic leads to it.
+
+    Nearly any number is the product of two others, so all but a sum or a difference must start
+    from a `given` figure: one in the question, or earlier in the draft.
+    """
+    operands = list({(f.value, kind(f)): f for f in [*sourced, *given]}.values())[-_MOST_OPERANDS:]
+    started = {f.value for f in given}
+    for one, other in permutations(operands, 2):
+        results = list(_sums(figure, one, other))
+        if started & {one.value, other.value}:
+            results += _products(figure, one, other)
+        if any(figure.value == r or (r.denominator > 1 and figure.rounds(r)) for r in results):
+            return True
+    return any(_is_total(figure, group) for group in (given, sourced))
+
+
+def _sums(figure: Figure, one: Figure, other: Figure) -> Iterator[Fraction]:
+    if one.is_year and other.is_year:
+        yield one.value - other.value
+    elif figure.is_year:
+        if one.is_year and _measure(other) == "year":
+            yield from (one.value + other.value, one.value - other.value)
+    elif _measure(one) == _measure(other) == _measure(figure) and not one.is_year | other.is_year:
+        yield from (one.value + other.value, one.value - other.value)
+
+
+def _products(figure: Figure, one: Figure, other: Figure) -> Iterator[Fraction]:
+    a, b = one.value, other.value
+    if not b or one.is_year or other.is_year:
+        return
+    if _measure(one) == _measure(other) and figure.percent:
+        yield from (100 * a / b, 100 * abs(a - b) / b)
+    elif _measure(one) == _measure(other) != _measure(figure):
+        yield a / b
+    elif _measure(one) == _measure(figure):
+        if other.percent:
+            yield from (a * b / 100, a * (1 + b / 100), a * (1 - b / 100))
+        elif _measure(other) != _measure(one) or not _measure(one):
+            yield from (a * b, a / b)
+            if one.currency:  # a monthly price, for a year
+                yield from (a * 12, a * b * 12)
+
+
+def _is_total(figure: Figure, parts: Sequence[Figure]) -> bool:
+    return figure.value == sum(part.value for part in parts if kind(part) == kind(figure)) != 0
+
+
+def _measure(figure: Figure) -> str:
+    return figure.unit.name if figure.unit else "%" if figure.percent else figure.currency
+
+
+def _values(figure: Figure) -> set[Fraction]:
+    return {figure.value, figure.other_number * figure.scale}
+
+
+def _into(value: Fraction, unit: Unit, figure: Figure) -> list[Fraction]:
+    return converted(value, unit, figure.unit) if figure.unit else []
+
+
+def _around(values: list[Fraction], wanted: Fraction) -> list[Fraction]:
+    index = bisect_left(values, wanted)
+    return values[max(0, index - 1) : index + 1]
+
+
+def _is_rounded(figure: Figure, value: Fraction, roughly: bool) -> bool:
+    if figure.is_year or abs(value - figure.value) > abs(value) / 8:
+        return False
+    return figure.rounds(value, roughly=roughly)
+
+
+def _every_reading(text: str) -> list[Figure]:
+    spelled = _CHINESE_NUMBER.sub(lambda number: f" {_chinese(number[0])}", text)
+    for pattern, digits in _SPELLED.items():
+        spelled = re.sub(pattern, digits, spelled, flags=re.I)
+    return with_ranges(text) + with_ranges(spelled)
+
+
+def _chinese(number: str) -> int:
+    total, digit = 0, 0
+    for character in number.replace("两", "二"):
+        if character in _CHINESE_DIGITS:
+            digit = _CHINESE_DIGITS.index(character)
+        else:
+            total, digit = total + (digit or 1) * 10 ** ("十百千".index(character) + 1), 0
+    return total + digit

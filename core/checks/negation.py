@@ -1,0 +1,135 @@
+"""A "not" that was dropped from a source's sentence, or added to it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.checks.draft import Draft
+from core.checks.reading.figures import figures
+from core.checks.support.claims import claims, quoted, without_courtesy
+from core.checks.support.evidence import Line, evidence_for
+from core.checks.support.vocabulary import weight, words
+from core.finding import Finding
+from core.knowledge.terms import terms
+
+_NOT = re.compile(
+    r"\b(?:not(?! (?:only|just|least)\b)|cannot|never|no(?= [^\W\d])(?! (?:more|less|later|matter))"
+    r"|nicht|kein\w{0,2}|nie(?:mals)?)\b|n['’]t\b|不(?![同仅过断少超])(?:能|可以?|会)?|没有?|无法",
+    re.I,
+)
+# With one of these, two sentences can differ by a "not" and still agree.
+_HIDDEN_NOT = re.compile(
+    r"\b(?:only|except\w*|unless|until|without|neither|nor|none|nothing|nobody|rarely|hardly|avoid\w*"
+    r"|prevent\w*|prohibit\w*|forbid\w*|den(?:y|ie[sd])|refus\w+|reject\w*|disabl\w+|lack\w*|stop\w*"
+    r"|fail\w*|exclu\w+|instead|rather|optional|free|off|false|non\w*|un\w+(?:able|ed)|unable"
+    r"|ineligible|invalid|impossible|nur|ohne|außer)\b|只|仅|除|禁止|[未非]",
+    re.I,
+)
+_LIMIT = re.compile(
+    r"\b(?:if|when|whenever|while|once|after|before|within|outside|beyond|over|under|above|below"
+    r"|more|less|all|every|some|other|always|during|again|wenn|nach|vor|innerhalb)\b|如果|[后前内]",
+    re.I,
+)
+_SUPPOSED = re.compile(r"\W*(?:if|when|whether|unless|in case|wenn|falls)\b|如果", re.I)
+_BREAK = re.compile(
+    r"[;:()—，；]|,(?= )|\b(?:but|however|whereas|although|though|because|so|which|aber|sondern)\b"
+    r"|\b(?=(?:if|when|unless)\b)|\band(?= (?:\w+ ){0,3}(?:is|are|can|does|do|will|has|have|may))",
+    re.I,
+)
+_YES_OR_NO = re.compile(r"\W*(?:yes|no|ja|nein)\b|[是不]的?[，。]", re.I)
+_NEAREST_LINES = 5
+_FEWEST_WORDS = 2
+
+
+class _Clause(NamedTuple):
+    text: str
+    words: frozenset[str]
+    is_negative: bool
+    denied: str | None
+    """The word that follows its "not", or in German the one before."""
+
+    @property
+    def limits(self) -> set[object]:
+        found = [limit.lower() for limit in _LIMIT.findall(self.text)]
+        return {*found, *(figure.value for figure in figures(self.text))}
+
+
+def find(draft: Draft) -> Iterator[Finding]:
+    evidence = evidence_for(draft)
+    for claim in filter(None, map(without_courtesy, claims(draft.text))):
+        for ours in _clauses(claim.text):
+            lines = evidence.nearest(ours.words, _NEAREST_LINES)
+            if opposite := _opposite(ours, lines):
+                theirs, line = opposite
+                is_sure = _is_sure(ours, claim.text, theirs, line.text)
+                yield Finding(
+                    check="negation",
+                    quote=quoted(claim, draft.text),
+                    start=claim.start,
+                    problem="The source seems to say the opposite.",
+                    evidence=line.as_evidence,
+                    fix=_mended(claim.text, claim.start, line, draft) if is_sure else None,
+                    strength=0.8 if is_sure else 0.3,
+                )
+                break
+
+
+def _clauses(sentence: str) -> Iterator[_Clause]:
+    for text in _BREAK.split(sentence):
+        nots = list(_NOT.finditer(text))
+        own = frozenset(words(_NOT.sub(" ", text)))
+        if own and len(nots) < 2 and not _SUPPOSED.match(text):
+            yield _Clause(text, own, bool(nots), _denied(text, nots[0]) if nots else None)
+
+
+def _denied(clause: str, negation: re.Match[str]) -> str | None:
+    after = terms(clause[negation.end() :])[:1]
+    before = terms(clause[: negation.start()])[-1:] if negation[0] == "nicht" else []
+    return next(iter(after or before), None)
+
+
+def _opposite(ours: _Clause, lines: list[Line]) -> tuple[_Clause, Line] | None:
+    """A source's clause with the same words and the other sign, unless another one agrees."""
+    if weight(ours.words) < _FEWEST_WORDS:
+        return None
+    alike = [
+        (theirs, line)
+        for line in lines
+        if not line.text.endswith(("?", "？")) and line.text != line.source.location
+        for theirs in _clauses(line.text)
+        if len(ours.words - theirs.words) <= len(ours.words) // 4
+    ]
+    if not alike:
+        return None
+    fewest = min(len(ours.words - theirs.words) for theirs, _ in alike)
+    alike = [pair for pair in alike if len(ours.words - pair[0].words) == fewest]
+    if any(theirs.is_negative == ours.is_negative for theirs, _ in alike):
+        return None
+    for theirs, line in alike:
+        if ours.denied in terms(theirs.text) or theirs.denied in terms(ours.text):
+            return theirs, line
+    return None
+
+
+def _is_sure(ours: _Clause, claim: str, theirs: _Clause, line: str) -> bool:
+    if {w.lower() for w in _HIDDEN_NOT.findall(claim)} != {
+        w.lower() for w in _HIDDEN_NOT.findall(line)
+    }:
+        return False
+    conditions = [{m.lower() for m in _LIMIT.findall(text)} for text in (claim, line)]
+    # "Can't after 30 days" leaves "can" open, but "can within 30 days" rules out a flat "can't".
+    if ours.is_negative:
+        is_as_wide = ours.limits <= theirs.limits and conditions[0] <= conditions[1]
+        return is_as_wide and ours.words <= theirs.words
+    is_as_wide = theirs.limits <= ours.limits and conditions[1] <= conditions[0]
+    return is_as_wide and theirs.words <= set(words(claim))
+
+
+def _mended(claim: str, start: int, line: Line, draft: Draft) -> str | None:
+    """The source's own sentence, where the two differ by nothing but the "not"."""
+    ours, theirs = (terms(_NOT.sub(" ", text)) for text in (claim, line.text))
+    if ours != theirs or _YES_OR_NO.match(draft.text) or not claim[0].isupper():
+        return None
+    words_end = len(claim.rstrip(" .!。"))
+    ending = draft.text[start + words_end : start + len(claim)]
+    return " ".join(line.text.rstrip(" .!。").split()) + ending

@@ -1,0 +1,103 @@
+"""Sentences that no source supports, told by the words that the sources lack."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from core.checks.draft import Draft
+from core.checks.reading.assertions import Sentence
+from core.checks.reading.figures import figures
+from core.checks.support.claims import claims, quoted, without_courtesy
+from core.checks.support.evidence import Evidence, evidence_for
+from core.checks.support.language import ENGLISH
+from core.checks.support.vocabulary import weight, words
+from core.finding import STRONG_DOUBT, Finding
+
+
+class Signs(NamedTuple):
+    """What speaks against a sentence, or the weight of each such sign."""
+
+    constant: float
+    new_words: float
+    """The logarithm of one more than the number of words that no source has."""
+    new_share: float
+    """Their share of its words."""
+    new_pairs: float
+    """The share of its neighbouring words that are nowhere neighbours in the sources."""
+    new_name: float
+    """1 if one of the new words is a name."""
+
+
+WEIGHTS = Signs(-2.42, 0.76, 2.14, 1.56, 1.12)
+"""Of a logistic regression. `bench/support.py` fits and prints them."""
+
+_FEWEST_NEW_WORDS = 3
+_MOST_WORDS_REPHRASED = 5
+_FOREIGN_SHARE = 0.7
+_WORDS_SHOWN = 6
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
+_WORD = re.compile(r"[\w'’]+")
+
+
+def find(draft: Draft) -> Iterator[Finding]:
+    evidence = evidence_for(draft)
+    for claim, found in signs(draft):
+        own = set(words(claim.text))
+        new = own - evidence.words - evidence.asked
+        if not new:
+            continue
+        strength = 1 / (1 + math.exp(-sum(w * x for w, x in zip(WEIGHTS, found, strict=True))))
+        if strength >= STRONG_DOUBT and _may_be_rephrased(claim, own, new, evidence):
+            strength = STRONG_DOUBT * (0.9 + 0.1 * strength) - 0.001
+        yield Finding(
+            check="support",
+            quote=quoted(claim, draft.text),
+            start=claim.start,
+            problem="No source seems to say this.",
+            evidence=_lacking(claim, own, new, evidence),
+            strength=strength,
+        )
+
+
+def signs(draft: Draft) -> Iterator[tuple[Sentence, Signs]]:
+    evidence = evidence_for(draft)
+    for claim in filter(None, map(without_courtesy, claims(draft.text))):
+        if not (run := words(claim.text)) or _is_heading(claim, draft.text):
+            continue
+        new = set(run) - evidence.words - evidence.asked
+        pairs = {frozenset(pair) for pair in pairwise(run)}
+        names = _NAME.findall(claim.text) if evidence.language == ENGLISH else []
+        found = Signs(
+            constant=1,
+            new_words=math.log1p(weight(new)),
+            new_share=weight(new) / (weight(set(run)) + 1),
+            new_pairs=len(pairs - evidence.neighbours) / (len(pairs) + 1),
+            new_name=not new.isdisjoint(words(" ".join(names))),
+        )
+        yield claim, found
+
+
+def _is_heading(claim: Sentence, text: str) -> bool:
+    return text[max(0, claim.start - 2) : claim.start] == "# " or claim.text.endswith((":", "："))
+
+
+def _may_be_rephrased(claim: Sentence, own: set[str], new: set[str], evidence: Evidence) -> bool:
+    """Counting words can't tell these from a source's claim in other words, so a model must."""
+    if weight(new) < _FEWEST_NEW_WORDS:
+        return True
+    # The weights and the vocabulary are made for English.
+    if evidence.language != ENGLISH and len(new) < _FOREIGN_SHARE * len(own):
+        return True
+    if weight(new) > _MOST_WORDS_REPHRASED:
+        return False
+    stated = {f.value for f in figures(claim.text) if f.unit or f.currency or f.percent}
+    return any(f.value in stated for line in evidence.nearest(own) for f in line.figures)
+
+
+def _lacking(claim: Sentence, own: set[str], new: set[str], evidence: Evidence) -> str:
+    spelled = dict.fromkeys(w for w in _WORD.findall(claim.text) if not new.isdisjoint(words(w)))
+    listed = ", ".join(f'"{word}"' for word in list(spelled)[:_WORDS_SHOWN])
+    nearest = [line for line in evidence.nearest(own, 1) if len(line.words & own) > 1]
+    return " ".join([f"No source has {listed}.", *(line.as_evidence for line in nearest)])
