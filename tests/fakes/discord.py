@@ -107,6 +107,14 @@ class FakeDiscord(World):
     def delete(self, message):
         self._rules.remove(message)
 
+    def purge(self, *messages):
+        """A moderator deletes several messages of one channel at once."""
+        channel = messages[0].channel
+        for message in messages:
+            channel.messages.pop(message.id).deleted = True
+        where = {"channel_id": str(channel.id), "guild_id": str(channel.guild.id)}
+        self.gateway.dispatch("MESSAGE_DELETE_BULK", where | {"ids": [str(m.id) for m in messages]})
+
     def delete_thread(self, thread):
         del self.channels[thread.id]
         self.gateway.dispatch("THREAD_DELETE", payloads.channel(thread))

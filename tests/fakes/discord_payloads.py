@@ -100,6 +100,7 @@ def channel(place):
         voice = {"bitrate": 64_000, "user_limit": 0}
         return base | voice | {"position": 0, "permission_overwrites": overwrites}
     return base | {
+        "type": 12 if place.private else THREAD,
         "parent_id": str(place.parent.id),
         "owner_id": str(place.owner.id),
         "message_count": len(place.messages),

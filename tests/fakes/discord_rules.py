@@ -19,7 +19,7 @@ _MENTIONS = {"everyone": r"@everyone|@here", "users": r"<@!?\d+>", "roles": r"<@
 
 
 def require(channel, permission):
-    if not channel.allows("view_channel"):
+    if channel.private or not channel.allows("view_channel"):
         raise ApiError(403, 50001, "Missing Access")
     if not channel.allows(permission):
         raise ApiError(403, 50013, "Missing Permissions")

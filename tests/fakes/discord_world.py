@@ -59,6 +59,8 @@ class Channel:
     """Permissions that the bot lacks here and in this channel's threads."""
     archived: bool = False
     locked: bool = False
+    private: bool = False
+    """A private thread that the bot has not been added to."""
     messages: dict = field(default_factory=dict, repr=False)
 
     def allows(self, permission):

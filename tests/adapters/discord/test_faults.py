@@ -82,6 +82,18 @@ async def test_without_history_or_reactions_a_question_is_still_answered(fake, s
     assert "was not read: I need the Read Message History permission here." in answer.content
 
 
+async def test_a_command_in_a_private_thread_says_how_to_let_the_bot_in(fake, start):
+    thread = fake.thread("Secret")
+    thread.private = True
+    bot = await start()
+
+    command = fake.slash("ask", thread, question="Why?")
+    await bot.settled()
+
+    assert "Mention me here" in command.private[0]
+    assert not thread.from_bot
+
+
 @pytest.mark.parametrize("lock", [False, True])
 async def test_a_thread_that_is_closed_during_the_run(fake, start, lock):
     writer = Held()

@@ -58,12 +58,13 @@ async def test_a_retry_removes_the_rest_of_a_long_answer_that_it_replaces(fake, 
     assert (answer.content, review.content[:13]) == (ANSWERED, "Passed review")
 
 
-@pytest.mark.parametrize("where", ["channel", "dm", "command", "forum"])
+@pytest.mark.parametrize("where", ["channel", "purge", "dm", "command", "forum"])
 async def test_deleting_the_question_cancels_the_model_call(fake, start, where):
     writer = Held()
     bot = await start(writer=[writer])
     asked = {
         "channel": lambda: fake.mention("Why?"),
+        "purge": lambda: fake.mention("Why?"),
         "dm": lambda: fake.dm("Why?"),
         "command": lambda: fake.slash("ask", question="Why?"),
         "forum": lambda: fake.forum_post("Why?", fake.bot.mention),
@@ -72,6 +73,8 @@ async def test_deleting_the_question_cancels_the_model_call(fake, start, where):
 
     if where == "forum":
         fake.delete_thread(asked.channel)
+    elif where == "purge":
+        fake.purge(fake.say("Spam"), asked)
     else:
         fake.delete(asked.response if where == "command" else asked)
     await bot.settled()

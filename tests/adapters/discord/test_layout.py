@@ -67,7 +67,7 @@ async def test_markdown_renders_natively_and_nothing_pings_or_unfurls(fake, star
             assert not re.search(r"@everyone|@here|<@&?\d", "".join(message.versions))
 
 
-async def test_a_source_is_one_link_and_a_citation_of_none_is_a_finding(fake, start):
+async def test_a_source_is_one_link_and_a_citation_of_none_is_no_link(fake, start):
     draft = "The launch is in May [1]. It is a big launch [7]."
     bot = await start(searcher=OnePassage(), writer=[draft], env={"MAX_REVISIONS": "0"})
 
@@ -76,7 +76,7 @@ async def test_a_source_is_one_link_and_a_citation_of_none_is_a_finding(fake, st
     assert re.findall(r"\[([^]]*)\]\(<(.*)>\)", answer.content) == [
         ("Q3 <plan> | draft (old)", "https://docs.example/q3%20%281%29")
     ]
-    assert "[7]" in answer.content.partition("**Open findings**")[2]
+    assert answer.content.startswith(draft)
 
 
 async def test_text_that_automod_blocks_still_ends_in_a_final_state(fake, start):
