@@ -1,6 +1,6 @@
 """Findings, and what a revision changed, as lines."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 
 from adapters.chat.content import Block, Line, Span
@@ -22,8 +22,10 @@ def finding_lines(finding: Finding, live: Set[str]) -> Iterator[Line]:
         yield Line(literal(f"Evidence: {finding.evidence}", live), lead=INDENT)
 
 
-def feedback_blocks(feedback: str, live: Set[str]) -> Iterator[Block]:
-    """As a quotation, so that a model's words can't pass for a review of ours."""
+def feedback_blocks(feedback: str, findings: Iterable[Finding], live: Set[str]) -> Iterator[Block]:
+    """What no finding says already. Quoted, so that it can't pass for a review of ours."""
+    if any(feedback.strip() == finding.problem for finding in findings):
+        return
     for block in parse(feedback, live):
         tight = replace(block, spaced=False)
         yield replace(tight, quoted=True) if isinstance(tight, Line) else tight

@@ -44,7 +44,7 @@ def _as_written(text: str, live: Set[str]) -> tuple[Block, ...]:
     )
 
 
-class _Parser(MarkdownIt):
+class VerbatimParser(MarkdownIt):
     """Leaves each URL as it was written: `core.links` decides what becomes of it."""
 
     def validateLink(self, url: str) -> bool:
@@ -59,7 +59,7 @@ class _Parser(MarkdownIt):
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = _Parser("commonmark", {"html": False, "maxNesting": _MAX_NESTING})
+    parser = VerbatimParser("commonmark", {"html": False, "maxNesting": _MAX_NESTING})
     # A definition such as `[1]: http://…` would vanish, and turn a citation into its link.
     parser.enable(["table", "strikethrough"]).disable("reference")
     parser.inline.ruler.after("text", "bare_url", _bare_url)

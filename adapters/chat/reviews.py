@@ -47,10 +47,9 @@ def _decision(review: Event) -> str:
 
 
 def _details(review: Event, changes: Sequence[Change], live: Set[str]) -> Iterator[Block]:
-    feedback = (review.feedback or "").strip()
     # Why a review was not completed is the run's reason, which opens the message.
-    if review.decision != "unreviewed" and all(feedback != f.problem for f in review.findings):
-        yield from feedback_blocks(feedback, live)
+    if review.decision != "unreviewed":
+        yield from feedback_blocks(review.feedback or "", review.findings, live)
     # Each change stands under the last finding that it answers.
     under: dict[int | None, list[Change]] = {}
     for change in changes:

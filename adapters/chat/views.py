@@ -35,10 +35,11 @@ def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) ->
         _nearest(run.sources, live) if not shown and run.outcome not in (None, "cancelled") else (),
         _texts(run.notes, live) if not (shown and run.for_customer) else (),
     )
+    # The rest of the status line describes the draft, so it goes only with one.
+    status = status_line(run) if shown else headline(run)
     if run.outcome is None:
-        # Without a draft in view, "draft, not yet reviewed" would describe nothing.
-        return View(content, status_line(run) if shown else headline(run), ("stop",))
-    return View(content, status_line(run), ("retry",) if run.can_retry else ())
+        return View(content, status, ("stop",))
+    return View(content, status, ("retry",) if run.can_retry else ())
 
 
 def review_view(run: Run, *, show_drafts: bool) -> View | None:
@@ -62,7 +63,7 @@ def verdict_view(verdict: Verdict, *, about: str = "") -> View:
     live = urls_held(verdict.sources)
     outcome = "Passed review" if verdict.decision == "pass" else "Needs revising"
     found = f": {counted(len(verdict.findings), 'finding')}" if verdict.findings else ""
-    account = [_title(outcome + found), *feedback_blocks(verdict.feedback, live)]
+    account = [_title(outcome + found), *feedback_blocks(verdict.feedback, verdict.findings, live)]
     for finding in verdict.findings:
         account += finding_lines(finding, live)
         if finding.fix:

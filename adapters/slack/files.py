@@ -34,7 +34,7 @@ async def download(api: Api, file: File, *, max_bytes: int) -> bytes:
     url = URL(info.get("url_private") or "")
     # For a linked file, such as a Google Doc, this is another company's URL: it gets no token.
     if info.get("is_external") or not _is_slacks(url, api):
-        raise DeliveryError("It is stored outside Slack.", permanent=True)
+        raise DeliveryError("it is stored outside Slack.", permanent=True)
     try:
         # aiohttp drops the token if a redirect leaves the origin.
         async with api.session.get(
@@ -69,5 +69,5 @@ async def _read(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
     async for chunk in response.content.iter_any():
         content += chunk
         if len(content) > max_bytes:
-            raise DeliveryError(f"It is larger than {max_bytes:,} bytes.", permanent=True)
+            raise DeliveryError(f"it is larger than {max_bytes:,} bytes.", permanent=True)
     return bytes(content)

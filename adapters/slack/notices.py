@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import aiohttp
 
-from adapters.chat.views import View
+from adapters.chat.views import View, notice_view
 from adapters.slack.api import Api
 from adapters.slack.errors import BAD_FORMAT, SlackError
 from adapters.slack.layout import Page, block_pages, plain_pages
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 _Route = Callable[[Origin, Page], Awaitable[None]]
 
+_NOT_SHOWN = "Slack didn't let me show the result where you asked. Please try again."
 _NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
 
 
@@ -40,7 +41,8 @@ class Notices:
 
     async def confide(self, origin: Origin, view: View) -> None:
         """Whisper what may quote this channel's documents, and so must not go to a DM."""
-        await self._send(origin, view, (self._ephemeral, self._respond))
+        if not await self._send(origin, view, (self._ephemeral, self._respond)):
+            await self._send(origin, notice_view(_NOT_SHOWN), (self._direct,))
 
     async def react(self, origin: Origin, emoji: str) -> None:
         try:
@@ -51,14 +53,15 @@ class Notices:
             if error.code != "already_reacted":
                 log.warning("A reaction was not added: %s", error)
 
-    async def _send(self, origin: Origin, view: View, routes: Sequence[_Route]) -> None:
+    async def _send(self, origin: Origin, view: View, routes: Sequence[_Route]) -> bool:
         for route in routes:
             try:
                 await _send_by(route, origin, view)
-                return
+                return True
             except SlackError as error:
                 cause = error
         log.warning("A notice reached nobody in Slack: %s", cause)
+        return False
 
     async def _post(self, origin: Origin, page: Page) -> None:
         await self._api.write(

@@ -8,6 +8,7 @@ from core.question import Origin
 
 PLATFORM = "slack"
 
+_COMMAND = "command-"
 _CLOCK_SKEW_SECONDS = 300
 
 
@@ -45,7 +46,7 @@ def message_origin(
 
 def command_origin(channel: str, *, user: str, trigger: str) -> Origin:
     # A command leaves no message, and its trigger, which can open a dialog, is not ours to store.
-    name = "command-" + hashlib.sha256(trigger.encode()).hexdigest()[:24]
+    name = _COMMAND + hashlib.sha256(trigger.encode()).hexdigest()[:24]
     return Origin(
         platform=PLATFORM,
         channel=channel,
@@ -54,6 +55,10 @@ def command_origin(channel: str, *, user: str, trigger: str) -> Origin:
         user=user,
         address={"after": f"{time.time() - _CLOCK_SKEW_SECONDS:.6f}"},
     )
+
+
+def is_command(origin: Origin) -> bool:
+    return origin.message.startswith(_COMMAND)
 
 
 def answer_place(origin: Origin) -> Place:

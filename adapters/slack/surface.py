@@ -13,7 +13,7 @@ from adapters.slack.history import read_history
 from adapters.slack.layout import Page, block_pages, plain_pages
 from adapters.slack.messages import Messages, Tag
 from adapters.slack.notices import Notices
-from adapters.slack.place import Place, answer_place, conversation
+from adapters.slack.place import Place, answer_place, conversation, is_command
 from adapters.slack.recent import Recent
 from core.assistant import Posted
 from core.question import Audience, File, Origin, Question, Turn
@@ -87,7 +87,7 @@ class SlackSurface:
             ts = found[0].ts if found else await self._messages.post(place, tag, pages[0])
             return _Answer(place, ts, run.id, doubtful=uncertain).posted
 
-        view = self._view(run, place)
+        view = self._view(question, run)
         return await self._deliver(question, run, view, write, uncertain=uncertain)
 
     def show(self, question: Question, posted: Posted, run: Run) -> None:
@@ -97,7 +97,7 @@ class SlackSurface:
         self._messages.offer_edit(
             answer.place.channel,
             answer.ts,
-            lambda: block_pages(self._view(run, answer.place), run_id=run.id)[0],
+            lambda: block_pages(self._view(question, run), run_id=run.id)[0],
         )
 
     async def finish(
@@ -115,7 +115,7 @@ class SlackSurface:
             await self._messages.reconcile(answer.below, tag, pages[1:], look_first=look_first)
             return answer.posted
 
-        view = self._view(run, opened.place)
+        view = self._view(question, run)
         return await self._deliver(question, run, view, write, uncertain=uncertain)
 
     async def post_review(
@@ -138,8 +138,11 @@ class SlackSurface:
     async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
         return await files.download(self._api, file, max_bytes=max_bytes)
 
-    def _view(self, run: Run, place: Place) -> View:
-        return answer_view(run, show_drafts=self._show_drafts, quote_question=not place.thread)
+    def _view(self, question: Question, run: Run) -> View:
+        # Deleting a question cancels its run, and our quotation must not outlive it.
+        may_be_deleted = run.outcome == "cancelled" and not is_command(question.origin)
+        quote = not (answer_place(question.origin).thread or may_be_deleted)
+        return answer_view(run, show_drafts=self._show_drafts, quote_question=quote)
 
     async def _deliver(
         self,
