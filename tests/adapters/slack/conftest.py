@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,8 @@ from aiohttp.test_utils import TestServer
 
 from adapters.slack.config import SlackConfig
 from adapters.slack.platform import SlackPlatform
+from adapters.storage.database import Database
+from adapters.storage.schema import migrate
 from tests.adapters.slack.flows import Documents
 from tests.fakes.slack import FakeSlack
 from tests.fakes.slack_workspace import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
@@ -63,9 +66,19 @@ async def over_http(slack, platform):
         slack.delivery.request_urls.remove(url)
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """An empty database to copy, since migrating takes longer than most tests."""
+    file = tmp_path_factory.mktemp("migrated") / "redraft.db"
+    with contextlib.closing(Database(f"sqlite:///{file}")) as database:
+        migrate(database)
+    return file
+
+
 @pytest.fixture
-async def start(slack, platform_for, tmp_path):
+async def start(slack, platform_for, tmp_path, migrated):
     """Start the real Assistant behind the adapter, and return it, with its `platform`."""
+    shutil.copy(migrated, tmp_path)
     async with contextlib.AsyncExitStack() as stack:
 
         async def start(
