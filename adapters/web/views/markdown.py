@@ -7,6 +7,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from adapters.chat.markdown import VerbatimParser, _bare_url
 from adapters.web.views.html import Content, Html, join, tag
 from core.links import URL_BODY
 
@@ -16,23 +17,12 @@ _URL_OR_CITATION = re.compile(
 )
 
 
-class _Parser(MarkdownIt):
-    """Leaves addresses as they were written: `urls` decides which are live, letter for letter."""
-
-    def validateLink(self, url: str) -> bool:
-        return True
-
-    def normalizeLink(self, url: str) -> str:
-        return url
-
-    def normalizeLinkText(self, link: str) -> str:
-        return link
-
-
 @cache
 def _parser() -> MarkdownIt:
     # A reference definition would vanish from the text and turn the citation `[1]` into its link.
-    return _Parser("js-default", {"html": False}).disable("reference")
+    parser = VerbatimParser("js-default", {"html": False}).disable("reference")
+    parser.inline.ruler.after("text", "bare_url", _bare_url)
+    return parser
 
 
 def render_markdown(text: str, *, urls: frozenset[str], citations: frozenset[int]) -> Html:

@@ -185,3 +185,8 @@ async def test_a_clarifying_question_is_shown_with_how_to_answer_it(monkeypatch)
     shown = await on_screen(monkeypatch, CLARIFYING)
     assert re.search(r"Which plan\?.*Needs more detail.*Ask again", shown, re.S)
     assert "Not in the documents" not in shown
+
+
+async def test_underscores_in_a_url_are_no_emphasis(monkeypatch):
+    url = "https://a.example/__init__.py"
+    assert url in await on_screen(monkeypatch, CORRECTED.but(answer=f"See {url}"))

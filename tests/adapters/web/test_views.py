@@ -42,6 +42,7 @@ def texts(page, selector):
         (f"<{LIVE}>", LIVE, [LIVE]),
         (f"{LIVE}&secret=1", f"{LIVE}&secret=1", []),
         ("[here](https://other.example)", "here (https://other.example)", []),
+        ("https://a.example/__init__.py", "https://a.example/__init__.py", []),
         ("[here](javascript:go)", "here (javascript:go)", []),
         ("![chart](https://other.example/c.png)", "chart (https://other.example/c.png)", []),
         ("So [1, 2], not [9] or `a[1]`", "So [1][2], not [9] or a[1]", ["#source-1", "#source-2"]),
