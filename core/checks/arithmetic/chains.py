@@ -25,6 +25,10 @@ _ALTERS = re.compile(
     r"|cos|tan|[ap]\.?m\.?|pi|π|than|negative|off|remainder|rem|r|choose|power|dozens",
     re.I,
 )
+_ADJUSTED = re.compile(
+    r"[^.;,\d]{0,20}?\b(?:including|incl|after|with|net of)\b[^;,]{0,20}?"
+    r"(?:tax|VAT|discount|fee|shipping|credit|tip|coupon)"
+)
 _OTHER_SYSTEM = re.compile(r"\b(?:binary|hex\w*|octal|base[- ]\d+|mod|modulo|xor|clock)\b", re.I)
 
 
@@ -77,6 +81,12 @@ def chains(sentence: str) -> Iterator[list[Side]]:
         chain = [*(chain or [left]), right]
     if chain:
         yield chain
+
+
+def whole_side(part: list[Token]) -> Side | None:
+    """The tokens as a side, if they are one expression that has a value."""
+    is_whole = 0 < len(part) == _length(part[:_MAX_TOKENS])
+    return Side(tuple(part)) if is_whole and evaluate(part, Reading()) is not None else None
 
 
 def _last_side(part: list[Token]) -> Side | None:
@@ -155,6 +165,8 @@ def _follows_operand(token: Token, *, words: int, depth: int) -> bool:
 def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
     if left.is_result or _is_range(left, right) or _has_unknown(left, right):
         return False
+    if _is_share(left, right) or _is_adjusted(left, right, sentence):
+        return False
     if any(evaluate(side.tokens, Reading()) is None for side in (left, right)):
         return False
     if sign.kind != "is":
@@ -177,6 +189,43 @@ def _is_range(left: Side, right: Side) -> bool:
     low, high = left.figures
     written_so = high.start - low.end == 1 or bool(left.labels) or low.is_year
     return written_so and low.value < high.value and right.tokens[0].kind == "figure"
+
+
+def _is_share(left: Side, right: Side) -> bool:
+    """A part of something unsaid: "2/5 = 12 hectares", "10% of the price + $5 = $15"."""
+    for before, share, word in zip(
+        (None, *left.tokens), left.tokens, left.tokens[1:], strict=False
+    ):
+        is_fraction = before and before.kind == "/" and before.end == share.start
+        if (
+            word.kind == "word"
+            and word.text == "of"
+            and share.figure
+            and (share.figure.percent or is_fraction)
+        ):
+            return True
+    if [token.kind for token in left.tokens] != ["figure", "/", "figure"]:
+        return False
+    above, below = left.figures
+    if below.start - above.end > 1 or above.currency:
+        return False
+    is_small = above.value < below.value <= 20 and not right.figures[0].percent
+    is_amount = right.figures[0].value > 1 and (
+        right.is_result or right.figures[0].value > right.figures[-1].value
+    )
+    return (is_small and is_amount) or (above.text, below.text) == ("24", "7")
+
+
+def _is_adjusted(left: Side, right: Side, sentence: str) -> bool:
+    """In "3 × $10 = $32.40 including tax" a step goes unsaid."""
+    adjusted = _ADJUSTED.match(sentence, right.figures[-1].end)
+    return (
+        bool(adjusted)
+        and not any(sign.kind in "+-" for sign in left.operators)
+        and not any(
+            figure.percent or (figure.decimals and not figure.currency) for figure in left.figures
+        )
+    )
 
 
 def _has_unknown(left: Side, right: Side) -> bool:

@@ -2,52 +2,91 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
 
 from core.checks.arithmetic.chains import Side, chains
-from core.checks.arithmetic.conversions import wrong_conversions
+from core.checks.arithmetic.conversions import conversions, wrong_conversion
 from core.checks.arithmetic.equations import Slip, slip_in
+from core.checks.arithmetic.phrases import phrases, slip_of
 from core.checks.draft import Draft
-from core.checks.reading.assertions import own_words
+from core.checks.reading.assertions import Sentence, own_words, with_lead_in
 from core.checks.reading.figures import Figure, figures
 from core.finding import Finding
 
-_SUPPOSED = re.compile(r"\b(?:if|whether|not|that|says?|writes?|writing|assume|assuming) $", re.I)
+_SUPPOSED = re.compile(
+    r"\b(?:if|whether|not|says?|writes?|writing|assume|assuming"
+    r"|(?<!means )(?<!so )(?<!see )(?<!find )(?<!note )(?<!know )that) $",
+    re.I,
+)
 _MAX_SLIPS = 20
+_LONGEST_RUN = 1_000
 
 
 def applies(draft: Draft) -> bool:
-    return bool(figures(draft.text))
+    return any(
+        any(look(sentence.text))
+        for sentence in _sentences(draft.text)
+        for look in (chains, conversions, phrases)
+    )
 
 
 def find(draft: Draft) -> Iterator[Finding]:
-    sentences = own_words(draft.text)
+    sentences = _sentences(draft.text)
     slips: list[Slip] = []
     calculated: set[int] = set()
     given = {figure.value for figure in figures(draft.question)}
     for sentence in sentences:
-        for conversion in wrong_conversions(sentence.text):
-            yield sentence.place(conversion, draft.text)
-        for chain in chains(sentence.text):
-            calculated.update(
-                range(sentence.start + chain[0].start, sentence.start + chain[-1].end)
-            )
-            if _SUPPOSED.search(sentence.text[: chain[0].start][-12:]) or len(slips) >= _MAX_SLIPS:
+        for wrong in filter(None, map(wrong_conversion, conversions(sentence.text))):
+            yield sentence.place(wrong, draft.text)
+        for start, end, inputs, results, slip in _calculations(sentence.text, slips):
+            calculated.update(range(sentence.start + start, sentence.start + end))
+            if _SUPPOSED.search(sentence.text, max(0, start - 12), start):
                 continue
-            slip = _carried_on(chain, sentence.text, slips) or slip_in(chain, sentence.text)
-            given.update(figure.value for figure in chain[0].figures)
+            given |= inputs
             if not slip:
-                results = {figure.value for figure in chain[-1].figures}
                 given |= results
-                slips = [s for s in slips if s.result and s.result.value not in results]
+                slips[:] = [s for s in slips if s.result and s.result.value not in results]
                 continue
             yield sentence.place(slip.finding, draft.text)
             # A figure that also comes from elsewhere may be meant when it turns up again.
-            if slip.result and slip.result.value not in given:
+            if slip.result and slip.result.value not in given and len(slips) < _MAX_SLIPS:
                 slips.append(slip)
     for sentence in sentences if slips else ():
         for figure in figures(sentence.text):
             if sentence.start + figure.start not in calculated and (slip := _origin(figure, slips)):
                 yield sentence.place(_repeated(figure, slip, draft), draft.text)
+
+
+class _Calculation(NamedTuple):
+    start: int
+    end: int
+    inputs: set[Fraction]
+    results: set[Fraction]
+    slip: Slip | None
+
+
+def _calculations(sentence: str, slips: list[Slip]) -> Iterator[_Calculation]:
+    for chain in chains(sentence):
+        inputs, results = ({each.value for each in side.figures} for side in (chain[0], chain[-1]))
+        slip = _carried_on(chain, sentence, slips) or slip_in(chain, sentence)
+        yield _Calculation(chain[0].start, chain[-1].end, inputs, results, slip)
+    for phrase in phrases(sentence):
+        results = {phrase.result.value}
+        inputs = {figure.value for figure in figures(phrase.working)}
+        yield _Calculation(phrase.start, phrase.end, inputs, results, slip_of(phrase, sentence))
+
+
+def _sentences(text: str) -> list[Sentence]:
+    """A line that begins with "=" goes on from the one before."""
+    joined: list[Sentence] = []
+    for sentence in own_words(text):
+        if joined and sentence.text.startswith(("=", "≈")) and len(joined[-1].text) < _LONGEST_RUN:
+            both = with_lead_in([joined[-1], sentence], text)
+            joined[len(joined) - (both != sentence) :] = [both]
+        else:
+            joined.append(sentence)
+    return joined
 
 
 def _origin(figure: Figure, slips: list[Slip]) -> Slip | None:

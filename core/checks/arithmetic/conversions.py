@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 from core.checks.reading.figures import Figure, figures, written
-from core.checks.reading.units import converted
+from core.checks.reading.units import Unit, converted
 from core.finding import Finding
 
 _SAME = re.compile(
@@ -13,14 +15,27 @@ _SAME = re.compile(
     r"(?P<hedge>(?:about|approx\w*\.?|roughly|around|nearly|~)\s*+)?(?P<minus>[-−])?"
 )
 _PART_BEFORE = re.compile(
-    r"(?:[\d)] ?(?:[-–+*×x/÷]|to|and|or)|[+*×÷]|\d ?[a-z]+,?(?: and)?|\bof) ?$"
+    r"(?:[\d)] ?(?:[-–+*×x/÷]|to|and|or)|[+*×÷]| x|\d ?(?:[a-z]+|['’]),?(?: and)?) ?$"
 )
 _PART_AFTER = re.compile(
     r",? ?(?:and )?\d| ?[-+*×/÷]| (?:x|per|an?|each|of|more|less|\w+er|plus|times|from|away)\b"
 )
+# In "the limit for 1 TB is 100 GB" the first figure is not the subject.
+_OBJECT = re.compile(
+    r"\b(?:of|for|per|after|over|under|with|within|at|in|on|to|than|every|first) $", re.I
+)
 
 
-def wrong_conversions(sentence: str) -> Iterator[Finding]:
+class Conversion(NamedTuple):
+    link: re.Match[str]
+    given: Figure
+    result: Figure
+    start: int
+    values: list[Fraction]
+    """What the result may rightly be, the usual one first."""
+
+
+def conversions(sentence: str) -> Iterator[Conversion]:
     for given, result in pairwise(figures(sentence)):
         link = _SAME.fullmatch(sentence, given.label_end, result.start)
         if not (link and given.unit and result.unit) or given.unit == result.unit:
@@ -30,44 +45,53 @@ def wrong_conversions(sentence: str) -> Iterator[Finding]:
             continue
         if link["sign"] == "(" and not sentence.startswith(")", result.label_end):
             continue
+        if link["sign"] in ("is", "are") and _OBJECT.search(before):
+            continue
         negative = before.endswith(("-", "−"))
-        values = converted(-given.value if negative else given.value, given.unit, result.unit)
-        sign = -1 if link["minus"] else 1
-        exact = "=" in link["sign"] and not link["hedge"]
-        if not values or any(
-            result.rounds(sign * value, roughly=not exact)
-            or abs(sign * value - result.value) <= abs(value) / 100
-            for value in values
+        value = -given.value if negative else given.value
+        values = converted(value, given.unit, result.unit)
+        if values and given.unit.dimension == "temperature":
+            # A difference of 2°C is one of 3.6°F.
+            values.append(value * given.unit.sizes[0] / result.unit.sizes[0])
+        if values and not _may_be_two_things(
+            link["sign"], given.unit, result.unit, result.value / (values[0] or 1)
         ):
-            continue
-        if _may_be_two_things(link["sign"], given, result):
-            continue
-        start = given.start - negative
-        right = result.rewritten(
-            round(values[0], result.decimals + (abs(values[0]) < 100)) or values[0]
-        )
-        kept = sentence[start : result.start - bool(link["minus"])]
-        unit = sentence[result.end : result.label_end]
-        is_proved = link["sign"] != "("
-        yield Finding(
-            check="arithmetic",
-            quote=sentence[start : result.label_end],
-            start=start,
-            problem="The conversion is wrong.",
-            evidence=f"{sentence[start : given.label_end]} is {written(values[0])}{unit}.",
-            fix=kept + right + unit,
-            grade="error" if is_proved else "doubt",
-            strength=1.0 if is_proved else 0.8,
-        )
+            yield Conversion(link, given, result, given.start - negative, values)
 
 
-def _may_be_two_things(sign: str, given: Figure, result: Figure) -> bool:
+def wrong_conversion(conversion: Conversion) -> Finding | None:
+    link, given, result, start, values = conversion
+    sentence, sign = link.string, -1 if link["minus"] else 1
+    exact = "=" in link["sign"] and not link["hedge"]
+    if any(
+        result.rounds(sign * value, roughly=not exact)
+        or abs(sign * value - result.value) <= abs(value) / 100
+        for value in values
+    ):
+        return None
+    right = round(values[0], result.decimals + (abs(values[0]) < 100)) or values[0]
+    is_aside = link["sign"] == "("
+    end = result.label_end + is_aside
+    kept = sentence[start : result.start - bool(link["minus"])]
+    return Finding(
+        check="arithmetic",
+        quote=sentence[start:end],
+        start=start,
+        problem="The conversion is wrong.",
+        evidence=f"{sentence[start : given.label_end]} is "
+        f"{written(values[0])}{sentence[result.end : result.label_end]}.",
+        fix=kept + result.rewritten(right) + sentence[result.end : end],
+        grade="doubt" if is_aside else "error",
+        strength=0.8 if is_aside else 1.0,
+    )
+
+
+def _may_be_two_things(sign: str, unit: Unit, into: Unit, share: Fraction) -> bool:
     """A day of work has 8 hours, and "5 miles or 10 km" may be a choice."""
-    if given.unit and result.unit and given.unit.dimension == "time":
-        names = {given.unit.name, result.unit.name}
-        if names & {"month", "year", "week"} and "=" not in sign:
-            return True
-        if given.unit.sizes[0] > 3600:
-            values = converted(given.value, given.unit, result.unit)
-            return any(result.value * days == values[0] * 5 for days in (7, 15, 21))
+    names = {unit.name, into.name}
+    if names & {"month", "year", "week"} and "=" not in sign:
+        return True
+    if unit.dimension == "time" and max(unit.sizes[0], into.sizes[0]) > 3600:
+        worked = share if unit.sizes[0] > into.sizes[0] else 1 / (share or 1)
+        return worked < Fraction(3, 4) or sign.endswith("or")
     return sign.endswith("or")

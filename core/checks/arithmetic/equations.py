@@ -11,6 +11,7 @@ from core.checks.reading.units import Unit, factors, unit_named
 from core.finding import Finding
 
 _STRICT = Reading()
+_FLOAT_DECIMALS = 12
 
 
 class Slip(NamedTuple):
@@ -25,17 +26,17 @@ def slip_in(chain: list[Side], sentence: str) -> Slip | None:
     """The chain's first wrong step. A step stands if any usual way of reading it makes it true."""
     for index, (left, right) in enumerate(pairwise(chain)):
         last = index == len(chain) - 2
-        if not _holds(left, right) and (last or not _runs_on(left, right)):
+        if not holds(left, right) and (last or not _runs_on(left, right)):
             return _slip(chain[index:], sentence)
     return None
 
 
 def _runs_on(left: Side, right: Side) -> bool:
     """People write 3 + 4 = 7 × 2 = 14."""
-    return right.tokens[0].kind == "figure" and _holds(left, Side(right.tokens[:1]))
+    return right.tokens[0].kind == "figure" and holds(left, Side(right.tokens[:1]))
 
 
-def _holds(left: Side, right: Side) -> bool:
+def holds(left: Side, right: Side) -> bool:
     for reading in _readings(left, right):
         value, stated = evaluate(left.tokens, reading), evaluate(right.tokens, reading)
         if value is not None and stated is not None and _agree(value, stated, left, right):
@@ -43,9 +44,17 @@ def _holds(left: Side, right: Side) -> bool:
     value, stated = _value(left), _value(right)
     if right.is_result and right.figures[0].percent and _agree(value / 100, stated, left, right):
         return True
+    is_made_percent = any(figure.percent and figure.value == 100 for figure in left.figures)
+    if is_made_percent and _agree(value * 100, stated, left, right):
+        return True
     # In "4 × 30 = 2 hours" a conversion goes unsaid.
     changed = set.union(*_units(left)) ^ set.union(*_units(right))
-    return bool(stated) and any(value / stated in factors(unit) for unit in changed)
+    return any(
+        abs(value * factor - stated) <= abs(stated) / 200
+        and _agree(value * factor, stated, left, right)
+        for unit in changed
+        for factor in factors(unit)
+    )
 
 
 def _readings(left: Side, right: Side) -> list[Reading]:
@@ -68,6 +77,8 @@ def _agree(value: Fraction, stated: Fraction, left: Side, right: Side) -> bool:
     if not right.is_result:
         rounded_inputs += [figure for figure in right.figures if figure.decimals and figure.value]
     slack = abs(value) * sum(figure.step / figure.value for figure in rounded_inputs)
+    if right.figures[0].decimals > _FLOAT_DECIMALS:
+        slack += abs(value) / 10**_FLOAT_DECIMALS
     if abs(value - stated) <= slack:
         return True
     if not right.is_result or not stated:
@@ -117,7 +128,7 @@ def _may_be_no_sum(left: Side, right: Side) -> bool:
 def _slip(chain: list[Side], sentence: str) -> Slip:
     left, wrong, last = chain[0], chain[1], chain[-1]
     end = last.figures[0].end if last.is_result and last.tokens[0].kind != "(" else last.end
-    value = _meant(left, last)
+    value = meant(left, last)
     finding = Finding(
         check="arithmetic",
         quote=sentence[left.start : end],
@@ -148,10 +159,10 @@ def _slip(chain: list[Side], sentence: str) -> Slip:
 
 def _holds_on(step: tuple[Side, Side]) -> bool:
     """Whether the chain is still about the same value, so that its steps may be dropped."""
-    return _holds(*step) or not _runs_on(*step)
+    return holds(*step) or not _runs_on(*step)
 
 
-def _meant(left: Side, last: Side) -> Fraction:
+def meant(left: Side, last: Side) -> Fraction:
     adds_share = (
         not left.figures[0].percent and left.figures[-1].percent and not last.figures[0].percent
     )

@@ -28,6 +28,10 @@ _KINDS = {
 _TOKEN = re.compile(
     r"\s*+(?:" + "|".join(f"({pattern})" for pattern in _KINDS.values()) + r"|(\S))", re.I
 )
+_HEADING = re.compile(
+    r"^\s*(?:step|option|plan|tier|day|week|month|year|item|part|phase|example|case) \d\d? [-–] ",
+    re.I,
+)
 _NAMES = (*_KINDS, "other")
 
 
@@ -40,6 +44,8 @@ class Token(NamedTuple):
 
 
 def tokens(sentence: str) -> list[Token]:
+    # In "Step 1 - 5 + 3 = 8" the dash is no minus.
+    sentence = _HEADING.sub(lambda heading: ":".ljust(len(heading[0])), sentence)
     found: list[Token] = []
     position = 0
     for figure in figures(sentence):

@@ -13,8 +13,10 @@ from core.checks.reading.figures import written
 from core.finding import Finding
 
 _ARROW = re.compile(
-    r"[-—–]{1,3}[(\[]?[a-z][a-z ,+/]{1,40}[)\]]?[-—–]{0,3}[>→]|<?[-=—–]{1,4}>|[→⟶⇒⟹➔➜➝➞➡⇌⇄↔⟷⇋=]\ufe0f?"
-    r"|\\(?:(?:long)?rightarrow|to|rightleftharpoons)\b|\\xrightarrow\{.{0,60}?\}+|\byields\b"
+    r"[-—–]{1,3}[(\[]?[a-z][a-z ,+/]{1,40}[)\]]?[-—–]{0,3}[>→]"
+    r"|<?[-=—–]{1,4}>|[→⟶⇒⟹➔➜➝➞➡⇌⇄↔⟷⇋=]\ufe0f?"
+    r"|\\(?:(?:long)?rightarrow|to|rightleftharpoons)\b"
+    r"|\\xrightarrow\{.{0,60}?\}+|\byields\b"
 )
 _SPECIES = re.compile(
     r"(?<![\w.])(?P<count>(?:\d{1,2}/[1-9]|\d{1,3}(?:\.\d)?|½) ?)?"
@@ -23,13 +25,17 @@ _SPECIES = re.compile(
     r"(?!\w)(?: ?\([a-z][a-z ]{0,20}\)|[↑↓])?"
 )
 _ENERGY = (
-    r"(?:(?:sun)?light(?: energy)?|(?:solar |heat )?energy|heat|photons|hν|\d+ ?kJ|(?:\d+ ?)?ATP)"
+    r"(?:(?:sun)?light(?: energy)?|(?:solar |heat )?energy|heat|photons"
+    r"|chlorophyll|hν|\d+ ?kJ|(?:\d+ ?)?ATP)"
 )
 _PLUS = re.compile(rf"\s*+\+\s*+(?:{_ENERGY}\s*+\+\s*+)?", re.I)
-_GAP = re.compile(rf"\s*+(?:\+\s*+{_ENERGY}|{_ENERGY}\s*+\+)?\s*+", re.I)
+_GAP = re.compile(rf"\s*+(?:\+\s*+{_ENERGY}\s*+|{_ENERGY}\s*+\+\s*+){{0,3}}", re.I)
 _GOES_ON = re.compile(rf"\s*+\+(?!\s*+{_ENERGY})|[-^]\S", re.I)
 _BEGAN_EARLIER = re.compile(r"(?<!energy)(?<!light)(?<!heat)\s\+\s*$|\w\+$|\b[nx] $", re.I)
-_UNFINISHED = re.compile(r"unbalanced|skelet|not (?:yet )?balanced|n['’]t balanced", re.I)
+_UNFINISHED = re.compile(
+    r"unbalanced|skelet|not (?:yet )?balanced|n['’]t balanced|\bbalance (?:this|the following)",
+    re.I,
+)
 _MAX_SPECIES = 12
 
 

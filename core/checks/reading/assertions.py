@@ -1,7 +1,7 @@
 """The sentences that a draft itself stands behind."""
 
 import re
-from os.path import commonprefix
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.citations import citations
@@ -12,12 +12,14 @@ LINK = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\]|)，。]*[^\s<>\"'`\]|)，
 QUOTATION = re.compile(r"\"([^\"\n]{1,600})\"|“([^“”\n]{1,600})”")
 
 _LONGEST = 2_000
+_LONGEST_GAP = 24
 _BACKTICKED = re.compile(r"`[^`\n]{1,200}`")
 _NOTATION = re.compile(r"[×÷→⟶⇌₀-₉]|[$€£]\d.* = |\dO\d? ?\+.*->|\+.*[A-Z]\dO.*->")
 _DISOWNED = re.compile(
     r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|mistaken?(?:ly)?|erroneous(?:ly)?|miscalculat\w+|typo|myth"
     r"|misconception|(?:is|was|are|be) (?:false|invalid|impossible|an error)|untrue"
     r"|(?:not|n['’]t) (?:be )?(?:true|right|correct|exist|add up|(?:a )?(?:valid|real))|no such"
+    r"|which should (?:be|have been|read)(?= \W?\d)"
     r"|suppose|supposing|imagine|pretend|hypothetical(?:ly)?|what if|even if|as if"
     r"|if (?:\w+ ){0,4}were|(?:you|they|he|she|someone) (?:wrote|said|typed|claimed|entered)"
     r"|(?:claim|claims|claimed|claiming|believed?|think|thought|insists?|insisted) that)\b|[❌✗]",
@@ -44,8 +46,8 @@ class Sentence(NamedTuple):
         start = self.start + (finding.start or 0)
         quote, fix = draft[start : start + len(finding.quote)], finding.fix
         if fix is not None and quote != finding.quote:
-            kept = len(commonprefix([finding.quote, fix]))
-            tail = len(commonprefix([finding.quote[kept:][::-1], fix[kept:][::-1]]))
+            kept = _shared_start(finding.quote, fix)
+            tail = _shared_start(finding.quote[kept:][::-1], fix[kept:][::-1])
             replaced = slice(kept, len(quote) - tail)
             is_safe = quote[replaced] == finding.quote[replaced]
             middle = fix[kept : len(fix) - tail]
@@ -91,6 +93,22 @@ def own_words(text: str) -> list[Sentence]:
         for start, words in assertions(text)
         if not text[max(0, start - 2) : start].startswith(">")
     ]
+
+
+def with_lead_in(run: Sequence[Sentence], text: str) -> Sentence:
+    """The last sentence, joined with those before it as far as nothing was left out between."""
+    joined = run[-1]
+    for sentence in reversed(run[:-1]):
+        gap = text[sentence.end : joined.start]
+        if len(gap) > _LONGEST_GAP or gap.strip(" \r\n-*•"):
+            break
+        joined = Sentence(sentence.start, sentence.text + re.sub(r"\S", " ", gap) + joined.text)
+    return joined
+
+
+def _shared_start(one: str, other: str) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _bounded(sentence: str) -> str:

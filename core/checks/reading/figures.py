@@ -31,7 +31,8 @@ _FIGURE = re.compile(
       | (?>[1-9]\d{{0,2}}(?:[ \u00a0\u202f'’]\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,12}})?
           | \d{{1,30}}(?:[.,]\d{{1,30}}){{0,8}}
           | (?<!\.)\.\d{{1,30}})(?![\d_]|[.,:]\d)
-      | \b(?i:{_BELOW_100}(?:[ ]hundred(?:[ ]and)?[ ]{_BELOW_100})?|a(?=[ ](?:hundred|thousand|dozen)))
+      | \b(?i:{_BELOW_100}(?:[ ]hundred(?:[ ]and)?[ ]{_BELOW_100})?
+          | a(?=[ ](?:hundred|thousand|dozen)))
     )
     (?P<scale>[ -](?i:dozen|hundred|thousand|[mb]illion|trillion)\b|(?:[kK]|bn)\b|[万亿]
         |(?(currency)[mMB]\b|(?!)))?

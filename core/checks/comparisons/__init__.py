@@ -1,0 +1,1 @@
+"""Comparisons, held against the figures beside them."""

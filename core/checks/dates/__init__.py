@@ -1,0 +1,1 @@
+"""Dates that can't be, or that contradict each other."""
