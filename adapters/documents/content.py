@@ -8,6 +8,7 @@ from core.knowledge.passages import Block
 
 NO_TEXT = "holds no text"
 UNPUBLISHED = "not published"
+DISALLOWED = "disallowed by robots.txt"
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 
-from adapters.documents.content import NO_TEXT, UNPUBLISHED
+from adapters.documents.content import DISALLOWED, NO_TEXT, UNPUBLISHED
 from adapters.documents.formats import format_for
 from core.knowledge.document import Document, Skipped, Unchanged
 
@@ -60,7 +60,7 @@ class Known:
             yield from (each for each in kept if each.path not in paths)
 
     def _withdrawn(self, item: Skipped) -> bool:
-        return item.cause in (NO_TEXT, UNPUBLISHED) and item.path in self._fingerprints
+        return item.cause in (NO_TEXT, UNPUBLISHED, DISALLOWED) and item.path in self._fingerprints
 
     def _inside(self, path: str) -> list[str]:
         found = [path] if path in self._fingerprints else []

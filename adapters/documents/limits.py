@@ -17,6 +17,12 @@ MAX_PAGES = 5_000
 MAX_ROWS = 250_000
 MAX_CELLS = 2_000_000
 
+MAX_SITE_PAGES = 10_000
+MAX_SITE_BYTES = 2048 * MEGABYTE
+MAX_SITE_SECONDS = 3600.0
+MAX_REQUEST_SECONDS = 60.0
+MAX_SITEMAPS = 200
+
 
 def too_large(limit: int) -> str:
     return f"larger than the limit of {limit // MEGABYTE:,} MB"

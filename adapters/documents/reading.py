@@ -14,8 +14,6 @@ from adapters.documents.names import is_secret
 from core.knowledge.document import Document, Passage, Skipped
 from core.knowledge.passages import Block, Heading, Place, Prose, cut
 
-__all__ = ["MAX_FILE_BYTES", "document_from", "read_file", "refusal"]
-
 log = logging.getLogger(__name__)
 
 _SAVE_AS = {
@@ -24,7 +22,10 @@ _SAVE_AS = {
 }  # fmt: skip
 _NOTION_ID = re.compile(r" [0-9a-f]{32}(_all)?$")
 # Postgres refuses NUL, JSON refuses half a surrogate pair, and a soft hyphen splits a search word.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\ud800-\udfff\ufeff]")
+# A log may hold a terminal's colour codes.
+_UNPRINTABLE = re.compile(
+    r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\ud800-\udfff\ufeff]"
+)
 
 
 def read_file(name: str, data: bytes) -> Iterator[Document | Skipped]:
@@ -32,14 +33,23 @@ def read_file(name: str, data: bytes) -> Iterator[Document | Skipped]:
 
     A file that holds several documents names them `export.zip/page.md` or `articles.json#id`.
     """
+    return guarded(name, _read(name, data))
+
+
+def _read(name: str, data: bytes) -> Iterator[Document | Skipped]:
+    if cause := refusal(name, len(data)):
+        yield Skipped(path=name, cause=cause)
+    elif reader := format_for(name):
+        yield from (document_from(name, content) for content in reader.read(data))
+    else:
+        for item in Unpacking(len(data), refusal=refusal).files(name, data):
+            yield from [item] if isinstance(item, Skipped) else read_file(*item)
+
+
+def guarded(name: str, reading: Iterator[Document | Skipped]) -> Iterator[Document | Skipped]:
+    """Turns a reader's failure into the reason why `name` was skipped."""
     try:
-        if cause := refusal(name, len(data)):
-            yield Skipped(path=name, cause=cause)
-        elif reader := format_for(name):
-            yield from (document_from(name, content) for content in reader.read(data))
-        else:
-            for item in Unpacking(len(data), refusal=refusal).files(name, data):
-                yield from [item] if isinstance(item, Skipped) else read_file(*item)
+        yield from reading
     except UnreadableError as error:
         yield Skipped(path=name, cause=str(error))
     except RecursionError:

@@ -1,5 +1,6 @@
 """The shelf that an address names."""
 
+import re
 from pathlib import Path
 
 from adapters.documents.folder import FolderShelf
@@ -11,4 +12,8 @@ def open_shelf(path_or_url: str, *, base_url: str | None = None) -> Shelf:
 
     `base_url` is where a folder's pages are published, so that citations can link there.
     """
+    if re.match(r"[a-z][a-z0-9+]+://", path_or_url, re.I):
+        from adapters.documents.site.shelf import SiteShelf  # Folders need no HTTP client.
+
+        return SiteShelf(path_or_url)
     return FolderShelf(Path(path_or_url), base_url=base_url)

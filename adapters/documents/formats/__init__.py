@@ -44,3 +44,11 @@ FORMATS = (
 def format_for(name: str) -> Format | None:
     lower = name.lower()
     return next((each for each in FORMATS if lower.endswith(each.suffixes)), None)
+
+
+def format_for_media(media_type: str, name: str) -> Format | None:
+    """A server's word counts for more than the name, unless it says only "text" or "bytes"."""
+    if media_type == "application/xhtml+xml":
+        media_type = "text/html"
+    served = next((each for each in FORMATS if each.media_type == media_type), None)
+    return format_for(name) or served if media_type == "text/plain" or not served else served

@@ -46,10 +46,14 @@ def blocks_of(text: str) -> list[Block]:
     return blocks_in(parse(text))
 
 
+def main_of(root: HtmlElement) -> HtmlElement:
+    return next((found[0] for path in _MAIN if len(found := root.xpath(path)) == 1), root)
+
+
 def content_of(root: HtmlElement, *, warnings: tuple[str, ...] = ()) -> Content:
     """Takes the furniture out of `root` as it goes."""
     title = " ".join((root.findtext("head/title") or "").split())
-    main = next((found[0] for path in _MAIN if len(found := root.xpath(path)) == 1), root)
+    main = main_of(root)
     outside = "" if main is root else " ".join(root.xpath("string(//h1)").split())
     for element in [each for each in main.iterdescendants() if _is_furniture(each, main is root)]:
         element.drop_tree()

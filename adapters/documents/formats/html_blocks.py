@@ -9,55 +9,15 @@ from adapters.documents.formats.markdown_inline import link_suffix
 from adapters.documents.tables import check_size, rows_of
 from core.knowledge.passages import Block, Code, Heading, Prose, Row
 
-_UNSEEN = frozenset(
-    [
-        "head",
-        "script",
-        "style",
-        "template",
-        "noscript",
-        "svg",
-        "canvas",
-        "iframe",
-        "object",
-        "select",
-        "textarea",
-    ]
-)
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hr",
-        "li",
-        "main",
-        "ol",
-        "p",
-        "section",
-        "summary",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
-)
+_UNSEEN = {
+    "head", "script", "style", "template", "noscript", "svg", "canvas", "iframe", "object",
+    "select", "textarea",
+}  # fmt: skip
+_BLOCKS = {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
+    "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li",
+    "main", "ol", "p", "section", "summary", "table", "td", "th", "tr", "ul",
+}  # fmt: skip
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
@@ -154,6 +114,8 @@ def _fragment(heading: HtmlElement) -> str:
     if found:
         return str(found[0])
     section = heading.getparent()
+    if section is None:
+        return ""
     opens_it = next(section.iterchildren(*_HEADINGS)) is heading
     is_section = section.tag == "section" or "section" in section.get("class", "")
     return str(section.get("id", "")) if opens_it and is_section else ""

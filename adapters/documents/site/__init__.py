@@ -1,0 +1,1 @@
+"""A docs site, read through its sitemaps and links."""
