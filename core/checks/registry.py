@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from core.checks import citations, form, negation, rules
+from core.checks.arithmetic import check as arithmetic
+from core.checks.chemistry import check as chemistry
+from core.checks.comparisons import check as comparisons
+from core.checks.dates import check as dates
 from core.checks.draft import Draft
 from core.checks.facts import check as facts
 from core.checks.support import check as support
@@ -25,17 +29,13 @@ class Check:
     applies: Callable[[Draft], bool] = lambda _: True
 
 
-def _nothing(_: Draft) -> Iterable[Finding]:
-    return ()
-
-
 CHECKS: Mapping[str, Check] = {
     "form": Check("form", form.find),
     "rules": Check("the mode's rules", rules.find, rules.applies),
-    **{
-        name: Check(name, _nothing, lambda _: False)
-        for name in ["arithmetic", "comparisons", "dates", "chemistry"]
-    },
+    "arithmetic": Check("arithmetic", arithmetic.find, arithmetic.applies),
+    "comparisons": Check("comparisons", comparisons.find, comparisons.applies),
+    "dates": Check("dates", dates.find, dates.applies),
+    "chemistry": Check("chemical equations", chemistry.find, chemistry.applies),
     "citations": Check("citations", citations.find, citations.applies),
     "facts": Check("figures and names", facts.find, has_sources),
     "negation": Check("negations", negation.find, shares_language),
