@@ -3,6 +3,7 @@
 from collections.abc import AsyncGenerator, Mapping
 from typing import Literal, Protocol
 
+from core.desk.approved import Approval, Proposal
 from core.finding import Verdict
 from core.knowledge.search import Found, Query
 from core.modes.mode import Mode
@@ -55,7 +56,42 @@ class CheckRequest(Value):
     origin: Origin = Origin(platform="terminal")
 
 
-class Assistant(Protocol):
+class Support(Protocol):
+    """The buttons under an answer. `by` names the channel, the thread and who clicked.
+
+    Show each reply to that person alone. A reply that is a text is our own confirmation. Whether
+    somebody is staff is checked anew at each call, and none of them raises.
+    """
+
+    async def vote(self, run_id: str, *, by: Origin, up: bool, reason: str = "") -> str | Refused:
+        """A later vote replaces the person's earlier one."""
+        ...
+
+    async def call_person(self, run_id: str, *, by: Origin) -> str | Refused:
+        """Staff are pinged once for a run, whoever clicks and however often."""
+        ...
+
+    async def propose(self, run_id: str, *, by: Origin) -> Proposal | Refused:
+        """For staff: the dialog to approve or correct the bot's answer."""
+        ...
+
+    async def propose_reply(self, text: str, *, by: Origin) -> Proposal | Refused:
+        """For staff: the dialog to save a colleague's reply in the thread `by.conversation`.
+
+        Its question is empty if the bot was never asked in that thread.
+        """
+        ...
+
+    async def approve(self, approval: Approval, *, by: Origin) -> str | Refused:
+        """For staff. The bot's message is then edited through `Surface.amend`."""
+        ...
+
+    async def remove_answer(self, run_id: str, *, by: Origin) -> str | Refused:
+        """For staff."""
+        ...
+
+
+class Assistant(Support, Protocol):
     @property
     def modes(self) -> Mapping[str, Mode]: ...
 
@@ -63,10 +99,15 @@ class Assistant(Protocol):
         """Store the question and start its run. It returns within 2 s and never raises."""
         ...
 
+    def overhears(self, origin: Origin) -> bool:
+        """Whether a top-level message without a mention should be asked, as `uninvited`."""
+        ...
+
     async def follows(self, origin: Origin) -> bool:
         """Whether a person's message in a thread is for us although it doesn't mention us.
 
-        Report every such message: one from somebody other than the asker ends the following.
+        Report every such message: one from somebody other than the asker ends the following,
+        and one from staff answers the thread's calls for a person.
         """
         ...
 
@@ -102,6 +143,19 @@ class Posted(Value):
     """The `Origin.conversation` that follow-ups to this answer will have."""
 
 
+class Call(Value):
+    """A call for a person: the only message that pings."""
+
+    staff: tuple[str, ...]
+    """Whom to ping: ids of users, and of roles as "role:ID"."""
+    channel: str | None
+    """Where to post it, with a link to the answer. None: in the answer's thread."""
+    searched: str
+    """What was searched, as plain text. It may hold documents' titles."""
+    open_points: tuple[str, ...]
+    """What stayed open, as plain text from models and documents."""
+
+
 class Surface(Protocol):
     """A chat platform, as the workflow sees it.
 
@@ -110,7 +164,7 @@ class Surface(Protocol):
     """
 
     async def open(self, question: Question, run: Run, *, uncertain: bool) -> Posted:
-        """Post the message."""
+        """Post the message. For an `uninvited` question, the run has ended by now."""
         ...
 
     def show(self, question: Question, posted: Posted, run: Run) -> None:
@@ -127,6 +181,17 @@ class Surface(Protocol):
         self, question: Question, posted: Posted, run: Run, *, uncertain: bool
     ) -> None:
         """Post the review message, if the run has one."""
+        ...
+
+    async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
+        """Edit in what staff made of the answer. Unless they only approved it, no message of ours
+        keeps the earlier words: neither a continuation nor the review."""
+        ...
+
+    async def call(
+        self, question: Question, posted: Posted, run: Run, call: Call, *, uncertain: bool
+    ) -> None:
+        """Post the call with the question, pinging its staff and nobody else."""
         ...
 
     async def audience(self, origin: Origin) -> Audience:

@@ -26,6 +26,12 @@ class Origin(Value):
     message: str = ""
     """The id of the message or command. One id starts one run, however often it is delivered."""
     user: str = ""
+    name: str = ""
+    """The user's display name. Needed only where they act as staff."""
+    roles: tuple[str, ...] = ()
+    """The ids of the user's roles, on a platform that has them."""
+    private: bool = False
+    """A direct message, to the bot or among a few people."""
     address: dict[str, str] = {}
     """What else the platform's adapter needs in order to answer. Stored, so never a token."""
 
@@ -72,6 +78,8 @@ class Question(Value):
     collections: tuple[str, ...] | None = None
     """The collections to search, None for all. In chat it is always set from who may read what."""
     documents_only: bool = False
+    uninvited: bool = False
+    """Asked in a help channel without a mention: nothing is posted unless an answer passes."""
 
     history: tuple[Turn, ...] = ()
     attachments: tuple[Source, ...] = ()

@@ -39,6 +39,14 @@ class Event(Value):
     cut_off: bool = False
 
 
+class Amendment(Value):
+    """What staff did to an answer. The run's `answer` is then theirs, and its events stay."""
+
+    kind: Literal["approved", "corrected", "removed"]
+    by: str
+    """A display name: untrusted."""
+
+
 class Run(Value):
     id: str
     topic: str
@@ -70,6 +78,9 @@ class Run(Value):
     """The answer is paste-ready: it holds no `[n]`, and its sources go in the review message."""
     clarifying: bool = False
     """The question was too vague to search, and the answer asks for more."""
+    staffed: bool = False
+    """The channel has staff, who can be called and can amend the answer."""
+    amendment: Amendment | None = None
     usage: Usage = Usage()
 
     @property
@@ -88,4 +99,9 @@ class Run(Value):
 
     @property
     def can_retry(self) -> bool:
-        return self.outcome in ("unreviewed", "failed", "cancelled")
+        return self.outcome in ("unreviewed", "failed", "cancelled") and not self.amendment
+
+    @property
+    def is_miss(self) -> bool:
+        """The asker is left without an answer to rely on, so "Ask a person" comes first."""
+        return self.outcome in ("declined", "unresolved") and not self.clarifying

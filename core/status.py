@@ -15,6 +15,8 @@ _OUTCOMES: dict[Outcome, str] = {
 
 def headline(run: Run) -> str:
     """Such as "Drafting…", "Revising (1 of 2)" or "Corrected once"."""
+    if run.amendment:
+        return f"{run.amendment.kind.capitalize()} by {run.amendment.by}"
     if run.clarifying:
         return "Needs more detail"
     if run.outcome == "corrected":

@@ -1,7 +1,10 @@
 """The real assistant and workflow on a real SQLite file, without the durable engine."""
 
 import asyncio
-from contextlib import asynccontextmanager
+import tempfile
+from contextlib import asynccontextmanager, closing
+from functools import cache
+from pathlib import Path
 
 from adapters.storage.database import Database
 from adapters.storage.schema import migrate
@@ -33,6 +36,15 @@ class HarnessedAssistant(DurableAssistant):
                 await asyncio.sleep(0)
 
 
+@cache
+def _migrated():
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "redraft.db"
+        with closing(Database(f"sqlite:///{file}")) as database:
+            migrate(database)
+        return file.read_bytes()
+
+
 @asynccontextmanager
 async def assistant_for(tmp_path, model, *, env=None, toml="", searcher=None, url=None):
     """`searcher` may also be a function that makes one from the database."""
@@ -41,6 +53,8 @@ async def assistant_for(tmp_path, model, *, env=None, toml="", searcher=None, ur
         "MAX_CONCURRENT_RUNS": "50",
         "MODEL_OUTAGE_DEADLINE": "0",
     }
+    if not url and not (tmp_path / "redraft.db").exists():
+        (tmp_path / "redraft.db").write_bytes(_migrated())
     database = Database(url or f"sqlite:///{tmp_path / 'redraft.db'}")
     migrate(database)
     searcher = searcher(database) if callable(searcher) else searcher

@@ -62,11 +62,11 @@ def _parser() -> MarkdownIt:
     parser = VerbatimParser("commonmark", {"html": False, "maxNesting": _MAX_NESTING})
     # A definition such as `[1]: http://…` would vanish, and turn a citation into its link.
     parser.enable(["table", "strikethrough"]).disable("reference")
-    parser.inline.ruler.after("text", "bare_url", _bare_url)
+    parser.inline.ruler.after("text", "bare_url", bare_url)
     return parser
 
 
-def _bare_url(state: StateInline, silent: bool) -> bool:
+def bare_url(state: StateInline, silent: bool) -> bool:
     """Takes a URL whole, so that the `__init__` in it is no emphasis."""
     match = _URL_REST.match(state.src, state.pos, state.posMax)
     if not match:

@@ -12,7 +12,7 @@ from core.desk.record import UNANSWERED
 def load(connection: sa.Connection, limits: Limits, asker: str, now: float) -> Load:
     """The operator, whose `asker` is empty, has no limits of their own."""
     waiting = sa.select(runs.c.asker, sa.func.count()).where(runs.c.phase.in_(UNANSWERED))
-    unfinished = dict(connection.execute(waiting.group_by(runs.c.asker)).tuples().all())
+    unfinished = {who: count for who, count in connection.execute(waiting.group_by(runs.c.asker))}
     asked = sa.select(ledger.c.at).where(ledger.c.asker == asker, ledger.c.at > now - HOUR)
     tokens = sa.select(sa.func.sum(ledger.c.tokens)).where(ledger.c.at >= start_of_day(now))
     counts_questions = bool(asker and limits.user_hourly)

@@ -27,7 +27,7 @@ def beat(connection: sa.Connection, worker: str, wanted: Collection[str]) -> Rol
     for name in sorted(wanted):
         insert_if_new(connection, leases, name=name, worker=worker)
     return Roll(
-        beats=dict(connection.execute(sa.select(workers.c.id, workers.c.beat)).tuples().all()),
+        beats={row.id: row.beat for row in connection.execute(sa.select(workers))},
         held=frozenset(connection.scalars(sa.select(leases.c.name).where(own))),
     )
 

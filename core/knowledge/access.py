@@ -1,13 +1,21 @@
 """Who may read what."""
 
 import re
+from typing import Annotated
 
-from pydantic import ConfigDict
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from core.question import Audience, Origin
 from core.value import Value
 
 DEFAULT_COLLECTION = "default"
+
+
+_Id = Annotated[str, BeforeValidator(str), Field(pattern=r"^(?:[A-Z][A-Z0-9]+|(?:role:)?\d+)$")]
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str | int) else value
 
 
 class Channel(Value):
@@ -20,6 +28,15 @@ class Channel(Value):
     documents_only: bool = False
     external: bool = False
     mode: str | None = None
+    staff: Annotated[tuple[_Id, ...], BeforeValidator(_as_list)] = ()
+    """Ids of users, and on Discord also of roles, as "role:ID"."""
+    staff_channel: _Id | None = None
+    """Where calls for a person go, instead of the question's thread."""
+    help_channel: bool = False
+    """New top-level questions are answered without a mention."""
+
+    def is_staff(self, origin: Origin) -> bool:
+        return not {origin.user, *(f"role:{role}" for role in origin.roles)}.isdisjoint(self.staff)
 
 
 class Access(Value):

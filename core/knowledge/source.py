@@ -16,7 +16,7 @@ class Source(Value):
     document: str = ""
     """The path under the indexed folder, or the URL."""
     collection: str = ""
-    kind: Literal["document", "attachment", "thread", "pasted"] = "document"
+    kind: Literal["document", "attachment", "thread", "pasted", "approved"] = "document"
 
     @property
     def name(self) -> str:

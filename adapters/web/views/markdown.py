@@ -7,7 +7,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from adapters.chat.markdown import VerbatimParser, _bare_url
+from adapters.chat.markdown import VerbatimParser, bare_url
 from adapters.web.views.html import Content, Html, join, tag
 from core.links import URL_BODY
 
@@ -21,7 +21,7 @@ _URL_OR_CITATION = re.compile(
 def _parser() -> MarkdownIt:
     # A reference definition would vanish from the text and turn the citation `[1]` into its link.
     parser = VerbatimParser("js-default", {"html": False}).disable("reference")
-    parser.inline.ruler.after("text", "bare_url", _bare_url)
+    parser.inline.ruler.after("text", "bare_url", bare_url)
     return parser
 
 

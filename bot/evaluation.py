@@ -1,0 +1,113 @@
+"""Run a team's examples, and keep each result as it comes so that a later call can resume."""
+
+import asyncio
+import hashlib
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from bot.direct import admitted, answer
+from bot.services import Services
+from core.errors import InputError
+from core.evaluation.results import Result, result_of
+from core.evaluation.scoring import Example
+from core.question import Question
+
+_AT_ONCE = 4
+
+
+class ResultFile:
+    def __init__(self, path: Path, *, fresh: bool) -> None:
+        self.path = path
+        lines = path.read_bytes().splitlines() if path.exists() else []
+        self.known: dict[str, Result] = {}
+        for line in lines:
+            with suppress(ValueError):  # the last line may have been cut off
+                result = Result.model_validate_json(line)
+                self.known[result.key] = result
+        if lines and not self.known and not lines[0].startswith(b'{"key"'):
+            raise InputError(f"{path} holds something other than results. Choose another --output.")
+        if fresh:
+            self.known = {}
+        self.rewrite(list(self.known.values()))
+
+    def add(self, result: Result) -> None:
+        with self.path.open("a", encoding="utf-8") as file:
+            file.write(result.model_dump_json() + "\n")
+
+    def rewrite(self, results: Sequence[Result]) -> None:
+        partial = self.path.with_name(f"{self.path.name}.{os.getpid()}")
+        partial.write_text("".join(r.model_dump_json() + "\n" for r in results), encoding="utf-8")
+        partial.replace(self.path)
+
+
+async def evaluate(
+    examples: Sequence[Example],
+    services: Services,
+    file: ResultFile,
+    *,
+    documents_only: bool,
+    on_progress: Callable[[int, int], None],
+) -> tuple[list[Result], int]:
+    """The results in the examples' order, and how many of them were known already."""
+    questions = [_question(example, services, documents_only) for example in examples]
+    set_up = await _set_up(services, documents_only)
+    keys = [_digest(set_up, example.model_dump_json()) for example in examples]
+    results = {
+        key: known
+        for key in keys
+        if (known := file.known.get(key)) and known.outcome not in ("failed", "unreviewed")
+    }
+    resumed = len(results)
+    slots = asyncio.Semaphore(min(_AT_ONCE, services.settings.concurrent_runs))
+
+    async def run(key: str, example: Example, question: Question) -> None:
+        async with slots:
+            results[key] = await _run(key, example, question, services)
+        file.add(results[key])
+        on_progress(len(results), len(set(keys)))
+
+    cases = zip(keys, examples, questions, strict=True)
+    await asyncio.gather(*(run(*case) for case in cases if case[0] not in results))
+    file.rewrite(ordered := [results[key] for key in keys])
+    return ordered, resumed
+
+
+def _question(example: Example, services: Services, documents_only: bool) -> Question:
+    question = Question(
+        text=example.question,
+        mode=example.mode,
+        collections=(example.collection,) if example.collection else None,
+        documents_only=documents_only,
+    )
+    try:
+        return admitted(question, services.modes)
+    except InputError as error:
+        raise InputError(f"{example.name}: {error}") from None
+
+
+async def _run(key: str, example: Example, question: Question, services: Services) -> Result:
+    began = time.monotonic()
+    timed = [
+        (run, time.monotonic() - began) async for run in answer(question, services, words=False)
+    ]
+    first = next(snapshot for snapshot in timed if snapshot[0].events)
+    return result_of(key, example, first, timed[-1])
+
+
+async def _set_up(services: Services, documents_only: bool) -> str:
+    """Whatever an answer depends on."""
+    settings = services.settings
+    documents = sorted((d.collection, d.path, d.indexed_at) for d in await services.library.documents())
+    return _digest(
+        services.model.info.model_dump_json(),
+        *(mode.model_dump_json() for mode in services.modes.values()),
+        repr((settings.max_revisions, settings.model_temperature, settings.semantic_models)),
+        repr((documents_only, documents)),
+    )
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:24]

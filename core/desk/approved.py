@@ -1,0 +1,92 @@
+"""Answers that staff stand behind, and who may read them."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from core.knowledge.source import Source
+from core.question import Origin
+from core.value import Value
+
+MAX_QUESTION_CHARACTERS = 2_000
+MAX_ANSWER_CHARACTERS = 8_000
+_OF_A_CHANNEL = "channel:"
+
+
+class Approved(Value):
+    id: str
+    question: str
+    answer: str
+    collection: str
+    """A collection's name, or `channel:slack:C0123` for that channel only."""
+    author: str
+    approved_at: float
+    """Seconds since the epoch."""
+    state: Literal["active", "suspended", "retired"] = "active"
+    reason: str = ""
+    """Why it is suspended."""
+    documents: tuple[str, ...] = ()
+    """The paths of the documents behind it."""
+
+    def as_source(self) -> Source:
+        day = datetime.fromtimestamp(self.approved_at, UTC).date().isoformat()
+        return Source(
+            kind="approved",
+            title=f"Approved answer by {self.author}, {day}",
+            document=f"approved:{self.id}",
+            collection=self.collection,
+            text=f"Question: {self.question}\nAnswer: {self.answer}",
+        )
+
+
+class Scope(Value):
+    """A place to keep an approved answer."""
+
+    collection: str
+    label: str
+    """Such as "This channel only" or "Collection default"."""
+    readers: str
+    """Who will be able to read it, as a sentence."""
+
+
+class Proposal(Value):
+    """What the dialog opens with."""
+
+    question: str
+    answer: str
+    scopes: tuple[Scope, ...]
+    """The first is the narrowest, and is chosen until staff pick another."""
+    run_id: str | None = None
+    """The run whose message will show the result."""
+
+
+class Approval(Value):
+    """What the dialog sends back."""
+
+    question: str
+    answer: str
+    collection: str
+    run_id: str | None = None
+    writer: Origin | None = None
+    """The `user` and `name` of the colleague whose reply this was."""
+
+
+def channel_collection(platform: str, channel: str) -> str:
+    """No indexed collection can have this name."""
+    return f"{_OF_A_CHANNEL}{platform}:{channel}"
+
+
+def channel_of(collection: str) -> str | None:
+    """Such as "slack:C0123", if only that channel reads the collection."""
+    return collection.removeprefix(_OF_A_CHANNEL) if collection.startswith(_OF_A_CHANNEL) else None
+
+
+def refuse_texts(question: str, answer: str) -> str | None:
+    for noun, text, limit in (
+        ("question", question, MAX_QUESTION_CHARACTERS),
+        ("answer", answer, MAX_ANSWER_CHARACTERS),
+    ):
+        if not text:
+            return f"The {noun} is empty."
+        if len(text) > limit:
+            return f"The {noun} has {len(text):,} characters, and the limit is {limit:,}."
+    return None

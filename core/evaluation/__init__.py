@@ -1,0 +1,1 @@
+"""Measure first drafts against final answers."""

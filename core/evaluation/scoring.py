@@ -1,0 +1,58 @@
+"""Whether an answer holds the facts that were expected of it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from core.checks.reading.figures import figures
+from core.editing import without_citations
+from core.value import Value
+
+_ALTERNATIVES = re.compile(r"\s*\|\s*")
+_TOKEN = re.compile(r"\d+(?:\.\d+)*|[a-zß-ɏа-я]+|\w")
+_MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
+_DAY_FIRST = re.compile(rf"\b(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH})\b")
+_MONTH_FIRST = re.compile(rf"\b({_MONTH}) (\d\d?)(?:st|nd|rd|th)\b")
+
+
+class Example(Value):
+    """A question, and what a right answer holds."""
+
+    question: str
+    facts: tuple[str, ...] = ()
+    """All are needed. `a | b` is one fact with two wordings."""
+    documents: tuple[str, ...] = ()
+    """The answer should have been written from one of these."""
+    mode: str | None = None
+    collection: str | None = None
+    name: str = ""
+
+
+def missing_facts(answer: str, facts: Sequence[str]) -> tuple[str, ...]:
+    """Case, punctuation and the way a number is written don't count. "30" is not in "130"."""
+    text = _normal(without_citations(answer))
+    return tuple(
+        fact
+        for fact in facts
+        if not any(_normal(wording) in text for wording in _ALTERNATIVES.split(fact) if wording)
+    )
+
+
+def is_among(expected: Sequence[str], documents: Sequence[str]) -> bool:
+    """A document may be named by the end of its path."""
+    paths = [_path(document) for document in documents]
+    return any(path.endswith(_path(name)) for name in expected for path in paths)
+
+
+def _path(name: str) -> str:
+    return "/" + name.replace("\\", "/").removeprefix("./").strip("/").casefold()
+
+
+def _normal(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).replace("\\", "")
+    for figure in reversed(figures(text)):
+        number = f"{float(figure.number):f}".rstrip("0").rstrip(".")
+        written = figure.text.replace(figure.digits, number, 1)
+        text = text[: figure.start] + written + text[figure.end :]
+    text = _MONTH_FIRST.sub(r"\1 \2", _DAY_FIRST.sub(r"\2 \1", text.casefold()))
+    return f" {' '.join(_TOKEN.findall(text)) or text.strip()} "
