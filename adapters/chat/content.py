@@ -7,6 +7,8 @@ reach beyond its own place.
 from dataclasses import dataclass
 from typing import Literal
 
+from adapters.chat.actions import Action
+
 Style = Literal["bold", "italic", "strike"]
 
 
@@ -48,4 +50,4 @@ class View:
     content: tuple[Block, ...] = ()
     status: str = ""
     """Plain text, for the line under the content."""
-    actions: tuple[Literal["stop", "retry"], ...] = ()
+    actions: tuple[Action, ...] = ()

@@ -3,31 +3,37 @@
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
+from adapters.chat.actions import actions_for
 from adapters.chat.content import Block, Line, Span, View
 from adapters.chat.findings import feedback_blocks, finding_lines, introduced, shortened
 from adapters.chat.inline import literal, one_line
 from adapters.chat.markdown import parse
 from adapters.chat.reviews import review_blocks, standing
+from core.assistant import Call
 from core.finding import Verdict
 from core.knowledge.source import Source
 from core.links import is_web_url, live_urls, urls_held
-from core.run import Run
+from core.run import Amendment, Run
 from core.status import counted, headline, status_line
 
-__all__ = ["View", "answer_view", "notice_view", "review_view", "verdict_view"]
+__all__ = ["View", "answer_view", "call_view", "notice_view", "review_view", "verdict_view"]
 
 _NEAREST = 3
 _EXCERPT = 200
 _QUESTION = 500
 _NAME = 200
+_OPEN_POINTS = 4
 
 
 def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) -> View:
     """The one message that shows a run, at any stage."""
     live = live_urls(run)
+    question = _quoted(run.topic, _QUESTION, live) if quote_question else []
+    if run.amendment:
+        return _amended_view(run, run.amendment, question)
     shown = _shows_text(run, show_drafts)
     content = _sections(
-        _quoted(run.topic, _QUESTION, live) if quote_question else (),
+        question,
         parse(run.answer, live) if shown else (),
         _open_findings(run, live) if shown else (),
         _texts([run.reason], live),
@@ -37,14 +43,26 @@ def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) ->
     )
     # The rest of the status line describes the draft, so it goes only with one.
     status = status_line(run) if shown else headline(run)
-    if run.outcome is None:
-        return View(content, status, ("stop",))
-    return View(content, status, ("retry",) if run.can_retry else ())
+    return View(content, status, actions_for(run, has_answer=shown and not run.clarifying))
+
+
+def _amended_view(run: Run, amendment: Amendment, question: Iterable[Block]) -> View:
+    """Staff have had the last word, so neither findings nor a reason stand beside it."""
+    if amendment.kind == "removed":
+        content = _sections(question, [Line((Span("This answer was removed."),))])
+        return View(content, headline(run), actions_for(run, has_answer=False))
+    written = run.answer if amendment.kind == "corrected" else ""
+    content = _sections(
+        question,
+        parse(run.answer, live_urls(run) | urls_held((), written)),
+        () if run.for_customer else _source_lines(run.cited_sources),
+    )
+    return View(content, headline(run), actions_for(run, has_answer=True))
 
 
 def review_view(run: Run, *, show_drafts: bool) -> View | None:
     """The message that follows the answer. It opens with the outcome, since it alone notifies."""
-    if run.outcome in (None, "cancelled"):
+    if run.outcome in (None, "cancelled") or (run.amendment and run.amendment.kind != "approved"):
         return None
     live = live_urls(run)
     reviewed = any(review.decision != "unreviewed" or review.findings for review in run.reviews)
@@ -56,6 +74,25 @@ def review_view(run: Run, *, show_drafts: bool) -> View | None:
         return None
     account = [_outcome(run, live), *review_blocks(run, live, show_drafts=show_drafts)]
     return View((*account, *kept_apart))
+
+
+def call_view(run: Run, call: Call, *, link: str = "") -> View:
+    """A call for a person. The adapter puts the pings before it; `link` leads to the answer."""
+    title = _title("A person is asked for")
+    if link:
+        title = Line((*title.spans, Span(" · "), Span("Open the thread", url=link)))
+    live = live_urls(run)
+    searched = shortened(one_line(call.searched), _EXCERPT)
+    points = [shortened(one_line(point), _EXCERPT) for point in call.open_points if point.strip()]
+    if len(points) > _OPEN_POINTS:
+        points[_OPEN_POINTS - 1 :] = [f"and {len(points) - _OPEN_POINTS + 1:,} more"]
+    return View(
+        _sections(
+            [title, *_quoted(run.topic, _QUESTION, live)],
+            _titled("Searched", _texts([searched], live)),
+            _titled("Still open", (Line(literal(point, live), lead="• ") for point in points)),
+        )
+    )
 
 
 def verdict_view(verdict: Verdict, *, about: str = "") -> View:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from adapters.chat.actions import LABELS, Action
 from adapters.chat.render import plain, render
 from adapters.chat.views import View
 from adapters.slack.api import Payload
@@ -11,7 +12,6 @@ from adapters.slack.dialect import SLACK
 STOP, RETRY = "stop", "retry"
 """The `action_id` of each button. Its `value` is the run's id, so any worker can serve a click."""
 
-_LABELS = {STOP: "Stop", RETRY: "Retry"}
 _SECTION_LIMIT = 3000
 _SECTIONS_PER_MESSAGE = 2
 # An edit's `text` may hold 4,000 bytes once escaped, with or without blocks.
@@ -67,7 +67,7 @@ def _section(text: str) -> Payload:
     return {"type": "section", "text": content, "expand": True}
 
 
-def _footer(status: str, actions: Sequence[str], run_id: str) -> list[Payload]:
+def _footer(status: str, actions: Sequence[Action], run_id: str) -> list[Payload]:
     blocks: list[Payload] = []
     if status:
         blocks.append({"type": "context", "elements": [_plain_text(status)]})
@@ -76,8 +76,8 @@ def _footer(status: str, actions: Sequence[str], run_id: str) -> list[Payload]:
     return blocks
 
 
-def _button(action: str, run_id: str) -> Payload:
-    label = _plain_text(_LABELS[action])
+def _button(action: Action, run_id: str) -> Payload:
+    label = _plain_text(LABELS[action])
     return {"type": "button", "action_id": action, "value": run_id, "text": label}
 
 

@@ -55,7 +55,7 @@ def review(run, *, show_drafts=True):
 def test_the_answer_lists_only_the_sources_it_cites():
     view = answer_view(CORRECTED, show_drafts=True)
     assert text(view) == f"{RIGHT}\n\n[1] {LINK}"
-    assert (view.status, view.actions) == ("Corrected once · checked against 1 source", ())
+    assert view.status == "Corrected once · checked against 1 source"
 
 
 def test_a_draft_is_marked_and_can_be_stopped():
@@ -69,10 +69,8 @@ def test_a_hidden_draft_leaves_only_the_stage():
     assert (text(view), view.status) == ("", "Reviewing…")
 
 
-@pytest.mark.parametrize(
-    ("outcome", "actions"), [("declined", ()), ("failed", ("retry",)), ("unreviewed", ("retry",))]
-)
-def test_without_an_answer_the_nearest_passages_are_shown(outcome, actions):
+@pytest.mark.parametrize("outcome", ["declined", "failed", "unreviewed"])
+def test_without_an_answer_the_nearest_passages_are_shown(outcome):
     view = answer_view(RUNNING.but(outcome=outcome, reason="No luck."), show_drafts=False)
     *lines, excerpt = text(view).split("\n")
     assert lines == [
@@ -85,7 +83,6 @@ def test_without_an_answer_the_nearest_passages_are_shown(outcome, actions):
     ]
     assert excerpt.endswith("…")
     assert len(excerpt) < 210
-    assert view.actions == actions
 
 
 def test_an_unreviewed_draft_ships_where_drafts_are_shown():
