@@ -75,7 +75,7 @@ def refusal(name: str, size: int) -> str:
 
 
 def document_from(name: str, content: Content) -> Document | Skipped:
-    path = f"{name}#{_clean(content.part)}" if content.part else name
+    path = f"{name}#{content.part}" if content.part else name
     title, blocks = _titled(content)
     passages: list[Passage] = []
     size = 0

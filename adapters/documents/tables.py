@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from adapters.documents.content import UnreadableError
 from adapters.documents.limits import MAX_CELLS, MAX_ROWS
@@ -61,7 +62,10 @@ def table_of(lines: Sequence[Line]) -> Table:
     used = sorted({column for line in lines[start:] for column in line.cells})
     check_size(cells=len(used) * len(lines) // 5)  # Four in five cells may be empty.
     header, body = lines[start], lines[start + 1 :]
-    columns = tuple(" ".join(header.cells.get(column, "").split()) for column in used)
+    names = header.cells
+    if both := _two_row_names(lines[start : start + 3], used):
+        names, body = both, body[1:]
+    columns = tuple(" ".join(names.get(column, "").split()) for column in used)
     warnings: tuple[str, ...] = ()
     if _is_data(header):
         columns, body = (), lines[start:]
@@ -92,6 +96,28 @@ def _header_index(lines: Sequence[Line]) -> int:
         if _lacks_only_the_corner(lines[index], lines[index + 1]):
             return index
     return 0
+
+
+def _two_row_names(lines: Sequence[Line], used: list[int]) -> dict[int, str]:
+    """A second row of names holds units, or divides names that span several columns."""
+    if len(lines) < 3 or lines[1].number > lines[0].number + 1:
+        return {}
+    upper, lower, data = (line.cells for line in lines)
+    key = used[0]
+    has_own_key = key in lower and lower[key] != upper.get(key)
+    if has_own_key or key not in data or upper == lower or any(map(is_figure, lower.values())):
+        return {}
+    over_figures = all(len(unit) <= 12 and is_figure(data.get(n, "")) for n, unit in lower.items())
+    if over_figures and key not in lower and lower.keys() <= upper.keys():
+        units = {n: unit.strip("()[]-–") for n, unit in lower.items()}
+        return {**upper, **{n: f"{upper[n]} ({unit})" for n, unit in units.items() if unit}}
+    spread = list(accumulate((upper.get(n, "") for n in used), lambda left, own: own or left))
+    if len(set(spread)) == len(spread):
+        return {}
+    return {
+        n: " ".join(dict.fromkeys((name, lower.get(n, ""))))
+        for n, name in zip(used, spread, strict=True)
+    }
 
 
 def _lacks_only_the_corner(line: Line, below: Line) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 from adapters.documents.content import UNPUBLISHED, Content, UnreadableError
 from adapters.documents.decoding import decode
@@ -31,7 +32,9 @@ def read(data: bytes) -> Iterator[Content]:
     warnings = decoded.warnings
     for fields in _articles(values):
         title = " ".join(_first(fields, _TITLES).split())
-        key = _first(fields, ("id", "slug")) or title or "article"
+        # Words only, so that no key looks like another's count, or changes when it is stored.
+        name = normalize("NFC", _first(fields, ("id", "slug")) or title)
+        key = " ".join(re.findall(r"[\w-]+", name))[:200] or "article"
         seen[key] += 1
         part = key if seen[key] == 1 else f"{key} ({seen[key]})"
         yield _content(fields, title, part, warnings)

@@ -103,7 +103,7 @@ class _Page:
                 yield from self._html(token.content)
 
     def _html(self, source: str) -> list[Block]:
-        if source.lstrip().startswith("<!--") and source.rstrip().endswith("-->"):
+        if source.lstrip().startswith("<!--") and not source.partition("-->")[2].strip():
             return []
         from adapters.documents.formats import html
 

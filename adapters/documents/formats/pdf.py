@@ -1,18 +1,17 @@
 """PDFs that hold text."""
 
-import ctypes
-import math
 import re
 import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
-import pypdfium2 as pdfium
+import pypdfium2 as pdfium  # type: ignore[import-untyped]
 from pypdfium2 import raw
 
 from adapters.documents.content import Content, UnreadableError
-from adapters.documents.formats.pdf_layout import TextLine, blocks_of
+from adapters.documents.formats.pdf_layout import blocks_of
+from adapters.documents.formats.pdf_lines import TextLine, lines_on
 from adapters.documents.limits import (
     MAX_PAGES,
     MAX_PDF_STREAM_BYTES,
@@ -74,28 +73,5 @@ def _pages(document: pdfium.PdfDocument) -> Iterator[list[TextLine]]:
             characters += text.count_chars()
             if characters > MAX_TEXT_BYTES:
                 raise UnreadableError(f"its text is {too_large(MAX_TEXT_BYTES)}")
-            lines = list(_lines(text))
+            lines = lines_on(text)
         yield lines
-
-
-def _lines(page: pdfium.PdfTextPage) -> Iterator[TextLine]:
-    offset = 0
-    for line in page.get_text_range().split("\r\n"):
-        units = len(line.encode("utf-16-le", "replace")) // 2
-        if line.strip():
-            first, last = offset + len(line) - len(line.lstrip()), offset + units - 1
-            last -= len(line) - len(line.rstrip())
-            size, top = _measure(page, first)
-            last_size, bottom = _measure(page, last)
-            yield TextLine(line.strip(), min(size, last_size), top, bottom)
-        offset += units + 2
-
-
-def _measure(page: pdfium.PdfTextPage, offset: int) -> tuple[float, float]:
-    """A character's size as it is drawn, and the height of its baseline."""
-    index = raw.FPDFText_GetCharIndexFromTextIndex(page, offset)
-    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    raw.FPDFText_GetMatrix(page, index, matrix)
-    raw.FPDFText_GetCharOrigin(page, index, x, y)
-    size = raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)
-    return round(size, 1), y.value
