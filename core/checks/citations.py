@@ -14,6 +14,7 @@ from core.finding import Finding
 from core.status import counted
 
 _FOOTNOTE = re.compile(r"^[ \t>*-]*\[(\d{1,3})\]:? \S", re.M)
+_LEADS_IN = re.compile(r"\b(?:and|but|while|whereas|according to|per|source) +$", re.I)
 _MOST_CITATIONS = 200
 _FEWEST_WORDS = 3
 _CLEARLY_SUPPORTS = 0.75
@@ -55,7 +56,9 @@ def _vouched_for(run: Citation, runs: list[Citation], sentence: Sentence) -> str
     start = max([sentence.start, *(other.end for other in runs if other.end <= run.start)])
     end = min([sentence.end, *(other.start for other in runs if other.start >= run.end)])
     before = sentence.text[start - sentence.start : run.start - sentence.start]
-    return before if words(before) else sentence.text[start - sentence.start : end - sentence.start]
+    if words(before) and not _LEADS_IN.search(before):
+        return before
+    return sentence.text[run.end - sentence.start : end - sentence.start]
 
 
 def _missing(mark: Citation, missing: list[int], claim: str, draft: Draft) -> Finding:
@@ -79,11 +82,11 @@ def _missing(mark: Citation, missing: list[int], claim: str, draft: Draft) -> Fi
 
 def _misplaced(mark: Citation, claim: str, draft: Draft) -> Iterator[Finding]:
     evidence, own = evidence_for(draft), set(words(claim))
-    if weight(own) < _FEWEST_WORDS:
+    stated = {f.value for f in figures(claim) if not f.in_words}
+    if not own or weight(own) + len(stated) < _FEWEST_WORDS:
         return
     cited = [source for source in draft.sources if source.number in mark.numbers]
     share = len(own & set().union(*(evidence.words_of[s.number] for s in cited))) / len(own)
-    stated = {f.value for f in figures(claim) if not f.in_words}
     held = set().union(*(evidence.values_of[source.number] for source in cited))
     doubt = Finding(
         check="citations",

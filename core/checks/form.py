@@ -7,7 +7,7 @@ from core.checks.draft import Draft
 from core.finding import Finding
 from core.sentences import sentences, without_code
 
-_STUTTER = re.compile(r"(?<!\S)([^\W\d_][^\n]{1,60}?\s)\1{5,}+")
+_STUTTER = re.compile(r"(?<!\S)([^\W\d_][^\n|]{1,60}?\s)\1{5,}+")
 _SHORTEST_REPEAT = 30
 
 

@@ -13,6 +13,7 @@ from core.checks.support.vocabulary import words
 from core.finding import Finding
 
 _MOST_FIGURES = 150
+_MOST_HOLDERS = 20
 _LARGEST_COUNT = 10
 _LARGEST_IN_WORDS = 100
 _LABEL = re.compile(
@@ -27,7 +28,11 @@ _ROUGHLY = re.compile(
 )
 _RESULT = re.compile(r"(?:[=≈]|\bequals) *$")
 _OPERAND = re.compile(r"\d[^=≈]{0,12}[-+×x*/÷][^=≈]{1,40}[=≈]")
-_EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.|say,|if you|z\. ?B\.)|例如|比如", re.I)
+_EXAMPLE = re.compile(
+    r"\b(?:for (?:example|instance)|e\.g\.|say,|if you (?:have|had|buy|need|add) \d"
+    r"|z\. ?B\.)|例如|比如",
+    re.I,
+)
 _COMPUTED = re.compile(
     r"\b(?:total\w*|together|combined|sum|in all|difference|more|less|longer|left|remain\w*|extra"
     r"|sav(?:e|es|ing)|so|insgesamt)\b|共",
@@ -62,7 +67,8 @@ class _Ledger:
         texts = [line.text for line in self._evidence.lines]
         self._sourced = Known(texts, same_language=same)
         self._asked = Known([draft.question], same_language=same)
-        self.given = with_ranges(draft.question)
+        self.given = list(with_ranges(draft.question)[-_MOST_FIGURES:])
+        self._kinds_asked = set(map(kind, self.given))
 
     def judge(self, figure: Figure, claim: str) -> Finding | None:
         before = claim[max(0, figure.start - 20) : figure.start]
@@ -91,29 +97,35 @@ class _Ledger:
 
     def _is_asked_sum(self, figure: Figure) -> bool:
         """A price for the asker's 12 seats isn't the source's price for one."""
-        return any(kind(f) != kind(figure) for f in with_ranges(self._draft.question))
+        return bool(self._kinds_asked - {kind(figure)})
 
     def _rival(self, figure: Figure, claim: str) -> Rival[Figure] | None:
-        stated = {f.value for f in with_ranges(claim)}
+        stated = {(f.value, kind(f)) for f in with_ranges(claim)[:_MOST_FIGURES]}
 
         def offered(line: Line) -> list[Figure]:
             alike = [f for f in with_ranges(line.text) if _can_replace(f, figure)]
             if any(f.value == figure.value and kind(f) == kind(figure) for f in alike):
                 return [figure]
-            return list({f.value: f for f in alike if f.value not in stated}.values())
+            return list({f.value: f for f in alike if (f.value, kind(f)) not in stated}.values())
 
-        subject = claim[: figure.start] + " " + claim[figure.label_end :]
-        other = rival(subject, self._evidence, offered)
+        other = rival(_without(figure, claim), self._evidence, offered)
         return other if other and other.value is not figure else None
 
     def _mixed_up(self, figure: Figure, claim: str, other: Rival[Figure]) -> Finding | None:
         """The sources have the figure, but perhaps for something else."""
-        holders = self._evidence.lines_with.get(figure.value)
-        if not holders or Known([other.line.text], same_language=True).holds(figure, roughly=True):
+        if Known([other.line.text], same_language=True).holds(figure, roughly=True):
             return None
-        is_sure = set(words(claim)) <= other.line.words and all(
-            is_about_another(claim, line) for line in holders
-        )
+        lines = self._evidence.lines_with.get(figure.value, [])[:_MOST_HOLDERS]
+        holders = [
+            line
+            for line in lines
+            if any(
+                f.value == figure.value and kind(f) == kind(figure) for f in with_ranges(line.text)
+            )
+        ]
+        subject = set(words(_without(figure, claim)))
+        is_sure = subject <= other.line.words and bool(lines)
+        is_sure = is_sure and all(is_about_another(claim, line) for line in holders)
         return _contradicted(figure, claim, other, 0.8 if is_sure else 0.25, is_safe=is_sure)
 
     def _echoed(self, figure: Figure, claim: str, other: Rival[Figure] | None) -> Finding | None:
@@ -131,9 +143,12 @@ class _Ledger:
         is_measured = figure.unit or figure.currency or figure.percent
         if not is_measured and figure.value <= _LARGEST_COUNT:
             return 0.15
-        is_translated = not self._evidence.same_language and figure.value <= _LARGEST_IN_WORDS
+        is_spoken = figure.unit.dimension == "time" if figure.unit else not is_measured
+        is_translated = (
+            is_spoken and figure.value <= _LARGEST_IN_WORDS and not self._evidence.same_language
+        )
         is_constant = _OPERAND.search(claim) and not figure.currency
-        if is_translated or is_constant or _EXAMPLE.search(claim[: figure.start]):
+        if is_translated or is_constant or _EXAMPLE.search(claim[: figure.end]):
             return 0.35
         return 0.75 if is_measured else 0.6
 
@@ -142,6 +157,10 @@ def _is_no_fact(figure: Figure, claim: str) -> bool:
     if figure.in_words and figure.value <= 1 and not figure.unit:
         return True
     return bool(_LABEL.search(claim[max(0, figure.start - 40) : figure.start]))
+
+
+def _without(figure: Figure, claim: str) -> str:
+    return f"{claim[: figure.start]} {claim[figure.label_end :]}"
 
 
 def _can_replace(other: Figure, figure: Figure) -> bool:

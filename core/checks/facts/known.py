@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import permutations
 
 from core.checks.reading.figures import Figure, figures
@@ -71,10 +72,13 @@ class Known:
         ours, theirs = _measure(figure), _measure(other)
         if ours and theirs:
             return ours == theirs or {ours, theirs} in _SAME_MEASURE
-        if not (figure.unit and other.noun and self._same_language and other.noun.isascii()):
+        if not (figure.unit and other.noun and other.noun.isascii()):
+            return True
+        # Every language writes MB, but each has its own word for days.
+        if not self._same_language and figure.unit.dimension != "data":
             return True
         is_spelled_out = figure.unit.dimension in ("temperature", "speed")
-        return is_spelled_out or figure.unit in self._named or other.noun[0] == figure.noun[:1]
+        return is_spelled_out or figure.unit in self._named or other.noun[:2] == figure.noun[:2]
 
     def _is_like(self, figure: Figure, value: Fraction) -> bool:
         return any(_measure(o) == _measure(figure) for o in self._by_value[value].values())
@@ -88,7 +92,8 @@ def kind(figure: Figure) -> str:
     return _measure(figure) or ("a year" if figure.is_year else f"a count of {figure.noun}")
 
 
-def with_ranges(text: str) -> list[Figure]:
+@lru_cache(maxsize=16)
+def with_ranges(text: str) -> Sequence[Figure]:
     """The figures, with the 10 of "10 to 12 minutes" in minutes, too."""
     found = figures(text)
     for index in range(len(found) - 2, -1, -1):
@@ -106,6 +111,7 @@ def follows(figure: Figure, given: Sequence[Figure], sourced: Sequence[Figure]) 
     Nearly any number is the product of two others, so all but a sum or a difference must start
     from a `given` figure: one in the question, or earlier in the draft.
     """
+    given, sourced = given[-_MOST_OPERANDS:], sourced[-_MOST_OPERANDS:]
     operands = list({(f.value, kind(f)): f for f in [*sourced, *given]}.values())[-_MOST_OPERANDS:]
     started = {f.value for f in given}
     for one, other in permutations(operands, 2):
@@ -175,7 +181,7 @@ def _every_reading(text: str) -> list[Figure]:
     spelled = _CHINESE_NUMBER.sub(lambda number: f" {_chinese(number[0])}", text)
     for pattern, digits in _SPELLED.items():
         spelled = re.sub(pattern, digits, spelled, flags=re.I)
-    return with_ranges(text) + with_ranges(spelled)
+    return [*with_ranges(text), *with_ranges(spelled)]
 
 
 def _chinese(number: str) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from core.checks.draft import Draft
+from core.checks.facts.rivals import rival
 from core.checks.reading.assertions import LINK, QUOTATION, Sentence
 from core.checks.support.claims import quoted
 from core.checks.support.evidence import evidence_for, plain
@@ -17,8 +18,8 @@ _MOST_OF_A_KIND = 100
 _SHORTEST_QUOTATION = 4
 _ADDRESS = re.compile(rf"{LINK.pattern}|(?<![\w.+-])[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+", re.A)
 _VERSION = re.compile(
-    r"(?<![\w.])(?:(?:v|(?<=[Vv]ersion ))\d+(?:\.\d+)+|(?!\d{1,3}(?:\.\d{3})+\b|\d\d?\.\d\d?\.\d{4})"
-    r"\d+(?:\.\d+){2,})(?!\w)",
+    r"(?<![\w.])(?:(?:v|(?<=[Vv]ersion ))\d+(?:\.\d+)+"
+    r"|(?!\d{1,3}(?:\.\d{3})+\b|\d\d?\.\d\d?\.\d{4})\d+(?:\.\d+){2,})(?!\w)",
     re.A,
 )
 _FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*\w", re.A)
@@ -31,6 +32,7 @@ _PLACEHOLDER = re.compile(r"(?<![a-z])(?:example|your|my|sample|foo|localhost|xx
 _ATTRIBUTED = re.compile(
     r"\b(?:sa(?:ys?|id)|states?|stated|reads?|writes?|wrote|according)\b", re.I
 )
+_AS_AN_EXAMPLE = re.compile(r"\b(?:as|like|e\.g\.|example),? $")
 _OMISSION = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
@@ -43,7 +45,7 @@ def find(draft: Draft, claims: Sequence[Sentence]) -> Iterator[Finding]:
     text = "".join(asserted)
     yield from _addresses(text, held)
     text = _ADDRESS.sub(_blank, text)
-    yield from _versions(text, held, draft)
+    yield from _versions(claims, held, draft)
     yield from _options(text, held)
     yield from _flags_in_code(draft.text, text, held)
     if evidence_for(draft).same_language:
@@ -68,20 +70,25 @@ def _addresses(text: str, held: str) -> Iterator[Finding]:
             yield _doubt(match, "No source gives this address.", 0.8)
 
 
-def _versions(text: str, held: str, draft: Draft) -> Iterator[Finding]:
-    known = set(re.findall(r"\d+(?:\.\d+)+", held))
-    for match in _first(_VERSION, text):
+def _versions(claims: Sequence[Sentence], held: str, draft: Draft) -> Iterator[Finding]:
+    dotted = {tuple(number.split(".")) for number in re.findall(r"(?<!\d)\d+(?:\.\d+)+", held)}
+    # "2.4" follows from 2.4.1, and so does "2.4.0" from 2.4.
+    known = {".".join([*parts, "0"][:length]) for parts in dotted for length in range(2, 7)}
+    stated = [
+        (c, match) for c in claims for match in _VERSION.finditer(_ADDRESS.sub(_blank, c.text))
+    ]
+    for claim, match in stated[:_MOST_OF_A_KIND]:
         number = match[0].removeprefix("v")
-        if number.removesuffix(".0") in known or any(
-            f"{k}.".startswith(f"{number}.") for k in known
-        ):
+        if number in known:
             continue
-        around = text[max(0, match.start() - 60) : match.end() + 60]
-        lines = evidence_for(draft).nearest(words(around))
         found = _doubt(match, "No source gives this version.", 0.75)
-        yield found.but(
-            evidence=next((x.as_evidence for x in lines if _VERSION.search(x.text)), "")
-        )
+        if other := rival(
+            claim.text, evidence_for(draft), lambda line: _VERSION.findall(line.text)
+        ):
+            fix = match[0].replace(number, other.value.removeprefix("v"))
+            is_safe = other.is_clear and other.value.removeprefix("v") not in claim.text
+            found = found.but(evidence=other.line.as_evidence, fix=fix if is_safe else None)
+        yield claim.place(found, draft.text)
 
 
 def _options(text: str, held: str) -> Iterator[Finding]:
@@ -118,12 +125,10 @@ def _quotations(claims: Sequence[Sentence], held: str, draft: Draft) -> Iterator
         parts = _OMISSION.split(match[0].replace(HIDDEN, "…"))
         if all(_squeezed(part) in everything for part in parts):
             continue
-        is_cited = citations(quoted(claim, draft.text))
-        is_quoted = _ATTRIBUTED.search(claim.text[: match.start()]) or is_cited
-        is_sure = is_quoted and len(match[0].split()) >= _SHORTEST_QUOTATION
-        is_sure = is_sure and not re.search(
-            r"\b(?:as|like|e\.g\.|example),? $", claim.text[: match.start()]
-        )
+        before = claim.text[: match.start()]
+        is_attributed = _ATTRIBUTED.search(before) or citations(quoted(claim, draft.text))
+        is_long = len(match[0].split()) >= _SHORTEST_QUOTATION
+        is_sure = is_attributed and is_long and not _AS_AN_EXAMPLE.search(before)
         nearest = evidence_for(draft).nearest(words(match[0]), 1)
         doubt = _doubt(match, "No source has these exact words.", 0.7 if is_sure else 0.35)
         yield claim.place(doubt.but(evidence="".join(x.as_evidence for x in nearest)), draft.text)

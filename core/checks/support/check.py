@@ -14,6 +14,7 @@ from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.language import ENGLISH
 from core.checks.support.vocabulary import weight, words
 from core.finding import STRONG_DOUBT, Finding
+from core.sentences import HIDDEN
 
 
 class Signs(NamedTuple):
@@ -28,9 +29,11 @@ class Signs(NamedTuple):
     """The share of its neighbouring words that are nowhere neighbours in the sources."""
     new_name: float
     """1 if one of the new words is a name."""
+    sums_up: float
+    """1 if it opens as a conclusion does, which says the same again in words of its own."""
 
 
-WEIGHTS = Signs(-2.42, 0.76, 2.14, 1.56, 1.12)
+WEIGHTS = Signs(-2.39, 0.78, 2.27, 1.5, 1.11, 0)
 """Of a logistic regression. `bench/support.py` fits and prints them."""
 
 _FEWEST_NEW_WORDS = 3
@@ -38,6 +41,10 @@ _MOST_WORDS_REPHRASED = 5
 _FOREIGN_SHARE = 0.7
 _WORDS_SHOWN = 6
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
+_CONCLUSION = re.compile(
+    r"\W*(?:therefore|so|thus|hence|overall|in (?:summary|conclusion|short)|to sum\w*)\b", re.I
+)
+_TITLE = re.compile(r" *(?:[A-Z][\w'’-]* *){1,6}")
 _WORD = re.compile(r"[\w'’]+")
 
 
@@ -75,12 +82,18 @@ def signs(draft: Draft) -> Iterator[tuple[Sentence, Signs]]:
             new_share=weight(new) / (weight(set(run)) + 1),
             new_pairs=len(pairs - evidence.neighbours) / (len(pairs) + 1),
             new_name=not new.isdisjoint(words(" ".join(names))),
+            sums_up=bool(_CONCLUSION.match(claim.text)),
         )
         yield claim, found
 
 
 def _is_heading(claim: Sentence, text: str) -> bool:
-    return text[max(0, claim.start - 2) : claim.start] == "# " or claim.text.endswith((":", "："))
+    """Or a lead-in, or a signature: a few words on a line of their own, without a stop."""
+    before = text[max(0, claim.start - 2) : claim.start]
+    if before == "# " or claim.text.rstrip().endswith((":", "：")):
+        return True
+    is_alone = "\n" in text and (not before or before.endswith("\n"))
+    return is_alone and bool(_TITLE.fullmatch(claim.text))
 
 
 def _may_be_rephrased(claim: Sentence, own: set[str], new: set[str], evidence: Evidence) -> bool:
@@ -92,8 +105,12 @@ def _may_be_rephrased(claim: Sentence, own: set[str], new: set[str], evidence: E
         return True
     if weight(new) > _MOST_WORDS_REPHRASED:
         return False
-    stated = {f.value for f in figures(claim.text) if f.unit or f.currency or f.percent}
-    return any(f.value in stated for line in evidence.nearest(own) for f in line.figures)
+    # It repeats a figure, a link or a name in code, which the check of facts holds to the sources.
+    stated = {f.value for f in figures(claim.text) if f.unit or f.currency or f.value > 10}
+    near = [figure for line in evidence.nearest(own) for figure in line.figures]
+    if any(figure.value in stated for figure in near):
+        return True
+    return HIDDEN in claim.text or "@" in claim.text
 
 
 def _lacking(claim: Sentence, own: set[str], new: set[str], evidence: Evidence) -> str:

@@ -33,12 +33,16 @@ _COURTESY = re.compile(
     r"|\b(?:thanks|thank you|sorry|apologi[sz]e|apologies|appreciate|hope|hesitate|feel free"
     r"|let (?:me|us) know|(?:happy|glad|here|pleased) to (?:help|assist|hear)|look forward"
     r"|(?:I|we) (?:\w+ )?understand|(?:further|other|more|any) (?:questions|help|assistance)"
+    r"|frustrat\w+|annoying|inconvenience|patience|(?:value|valued) (?:your?|customer)"
     r"|anything else|reach(?:ing)? out|(?:get|getting) (?:back to|in touch)"
     r"|danke?|leid|entschuldig\w+|weiteren? Fragen|merci|désolée?s?|gracias|lamentamos)\b"
+    r"|^\W*(?:hi|hello|hey|hallo|good \w+|guten \w+)\b[^,.!]{0,40}"
     r"|谢谢|感谢|抱歉|您好|如有|如果您还有|祝您",
     re.I,
 )
-_TURN = re.compile(r"[,;—] ?(?:but|however|aber)\b|但是?", re.I)
+_TURN = re.compile(
+    r"[,;—] ?(?:(?:but|however|aber)\b|(?:and |so )?(?=(?:I|we|you|your|our)\b))|但是?", re.I
+)
 _LIST_OF_SOURCES = re.compile(r"^[ \t>*-]*\[\d{1,3}\]:? ", re.M)
 
 

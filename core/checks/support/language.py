@@ -11,7 +11,8 @@ ENGLISH = "en"
 
 _COMMON = {
     ENGLISH: "the of and is are you your with for that this can be it not from by or to have we "
-    "has does how what which our they their at any but if there when within up were",
+    "has does how what which our they their at any but if there when within up were "
+    "yes on get many much long should would must each",
     "de": "der die das und ist sind nicht mit für von ein eine sie wir werden kann können auf zu",
     "fr": "le la les des et est sont pas vous nous pour dans une du au avec être sur",
     "es": "el la los las y es son para con una del por puede su que se",
@@ -23,6 +24,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 3_000
 _LEAST_SHARE = 0.06
 _SHARED_WORDS = 0.4
+_SHORT = 12
+_ONLY_ENGLISH = re.compile(r"\b(?:the|and|you|your|with|this|that|what|how|yes)\b|n['’]t\b", re.I)
 
 
 def shares_language(draft: Draft) -> bool:
@@ -38,7 +41,11 @@ def shares_language(draft: Draft) -> bool:
 
 def language_of(draft: Draft) -> str:
     """A draft that is too short to tell is taken to be in the language of its question."""
-    return _language(draft.text) or _language(f"{draft.question[-_SAMPLE // 10 :]} {draft.text}")
+    own = _language(draft.text)
+    found = _WORD.findall(draft.text[:_SAMPLE])
+    if own or len(found) > _SHORT or sum(not word.isascii() for word in found) > 1:
+        return own
+    return _language(f"{draft.question[-_SAMPLE // 10 :]} {draft.text}")
 
 
 def _language(text: str) -> str:
@@ -53,5 +60,7 @@ def _language(text: str) -> str:
     hits = {code: [counts[word] for word in common.split()] for code, common in _COMMON.items()}
     best = max(hits, key=lambda code: sum(hits[code]))
     # One word may be chance: "to" is Polish too, and "for" Danish.
-    is_clear = counts["the"] or sum(map(bool, hits[best])) > 1
+    is_clear = (best == ENGLISH and _ONLY_ENGLISH.search(text, 0, _SAMPLE)) or sum(
+        map(bool, hits[best])
+    ) > 1
     return best if is_clear and sum(hits[best]) >= _LEAST_SHARE * len(found) else ""

@@ -29,7 +29,8 @@ simple simply since situation someone something sometimes source specific specif
 still suggest summarize summary sure take text therefore thing third though through throughout thus
 time tip together toward try two three type typically under unfortunately unless until up upon us
 use usually variety various via want way well whereas within without work yes yet cannot
-effective effectively expect primarily situation condition yourself everyone 可 以 能 会 您 也 都 就
+effective effectively expect primarily situation condition yourself everyone afraid outside
+可 以 能 会 您 也 都 就
 """
 # Each line is read as one word.
 _SYNONYMS = """
@@ -68,6 +69,7 @@ configure configuration setup
 app application
 photo picture image
 child children kid
+period window deadline
 person people individual
 """
 _HAN = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
