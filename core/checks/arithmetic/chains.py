@@ -22,12 +22,24 @@ _NO_LABEL = re.compile(
 )
 _ALTERS = re.compile(
     r"half|twice|double|triple|thirds?|quarters?|root|sqrt|squared?|cubed?|factorial|log|ln|sin"
-    r"|cos|tan|[ap]\.?m\.?|pi|π|than|negative|off|remainder|rem|r|choose|power|dozens",
+    r"|cos|tan|[ap]\.?m\.?|pi|π|than|negative|off|remainder|rem|r|choose|power|dozens"
+    r"|usable|compounded|dimes?|nickels?|penn(?:y|ies)",
     re.I,
 )
 _ADJUSTED = re.compile(
     r"[^.;,\d]{0,20}?\b(?:including|incl|after|with|net of)\b[^;,]{0,20}?"
     r"(?:tax|VAT|discount|fee|shipping|credit|tip|coupon)"
+)
+_CONTINUES = re.compile(
+    r"\d(?: [a-z]+){0,3} (?:of|for|with|in|at) $|\d and $"
+    r"|\d ?(?:feet|foot|ft|hours?|lbs?|pounds?) $"
+)
+_BEGAN_IN_WORDS = re.compile(
+    r"\b(?:sum|total|product|difference|average) (?:of|between) \S+ and $"
+    r"|\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)(?:[ur]+ary|ch|il|e|y|ust|\w*ber)? $"
+)
+_NAME_BEFORE = re.compile(
+    r"\b(?!So|Th|Hence|And|Add|Total|Now|It|First|Next|Final)[a-z]?[A-Z]\w+ $"
 )
 _OTHER_SYSTEM = re.compile(r"\b(?:binary|hex\w*|octal|base[- ]\d+|mod|modulo|xor|clock)\b", re.I)
 
@@ -165,6 +177,8 @@ def _follows_operand(token: Token, *, words: int, depth: int) -> bool:
 def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
     if left.is_result or _is_range(left, right) or _has_unknown(left, right):
         return False
+    if _is_fragment(left, right, sentence):
+        return False
     if _is_share(left, right) or _is_adjusted(left, right, sentence):
         return False
     if any(evaluate(side.tokens, Reading()) is None for side in (left, right)):
@@ -175,6 +189,10 @@ def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
     is_money = any(figure.currency for figure in left.figures)
     signs = {operator.text.lower() for operator in left.operators}
     is_sum = bool(signs - {"x", "/", "-", "–"}) or (is_money and "x" in signs)
+    is_spaced = all(sentence[each.start - 1] == " " for each in left.operators)
+    descends = left.figures[0].value > left.figures[-1].value
+    if is_spaced and not right.labels and not left.labels and (descends or "x" in signs):
+        is_sum = True
     is_plain = is_money or all(unit_named(label) for label in left.labels)
     compares = re.match(
         r" ?(?:more|less|fewer|\w+er than|times|or\b)", sentence[right.figures[0].end :]
@@ -189,6 +207,29 @@ def _is_range(left: Side, right: Side) -> bool:
     low, high = left.figures
     written_so = high.start - low.end == 1 or bool(left.labels) or low.is_year
     return written_so and low.value < high.value and right.tokens[0].kind == "figure"
+
+
+def _is_fragment(left: Side, right: Side, sentence: str) -> bool:
+    """Whether the words around the sides hold a part of the calculation."""
+    before, first = sentence[max(0, left.start - 60) : left.start], left.figures[0]
+    adds = any(sign.kind in "+-" for sign in left.operators)
+    if _CONTINUES.search(before) and (adds or left.labels or left.tokens[1].kind == "/"):
+        return True
+    # "Office 365 × 10 users = $125" multiplies no 365.
+    is_priced = right.figures[0].currency and not any(each.currency for each in left.figures)
+    if _BEGAN_IN_WORDS.search(before) or (is_priced and _NAME_BEFORE.search(before)):
+        return True
+    # "1, 000" is split in two, "2-1/2" may be two and a half, and "1 hour and 30 minutes" goes on.
+    return bool(
+        first.digits.startswith("00")
+        or re.match(r"\d+-[1-7]/[2348]\b", sentence[left.start :])
+        or (
+            right.figures[-1].unit
+            and re.match(
+                r",? and \d+ ?(?:min|sec|hour|inch|day|month|oz|ounce)", sentence[right.end :]
+            )
+        )
+    )
 
 
 def _is_share(left: Side, right: Side) -> bool:
@@ -231,7 +272,11 @@ def _is_adjusted(left: Side, right: Side, sentence: str) -> bool:
 def _has_unknown(left: Side, right: Side) -> bool:
     """A lone letter is a variable, unless it is a unit on both sides."""
     letters = [
-        {label for label in side.labels if len(label.strip("/ ")) == 1 and label.isascii()}
+        {
+            label
+            for label in (each.rstrip("²³") for each in side.labels)
+            if len(label.strip("/ ")) == 1 and label.isascii()
+        }
         - ({"I"} if side is right else set())
         - ({"a"} if side.labels[-1:] != ["a"] and len(side.labels) > 1 else set())
         for side in (left, right)

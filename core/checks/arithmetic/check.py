@@ -1,8 +1,10 @@
 """Wrong calculations, and the places where their results are used."""
 
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from core.checks.arithmetic.chains import Side, chains
@@ -19,7 +21,9 @@ _SUPPOSED = re.compile(
     r"|(?<!means )(?<!so )(?<!see )(?<!find )(?<!note )(?<!know )that) $",
     re.I,
 )
+_IN_COLUMN = re.compile(r"\d[^\n]{0,20}\n *\+ +\Z")
 _MAX_SLIPS = 20
+_REMEMBERED_RESULTS = 4
 _LONGEST_RUN = 1_000
 
 
@@ -35,6 +39,7 @@ def find(draft: Draft) -> Iterator[Finding]:
     sentences = _sentences(draft.text)
     slips: list[Slip] = []
     calculated: set[int] = set()
+    worked_out: deque[Fraction] = deque(maxlen=_REMEMBERED_RESULTS)
     given = {figure.value for figure in figures(draft.question)}
     for sentence in sentences:
         for wrong in filter(None, map(wrong_conversion, conversions(sentence.text))):
@@ -43,9 +48,16 @@ def find(draft: Draft) -> Iterator[Finding]:
             calculated.update(range(sentence.start + start, sentence.start + end))
             if _SUPPOSED.search(sentence.text, max(0, start - 12), start):
                 continue
+            if (
+                slip
+                and slip.finding.fix is not None
+                and _may_be_a_typo(slip, given, worked_out, draft)
+            ):
+                slip = Slip(slip.finding.but(fix=None))
             given |= inputs
             if not slip:
                 given |= results
+                worked_out.extend(results)
                 slips[:] = [s for s in slips if s.result and s.result.value not in results]
                 continue
             yield sentence.place(slip.finding, draft.text)
@@ -78,15 +90,41 @@ def _calculations(sentence: str, slips: list[Slip]) -> Iterator[_Calculation]:
 
 
 def _sentences(text: str) -> list[Sentence]:
-    """A line that begins with "=" goes on from the one before."""
+    """A line that begins with "=" goes on from the one before, unless that is one of a column."""
     joined: list[Sentence] = []
     for sentence in own_words(text):
-        if joined and sentence.text.startswith(("=", "≈")) and len(joined[-1].text) < _LONGEST_RUN:
+        if _IN_COLUMN.search(text, max(0, sentence.start - 40), sentence.start):
+            continue
+        goes_on = joined and sentence.text.startswith(("=", "≈"))
+        is_listed = goes_on and text.endswith("- ", 0, joined[-1].start)
+        if goes_on and not is_listed and len(joined[-1].text) < _LONGEST_RUN:
             both = with_lead_in([joined[-1], sentence], text)
             joined[len(joined) - (both != sentence) :] = [both]
         else:
             joined.append(sentence)
     return joined
+
+
+def _may_be_a_typo(
+    slip: Slip, given: set[Fraction], worked_out: Iterable[Fraction], draft: Draft
+) -> bool:
+    """Whether the result may be the right part, and an input the wrong one.
+
+    So it is where a source gives the result, or an earlier result in place of a figure that comes
+    from nowhere makes the calculation hold.
+    """
+    if not (result := slip.result):
+        return False
+    stated = re.compile(rf"(?<![\d.,]){re.escape(result.text)}(?![.,]?\d)")
+    if len(result.text) > 2 and any(stated.search(source.text) for source in draft.sources):
+        return True
+    quote = slip.finding.quote
+    new = [figure for figure in figures(quote)[:-1] if figure.value not in given]
+    for figure, value in product(new[:_REMEMBERED_RESULTS], worked_out):
+        tried = quote[: figure.start] + figure.rewritten(value) + quote[figure.end :]
+        if any(not slip_in(chain, tried) for chain in chains(tried)):
+            return True
+    return False
 
 
 def _origin(figure: Figure, slips: list[Slip]) -> Slip | None:

@@ -18,7 +18,12 @@ _PART_BEFORE = re.compile(
     r"(?:[\d)] ?(?:[-–+*×x/÷]|to|and|or)|[+*×÷]| x|\d ?(?:[a-z]+|['’]),?(?: and)?) ?$"
 )
 _PART_AFTER = re.compile(
-    r",? ?(?:and )?\d| ?[-+*×/÷]| (?:x|per|an?|each|of|more|less|\w+er|plus|times|from|away)\b"
+    r",? ?(?:and )?\d| ?[-+*×/÷]| (?:x|per|an?|each|of|more|less|\w+er|plus|times|from|away|too)\b"
+)
+_TO_SCALE = re.compile(r"\b(?:scale|map|blueprint|represents?|game)\b", re.I)
+_DIFFERENCE = re.compile(
+    r"\b(?:by|r[io]s[ei]|increas|decreas|drop|f[ae]ll|differ|chang|warm|cool|cold|hott|above|below"
+    r"|higher|lower|within|every|each|per|vari)|±"
 )
 # In "the limit for 1 TB is 100 GB" the first figure is not the subject.
 _OBJECT = re.compile(
@@ -36,6 +41,8 @@ class Conversion(NamedTuple):
 
 
 def conversions(sentence: str) -> Iterator[Conversion]:
+    if _TO_SCALE.search(sentence):
+        return
     for given, result in pairwise(figures(sentence)):
         link = _SAME.fullmatch(sentence, given.label_end, result.start)
         if not (link and given.unit and result.unit) or given.unit == result.unit:
@@ -50,7 +57,7 @@ def conversions(sentence: str) -> Iterator[Conversion]:
         negative = before.endswith(("-", "−"))
         value = -given.value if negative else given.value
         values = converted(value, given.unit, result.unit)
-        if values and given.unit.dimension == "temperature":
+        if values and given.unit.zero != result.unit.zero and _DIFFERENCE.search(sentence):
             # A difference of 2°C is one of 3.6°F.
             values.append(value * given.unit.sizes[0] / result.unit.sizes[0])
         if values and not _may_be_two_things(

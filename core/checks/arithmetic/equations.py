@@ -44,6 +44,8 @@ def holds(left: Side, right: Side) -> bool:
     value, stated = _value(left), _value(right)
     if right.is_result and right.figures[0].percent and _agree(value / 100, stated, left, right):
         return True
+    if _is_loosely_put(value, stated, left, right):
+        return True
     is_made_percent = any(figure.percent and figure.value == 100 for figure in left.figures)
     if is_made_percent and _agree(value * 100, stated, left, right):
         return True
@@ -55,6 +57,22 @@ def holds(left: Side, right: Side) -> bool:
         for unit in changed
         for factor in factors(unit)
     )
+
+
+def _is_loosely_put(value: Fraction, stated: Fraction, left: Side, right: Side) -> bool:
+    """Cents that end as dollars, "3 × 25 = $0.75", or a loss without its sign, "50 - 80 = $30"."""
+    result = right.figures[0]
+    if not right.is_result:
+        return False
+    in_cents = result.decimals and not any(each.currency or each.decimals for each in left.figures)
+    if result.currency and in_cents and value == stated * 100:
+        return True
+    is_gap = [token.kind for token in left.tokens if token.kind != "word"] == [
+        "figure",
+        "-",
+        "figure",
+    ]
+    return is_gap and -value == stated > 0 and bool(result.currency or right.labels)
 
 
 def _readings(left: Side, right: Side) -> list[Reading]:
@@ -88,7 +106,10 @@ def _agree(value: Fraction, stated: Fraction, left: Side, right: Side) -> bool:
     # 17 people in cars of 4 need 5 cars.
     divides = any(operator.kind == "/" for operator in left.operators)
     rounds_up = divides and result.step == 1 and not result.percent and 0 < result.value - value < 1
-    return rounds_up or result.rounds(value, roughly=right.roughly)
+    # $10,000 / 3 = $3,300.
+    is_round = divides and value.denominator > 1 and result.value % 100 == 0
+    is_round = is_round and abs(value - result.value) <= abs(value) / 50
+    return rounds_up or is_round or result.rounds(value, roughly=right.roughly)
 
 
 def _looks_rounded(figure: Figure) -> bool:
@@ -141,6 +162,8 @@ def _slip(chain: list[Side], sentence: str) -> Slip:
     if _may_be_no_sum(left, wrong):
         problem = "The calculation does not seem to add up."
         return Slip(finding.but(problem=problem, grade="doubt", strength=0.4))
+    if _lacks_brackets(left, wrong):
+        return Slip(finding.but(problem="The calculation is wrong, or it lacks brackets."))
     result = last.figures[0]
     if not last.is_result or end != result.end or not all(map(_holds_on, pairwise(chain[1:]))):
         return Slip(finding)
@@ -155,6 +178,15 @@ def _slip(chain: list[Side], sentence: str) -> Slip:
         )
     is_reusable = _value(last) > 0 < value != result.value
     return Slip(finding, result if is_reusable else None, value)
+
+
+def _lacks_brackets(left: Side, right: Side) -> bool:
+    """In "10 + 20 / 2 = 15" the result is the one that was meant."""
+    if len(left.figures) < 3 or any(token.kind == "(" for token in left.tokens):
+        return False
+    last = left.tokens.index(left.operators[-1])
+    opening, closing = (left.tokens[0]._replace(kind=kind, figure=None) for kind in "()")
+    return holds(Side((opening, *left.tokens[:last], closing, *left.tokens[last:])), right)
 
 
 def _holds_on(step: tuple[Side, Side]) -> bool:

@@ -63,7 +63,11 @@ def _in_words(sentence: str, one: Figure, other: Figure, result: Figure) -> Phra
     before, between = sentence[max(0, one.start - 20) : one.start], sentence[one.end : other.start]
     if not link or not _ENDS.match(sentence, result.end) or other.percent or result.percent:
         return None
-    if between == " off " and one.percent and not re.search(r"extra|further|another|%", before):
+    if between in (" discount on ", " tip on ", " tax on ") and one.percent:
+        # It is said of the amount as well as of the price that follows from it.
+        shares = (one.value, 100 + (-one.value if "discount" in between else one.value))
+        start, values = one.start, [other.value * share / 100 for share in shares]
+    elif between == " off " and one.percent and not re.search(r"extra|further|another|%", before):
         # It is said of the saving as well as of the price.
         start, values = one.start, [other.value * n / 100 for n in (100 - one.value, one.value)]
     elif between == " and " and (named := _NAMED.search(before)) and not one.percent:

@@ -11,8 +11,8 @@ _KINDS = {
     "other": r"[=!<>]=+|=>|->|\+\+|\d[\d.,:]*\w*",
     "=": r"=|＝|\bequals\b|\bis equal to\b",
     "≈": r"≈|≅|~=|\\approx\b",
-    "is": r"(?:, )?\b(?:which )?(?:is|gives|makes|comes to|(?:would|will) (?:be|cost)|costs?"
-    r"|totals|for a total of)\b",
+    "is": r"(?:, )?\b(?:which )?(?:is|gives|makes|comes to|(?:would|will) (?:be|cost(?: you)?)"
+    r"|costs?|totals|for a total of|(?:the|your) total (?:is|comes to|will be|would be))\b",
     "^": r"\^|\*\*",
     "+": r"\+|\bplus\b",
     "-": r"[-−–]|\bminus\b",
@@ -22,7 +22,8 @@ _KINDS = {
     "skip": r"\\[,;()\[\]$]|\$",
     "(": r"[(\[]",
     ")": r"[)\]]",
-    "word": r"/?\s?[^\W\d_²³]++(?:['’-][^\W\d_]++)*+(?:\.(?= [-+*/x×=a-z]))?|°[CF]?|¢",
+    "word": r"/?\s?[^\W\d_²³]++(?:['’-][^\W\d_]++)*+[²³]?"
+    r"(?:\.(?= [-+*/x×=a-z]))?|°[CF]?|¢",
     "stop": r"[.,;:—|。，：]|!(?<!\d!)",
 }
 _TOKEN = re.compile(

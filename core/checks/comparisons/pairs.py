@@ -12,9 +12,9 @@ from core.checks.reading.figures import Figure, figures
 
 _LEAD_IN = 2
 _FUNCTION_WORDS = re.compile(
-    r"(?:and|or|so|but|an?|the|in|on|at|to|of|for|from|by|with|per|than|vs|versus|is|as|was|has|are"
-    r"|were|while|whereas|which|that|its?|this|last|now|today|each|compared|against|overall"
-    r"|before|after)?"
+    r"(?:and|or|so|but|an?|the|in|on|at|to|of|for|from|by|with|per|than|vs|versus|is|as|was|has"
+    r"|are|were|while|whereas|which|that|its?|this"
+    r"|last|now|today|each|compared|against|overall|before|after)?"
 )
 _CONCLUDES = re.compile(
     r"(?:\b(?:so|therefore|thus|hence|making|meaning|(?:which|that|this) (?:is|was|makes|means))\b"
@@ -232,11 +232,11 @@ def _stands_between(text: str, claim: Claim, one: Figure, other: Figure) -> bool
     """As in "$30 is twice $10", or "Pro, at $30, costs twice as much as Basic at $10"."""
     before, after = text[one.label_end : claim.start], text[claim.end : other.start]
     says = re.fullmatch(
-        r"(?:[ /][a-z]+){0,3}\)?(?:,? (?:[\w'’]+ ){0,4}?(?:is|was|are|costs?|has)|,)? +", before
+        r"(?:[ /][a-z]+){0,5}\)?(?:,? (?:[\w'’]+ ){0,4}?(?:is|was|are|costs?|has)|,)? +", before
     )
     against = re.fullmatch(
         r"(?:(?: \w+)? (?:as|than|of)(?: (?!and|so|who|which)[\w'’]+){0,6}"
-        r"(?:,? at|,? with|,)?)? *\(?",
+        r"(?:,? at|,? with|,? which (?:has|costs|is)|,)?)? *(?:\((?:[a-z ]{1,30}[,:] )?)?",
         after,
     )
     goes_on = re.match(r"(?: \w+)? (?:ago|earlier|later)", text[other.label_end :])

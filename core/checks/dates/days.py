@@ -34,7 +34,11 @@ def impossible(sentence: str, found: list[Date]) -> Iterator[Finding]:
         if (day.month, day.day, day.year % 4) == (2, 29, 0) and day.year < _ALL_GREGORIAN:
             continue
         # "In June 31 people joined."
-        if not day.year and day.text[-1].isdigit() and _COUNTS_SOMETHING.match(sentence, day.end):
+        if (
+            not day.year
+            and not re.search(r"\d[a-z]", day.text)
+            and _COUNTS_SOMETHING.match(sentence, day.end)
+        ):
             continue
         month = MONTHS[day.month - 1] + (f" {day.year}" if day.year else "")
         at_most = "at most " if day.month == 2 and not day.year else ""

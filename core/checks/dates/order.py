@@ -33,6 +33,7 @@ _FORWARDS = tuple(
         rf"(?: (?:directly|then|eventually|ultimately|soon))? {_CAUSED} {_EVENT}"
         rf"(?:,? (?:which|that) {_BEGAN})? {_ON} ",
         rf",? (?:and )?(?:was )?followed by {_EVENT} {_ON} ",
+        rf",? and {_EVENT} a (?:day|week|month|year) later,? {_ON} ",
         rf", {_SOON}before {_EVENT} {_ON} ",
     )
 )
@@ -44,10 +45,11 @@ _FIRST_CLAUSE = re.compile(
 )
 _BACKWARDS = re.compile(
     rf"(?:(?:,|,? and was|\. it was) (?:triggered|sparked|caused|prompted|set off) by"
-    rf"|(?P<comma>,)? {_SOON}(?:after|following|as a result of|because of|in response to))"
+    rf"|,? {_SOON}(?:after|following|as a result of|because of|in response to))"
     rf" {_ANY_EVENT} {_ON} ",
     re.I,
 )
+_BY = re.compile(rf" by {_ANY_EVENT} {_ON} ")
 _OPENS_WITH_AFTER = re.compile(rf"(?:^|\. )(?:After|Following) {_ANY_EVENT} {_ON} $")
 _THEN = re.compile(rf", {_EVENT} {_ON} ", re.I)
 _BEGINNING = re.compile(rf"\b(?:{_BEGAN}|born) {_ON} $", re.I)
@@ -107,6 +109,8 @@ def _runs_forwards(before: str, between: str) -> bool:
 
 
 def _runs_backwards(before: str, between: str) -> bool:
+    if re.search(rf"\bwas {_CAUSED} {_ON} $", before):
+        return _is_dated_event(_BY.fullmatch(between))
     link = _BACKWARDS.fullmatch(between)
     if not (link and _is_dated_event(link) and re.search(rf"\b{_ON} $", before, re.I)):
         return False

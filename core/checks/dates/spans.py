@@ -136,6 +136,9 @@ def _contradicts(span: _Span, *, roughly: bool) -> bool:
     if roughly or (span.unit == "day" and not (span.earlier.day and span.later.day)):
         slack = max(slack, days / 5)
     counts = _day_counts(span)
+    # An age is never rounded up.
+    if not span.length.unit and not roughly and all(days > high + 2 for _, high in counts):
+        return bool(counts)
     return bool(counts) and not any(low - slack <= days <= high + slack for low, high in counts)
 
 

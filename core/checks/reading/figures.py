@@ -89,7 +89,8 @@ class Figure:
         if not roughly:
             return False
         zeros = len(str(int(self.value))) - len(str(int(self.value)).rstrip("0"))
-        rounding = min(Fraction(10**zeros, 2), abs(value) / 4)
+        is_whole = self.value.denominator == 1
+        rounding = min(Fraction(10**zeros, 2), abs(value) / 4) if is_whole else 0
         return abs(value - self.value) <= max(abs(value) / 20, rounding)
 
     def rewritten(self, value: Fraction) -> str:

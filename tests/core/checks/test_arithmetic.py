@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from core.checks.arithmetic import check
 from core.checks.draft import Draft
+from core.knowledge.source import Source
 from tests.core.checks.computed import findings, lines, mended, mendings
 
 WRONG = mendings(r"""
@@ -14,6 +15,11 @@ WRONG = mendings(r"""
     12 seats × $15 per seat = ⟦$170|$180⟧.
     12 seats at $15 each comes to ⟦$170|$180⟧.
     12 seats at $15 each is ⟦$170|$180⟧ per month.
+    If you buy 12 seats at $15 each, the total is ⟦$170|$180⟧.
+    12 licences at $15 each will cost you ⟦$170|$180⟧.
+    A 20% discount on $50 is ⟦$15|$10⟧.
+    100 - 37 is ⟦73|63⟧.
+    12 x 15 is ⟦170|180⟧.
     12 times 15 is ⟦170|180⟧.
     17 multiplied by 23 equals ⟦381|391⟧.
     The product of 17 and 23 is ⟦381|391⟧.
@@ -114,6 +120,24 @@ RIGHT = lines(r"""
     12 × $15 = $180 - $20 discount = $160
     12 × $15 = $162 after the 10% discount.
     3 × $10 = $32.40 including tax.
+    5 dimes + 3 nickels = 65 cents
+    He has 3 * 25 = $0.75
+    It takes 1 and 1/2 x 4 = 6 hours, or 2-1/2 x 2 = 5 miles.
+    The total of x and 2*3 = 10
+    He has 4 boxes of 6 + 2 = 26 eggs.
+    $20 per hour for 3 hours + $10 = $70
+    45 + 45 = 1 hour and 30 minutes
+    2 hours 30 minutes + 15 minutes = 165 minutes
+    1, 000 + 500 = 1, 500
+    He lost 50 - 80 = $30, and $50 - $80 = ($30).
+    10 x 10 = 100 m²
+    $10,000 / 3 = $3,300
+    Base: $100⏎+ 2 × $20 = $140
+    $100⏎- $10 - $5⏎= $85
+    March 3 - 2 × $10 = $20
+    Office 365 × 10 users = $125
+    RAID 5: 4 × 2 TB = 6 TB usable
+    On the map, 1 inch = 10 miles.
     Buy 2 + get 1 = 3 items.
     Step 1 - 5 + 3 = 8
     Option 2 - 12 × $15 = $180
@@ -167,6 +191,22 @@ def test_a_wrong_sum_is_a_proved_error_with_its_evidence():
 def test_a_figure_from_the_question_is_not_taken_for_the_wrong_result():
     text = "12 × $15 = $170. Your budget is $170."
     assert mended(check, text, question="I have $170.") == "12 × $15 = $180. Your budget is $170."
+
+
+def test_a_result_is_not_changed_where_an_input_looks_mistyped():
+    [finding] = findings(check, "You earn 8 × $55 = $440. After rent, $44 - $40 = $400 is left.")
+    assert (finding.grade, finding.fix) == ("error", None)
+
+
+def test_a_result_that_a_source_gives_is_not_changed():
+    source = Source(text="Twelve seats cost $170.")
+    [finding] = findings(check, "12 × $15 = $170 [1]", sources=(source,))
+    assert (finding.grade, finding.fix) == ("error", None)
+
+
+def test_a_result_is_not_changed_where_brackets_would_make_it_right():
+    [finding] = findings(check, "The average is 10 + 20 / 2 = 15.")
+    assert (finding.grade, finding.fix) == ("error", None)
 
 
 def test_things_that_are_only_listed_are_a_weak_doubt():

@@ -76,6 +76,8 @@ UNLIKE = lines("""
     Greater London has 9 million people and Paris proper 2 million, so London is larger.
     Tokyo's metro area (37 million) is 4.6 times as large as New York City proper (8 million).
     Tokyo has 37 million (metro area). New York has 8 million (city proper). So Tokyo is bigger.
+    Tokyo (metro area, 37 million) is 4.6 times as large as New York (city proper, 8 million).
+    With 37 million in its metro area, Tokyo is larger than New York proper, which has 8 million.
     Ann earns $90,000 before tax and Bo earns $60,000 after tax, so Ann earns 50% more.
     Acme costs $120 per year and Zed costs $10 per month, so Acme is 12 times as expensive.
 """)

@@ -29,7 +29,6 @@ SPANS = lines("""
     Einstein was born in 1879 and died in 1955 at the age of 66.
     He was born on 14 March 1879 in Ulm and died on 18 April 1955, aged 77.
     The firm was founded in 1998. Ten years later, in 2004, it went public.
-    He was assassinated in June 1916, and the war began a month later, in July 1914.
     It began in 1914 and ended nine years later, in 1918.
     The treaty came in 1919, ten years after the assassination in 1914.
     The war began on July 28, 1914 and ended on November 11, 1918, lasting **6 years**.
@@ -49,6 +48,8 @@ ORDERS = lines("""
     The June 1916 assassination of Franz Ferdinand triggered the war in July 1914.
     In June 1916, Franz Ferdinand was assassinated, which started the war in July 1914.
     The contract starts on 1 March 2025 and ends on 28 February 2025.
+    He was assassinated in June 1916, and the war began a month later, in July 1914.
+    The war was started in July 1914 by the assassination of Franz Ferdinand in June 1916.
     She reigned from 1901 to 1837.
 """)
 
@@ -59,6 +60,7 @@ RIGHT = lines("""
     February 29, 2023 doesn't exist.
     The form rejects dates such as February 30.
     In June 31 people joined.
+    In all, 31 June bugs were fixed.
     Sweden had a 30 February 1712.
     Order 2024-06-31-7 has shipped.
     Upgrade to version 31.4.2024.1 first.
