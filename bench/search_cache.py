@@ -2,7 +2,6 @@
 
 import hashlib
 import sqlite3
-import tempfile
 from array import array
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,11 +10,11 @@ from adapters.models.embedder import OnnxEmbedder
 
 
 class CachedEmbedder:
-    def __init__(self, embedder: OnnxEmbedder) -> None:
+    def __init__(self, embedder: OnnxEmbedder, file: Path) -> None:
         self.name = embedder.name
         self.prepare = embedder.prepare
         self._embedder = embedder
-        self._file = sqlite3.connect(Path(tempfile.gettempdir()) / "redraft-vectors.db", timeout=60)
+        self._file = sqlite3.connect(file, timeout=60)
         self._file.execute("PRAGMA journal_mode=WAL")
         self._file.execute("PRAGMA synchronous=OFF")
         self._file.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")

@@ -1,11 +1,12 @@
 """The team's documents: index them, embed them, search them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Protocol, TypeVar, runtime_checkable
 
+import numpy as np
 import sqlalchemy as sa
 
 from adapters.storage import documents, vectors
@@ -18,9 +19,9 @@ from adapters.storage.search import gather
 from adapters.storage.sqlite_vectors import SqliteVectors
 from adapters.storage.vectors import Vector, VectorIndex
 from core.knowledge.catalogue import Collection, Listing, Report
-from core.knowledge.coverage import covers
+from core.knowledge.coverage import YARDSTICKS, covers
 from core.knowledge.document import Shelf
-from core.knowledge.follow_up import weighted_terms
+from core.knowledge.follow_up import Probe, probes_for
 from core.knowledge.ranking import rank
 from core.knowledge.search import Embedder, Found, Query
 
@@ -48,35 +49,46 @@ class Library:
         self._threads = ThreadPoolExecutor(4, thread_name_prefix="index")
         self._refreshes: set[Refresh] = set()
         self._embedding = asyncio.Lock()
+        self._measuring = asyncio.Lock()
+        self._yardsticks: Sequence[Vector] | None = None
 
     async def search(self, query: Query) -> Found:
         count, _ = await self._database.read(lambda c: documents.size(c, query.collections))
         if not count:
             return Found()
-        vector = await self._vector_of(query)
+        probes = probes_for(query)
+        embedded, floors = await self._embed(probes)
 
         def find(connection: sa.Connection) -> Found:
-            weights = weighted_terms(query)
-            near = (self._vectors, vector) if vector else None
             candidates, statistics = gather(
-                connection, weights, query.collections, near=near, depth=max(_DEPTH, query.limit)
+                connection,
+                probes,
+                query.collections,
+                index=self._vectors,
+                vectors=embedded,
+                depth=max(_DEPTH, query.limit),
             )
-            ranked = rank(candidates, weights, statistics)
+            ranked = rank(candidates, probes, statistics)
             return Found(
                 sources=tuple(candidate.source for candidate in ranked[: query.limit]),
-                covered=covers(ranked[:5], weights, statistics),
+                covered=covers(ranked, probes, statistics, floors=floors),
                 searched=True,
             )
 
         return await self._database.read(find)
 
-    async def _vector_of(self, query: Query) -> Vector | None:
+    async def _embed(self, probes: Sequence[Probe]) -> tuple[Sequence[Vector], list[float]]:
+        """Each probe's vector and its similarity to the nearest yardstick, or neither."""
         if not self._embedder:
-            return None
+            return [], []
         if not await self._database.read(lambda c: vectors.any_stored(c, self._model)):
-            return None
-        embedded = await self._embedder.embed([query.text])
-        return list(embedded[0]) if embedded else None
+            return [], []
+        async with self._measuring:
+            self._yardsticks = self._yardsticks or await self._embedder.embed(YARDSTICKS)
+        embedded = await self._embedder.embed([probe.text for probe in probes])
+        if not embedded or not self._yardsticks:
+            return [], []
+        return embedded, np.inner(embedded, self._yardsticks).max(axis=1).tolist()
 
     async def refresh(
         self,
@@ -110,7 +122,10 @@ class Library:
         `on_progress` gets how many are done, and of how many. It stops early, and may be called
         again, if the model is out of reach.
         """
-        if not self._embedder or not await self._database.write(self._vectors.create):
+        if not self._embedder:
+            return 0
+        usable = await self._database.read(vectors.table_exists)
+        if not usable and not await self._database.write(self._vectors.create):
             return 0
         async with self._embedding:
             total = await self._database.read(lambda c: vectors.count_pending(c, self._model))

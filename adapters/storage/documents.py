@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from adapters.storage import database
 from core.knowledge.catalogue import Collection
 
-_PUBLISH_LOCK = 0x52454449
 _ABANDONED_SECONDS = 3600
 
 DOCUMENTS = sa.table(
@@ -138,6 +138,5 @@ def retired(connection: sa.Connection, *, limit: int) -> list[int]:
 
 
 def take_turn(connection: sa.Connection) -> None:
-    """Make the index's other writers wait for this transaction, as SQLite does by itself."""
-    if connection.dialect.name != "sqlite":
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PUBLISH_LOCK)))
+    """Make the index's other writers wait for this transaction."""
+    database.take_turn(connection, "index")

@@ -1,4 +1,7 @@
-"""The keyword index: FTS5 on SQLite, `tsvector` on Postgres. Both take terms as they are given."""
+"""The keyword index: FTS5 on SQLite, `tsvector` on Postgres. Both take terms as they are given.
+
+A keyword is a term, or a prefix that ends in `*`. Neither holds a quote or a backslash.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -7,6 +10,7 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 
 from adapters.storage.documents import readable_ids
 
+_MAX_KEYWORDS = 32
 POSITIONS = 2**24
 """A passage's id is its document's times this, plus its position. So the keyword index can tell
 who may read a match without looking the passage up."""
@@ -52,13 +56,15 @@ def best(
     """The readable passages that hold the most of what the terms are worth."""
     if not worth:
         return []
+    worth = {k: worth[k] for k in sorted(worth, key=worth.__getitem__)[-_MAX_KEYWORDS:]}
     if connection.dialect.name == "sqlite":
         query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth))
         order = sa.func.bm25(_FTS5, 2.0, 1.0)
         return list(
             connection.scalars(query.where(_readable(collections)).order_by(order).limit(limit))
         )
-    score = sum(sa.case((_holds(connection, [t]), w), else_=0.0) for t, w in worth.items())
+    held = (sa.case((_holds(connection, [k]), w), else_=0.0) for k, w in worth.items())
+    score = sum(held, start=-sa.func.ln(sa.func.length(KEYWORDS.c.lexemes) + 1.0))
     query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth), _readable(collections))
     return list(connection.scalars(query.order_by(sa.desc(score)).limit(limit)))
 
@@ -69,6 +75,6 @@ def _readable(collections: Sequence[str] | None) -> sa.ColumnElement[bool]:
 
 def _holds(connection: sa.Connection, terms: Iterable[str]) -> sa.ColumnElement[bool]:
     if connection.dialect.name == "sqlite":
-        return _FTS5.match(" OR ".join(f'"{term}"' for term in terms))
-    any_term = " | ".join(f"'{term}'" for term in terms)
+        return _FTS5.match(" OR ".join(f'"{term}"'.replace('*"', '"*') for term in terms))
+    any_term = " | ".join(f"'{term}'".replace("*'", "':*") for term in terms)
     return KEYWORDS.c.lexemes.bool_op("@@")(sa.cast(any_term, TSQUERY))

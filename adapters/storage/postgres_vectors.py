@@ -1,6 +1,7 @@
 """Vector search with pgvector and an HNSW index."""
 
 import json
+import logging
 from collections.abc import Collection, Mapping, Sequence
 
 import sqlalchemy as sa
@@ -9,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from adapters.storage import documents
 from adapters.storage.passages import PASSAGES
-from adapters.storage.vectors import VECTORS, Vector, table_exists
+from adapters.storage.vectors import VECTORS, Vector
 
 _MAX_INDEXED_DIMENSIONS = 2000
 _EXACT_UP_TO = 2000
@@ -27,14 +28,15 @@ _SEARCH_WIDELY = sa.text(
         WHERE extname = 'vector' AND string_to_array(extversion, '.')::int[] >= '{0,8}')"""
 )
 
+logger = logging.getLogger(__name__)
+
 
 class PostgresVectors:
     def __init__(self, model: str) -> None:
         self._model = model
+        self._warned = False
 
     def create(self, connection: sa.Connection) -> bool:
-        if table_exists(connection):
-            return True
         documents.take_turn(connection)
         try:
             with connection.begin_nested():
@@ -42,7 +44,13 @@ class PostgresVectors:
         except DBAPIError as error:
             if error.connection_invalidated:
                 raise
-            return False  # not installed on the server, or not ours to enable
+            if not self._warned:
+                self._warned = True
+                logger.warning(
+                    "Search uses keywords alone. Install pgvector on the Postgres server, and run "
+                    "CREATE EXTENSION vector in this database as a superuser."
+                )
+            return False
         connection.exec_driver_sql(_CREATE)
         return True
 

@@ -1,31 +1,43 @@
 """Gather a question's candidates from the keyword and vector indexes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
 import sqlalchemy as sa
 
 from adapters.storage import documents, keywords, passages
 from adapters.storage.vectors import Vector, VectorIndex
+from core.knowledge.follow_up import Probe
 from core.knowledge.ranking import Candidate, Statistics
 
 
 def gather(
     connection: sa.Connection,
-    weights: Mapping[str, float],
+    probes: Sequence[Probe],
     collections: Sequence[str] | None,
     *,
-    near: tuple[VectorIndex, Vector] | None,
+    index: VectorIndex,
+    vectors: Sequence[Vector],
     depth: int,
 ) -> tuple[list[Candidate], Statistics]:
+    """It must open its transaction. `vectors` has one for each probe, or none."""
+    if connection.dialect.name == "postgresql":
+        # Or a document that is replaced between two of the queries would be missed in both forms.
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
     count, terms = documents.size(connection, collections)
-    frequencies = keywords.frequencies(connection, weights, collections)
-    statistics = Statistics(passages=count, terms=terms, frequencies=frequencies)
-    worth = {t: weight * statistics.rarity(t) for t, weight in weights.items() if frequencies[t]}
-    ids = set(keywords.best(connection, worth, collections, limit=depth))
-    similarities: dict[int, float] = {}
-    if near:
-        index, vector = near
-        ids.update(index.nearest(connection, vector, collections, limit=depth))
-        similarities = index.similarities(connection, vector, ids)
-    found = passages.candidates(connection, ids, collections)
-    return [c.but(similarity=similarities.get(id_)) for id_, c in found.items()], statistics
+    wanted = {keyword for probe in probes for keyword in probe.keywords}
+    statistics = Statistics(count, terms, keywords.frequencies(connection, wanted, collections))
+    ids: set[int] = set()
+    worth: dict[str, float] = {}
+    for probe in probes:  # The question alone, then with its conversation.
+        worth = statistics.worth(probe) | worth
+        ids.update(keywords.best(connection, worth, collections, limit=depth))
+    if vectors:
+        blend = np.average(vectors, axis=0, weights=[probe.weight for probe in probes])
+        ids.update(index.nearest(connection, blend.tolist(), collections, limit=depth))
+    cosines = [index.similarities(connection, vector, ids) for vector in vectors]
+    return [
+        replace(candidate, similarities=[each[passage] for each in cosines if passage in each])
+        for passage, candidate in passages.candidates(connection, ids, collections).items()
+    ], statistics

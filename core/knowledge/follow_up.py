@@ -1,9 +1,83 @@
 """What to search for, given a question and its conversation."""
 
+import re
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
 from core.knowledge.search import Query
-from core.knowledge.terms import terms
+from core.knowledge.stop_words import SMALL_TALK
+from core.knowledge.terms import prefix, terms
+
+_MAX_TERMS = 96
+_MAX_TURNS = 3
+_SMALL_TALK_WEIGHT = 0.2
+_PREFIX_WEIGHT = 0.3
+_CONTEXT_WEIGHT, _NEEDED_CONTEXT_WEIGHT = 0.3, 0.7
+_SHORT = 4
+_POINTS_BACK = re.compile(
+    r"^\W*(?:(?:and|but|also|or|so|then|(?:what|how) about|what if|und|aber|et|y)\b|那|还有)"
+    r"|\b(?:it|its|that|this|these|those|they|them|one|same|dies\w*|da(?:für|mit|von|zu|bei))\b"
+    r"|它|这个|那个|呢\W*$",
+    re.IGNORECASE,
+)
 
 
-def weighted_terms(query: Query) -> dict[str, float]:
-    earlier = " ".join(turn.text for turn in query.history[-2:] if turn.speaker != "bot")
-    return dict.fromkeys(terms(earlier)[:32], 0.4) | dict.fromkeys(terms(query.text)[:64], 1.0)
+@dataclass(frozen=True)
+class Probe:
+    """A text to search for: the question, or what was asked before it."""
+
+    text: str
+    terms: dict[str, float]
+    """How much each says about the subject, from 0 to 1."""
+    pairs: tuple[tuple[str, str], ...]
+    """The terms that are neighbours."""
+    weight: float = 1.0
+    names_subject: bool = True
+    """Whether documents that cover this text cover the question."""
+
+    @property
+    def keywords(self) -> dict[str, float]:
+        """The terms, and their prefixes, which find other forms of a word in any language."""
+        prefixes = {prefix(term): _PREFIX_WEIGHT * weight for term, weight in self.terms.items()}
+        return prefixes | self.terms
+
+
+def probes_for(query: Query) -> list[Probe]:
+    """The question comes first. The conversation counts for little unless the question needs it."""
+    question = _probe(query.text)
+    turns = [turn for turn in query.history if turn.speaker != "bot"] or query.history
+    earlier: list[Probe] = []
+    for turn in reversed(turns[-_MAX_TURNS:]):
+        earlier.append(_probe(turn.text))
+        if not _needs_context(earlier[-1]):
+            break
+    context = _probe("\n".join(probe.text for probe in earlier))
+    if not context.terms:
+        return [question]
+    needed = _needs_context(question)
+    weight = _NEEDED_CONTEXT_WEIGHT if needed else _CONTEXT_WEIGHT
+    # A long conversation must not outvote a short question.
+    room = (sum(question.terms.values()) + needed) / sum(context.terms.values())
+    news = {term: value for term, value in context.terms.items() if term not in question.terms}
+    return [question, Probe(context.text, news or context.terms, (), weight * min(1, room), needed)]
+
+
+def _probe(text: str) -> Probe:
+    found = terms(text)
+    distinct = list(dict.fromkeys(found))
+    if len(distinct) > _MAX_TERMS:  # A pasted log or letter has its question at one end.
+        distinct = distinct[: _MAX_TERMS // 2] + distinct[-_MAX_TERMS // 2 :]
+    weights = {term: _SMALL_TALK_WEIGHT if term in _small_talk() else 1.0 for term in distinct}
+    pairs = (pair for pair in pairwise(found) if len(weights.keys() & pair) == 2)
+    return Probe(text, weights, tuple(dict.fromkeys(pairs)))
+
+
+def _needs_context(probe: Probe) -> bool:
+    subjects = sum(weight == 1 for term, weight in probe.terms.items() if len(term) > 1)
+    return not subjects or (subjects <= _SHORT and bool(_POINTS_BACK.search(probe.text)))
+
+
+@cache
+def _small_talk() -> frozenset[str]:
+    return frozenset(terms(SMALL_TALK))

@@ -2,60 +2,107 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
+from core.knowledge.follow_up import Probe
 from core.knowledge.source import Source
-from core.value import Value
 
-_K1, _B = 1.2, 0.75
+_K1, _B = 0.9, 0.4
 _HEADING_WEIGHT = 2
-_SEMANTIC_SHARE = 0.5
+_PAIR_WEIGHT = 0.15
+_SEMANTIC_SHARE = 0.45
+_REPEATS = (1.0, 0.85, 0.75)
+"""What a document's best, second and later passages count, so that one can't crowd out the rest."""
 
 
-class Candidate(Value):
+@dataclass(frozen=True)
+class Candidate:
     source: Source
     document: int
-    heading_terms: tuple[str, ...]
-    body_terms: tuple[str, ...]
-    similarity: float | None = None
-    """The cosine to the question, if both have a vector."""
+    heading_terms: Sequence[str]
+    body_terms: Sequence[str]
+    similarities: Sequence[float] = ()
+    """The cosine to each probe, if they and the passage have vectors."""
+
+    def count(self, keyword: str) -> int:
+        """How often it holds a term or a prefix."""
+        return self._terms.count(f" {keyword[:-1]}" if keyword.endswith("*") else f" {keyword} ")
+
+    def has_pair(self, first: str, second: str) -> bool:
+        return f" {first}  {second} " in self._terms
+
+    @cached_property
+    def _terms(self) -> str:
+        """Each term has a space of its own on both sides."""
+        headings = [*self.heading_terms, ""] * _HEADING_WEIGHT
+        return f" {'  '.join([*headings, *self.body_terms])} "
 
 
-class Statistics(Value):
+@dataclass(frozen=True)
+class Statistics:
     """Of the readable collections only."""
 
     passages: int
     terms: int
     frequencies: dict[str, int]
-    """How many passages hold each of the question's terms."""
+    """How many passages hold each of the probes' keywords."""
 
-    def rarity(self, term: str) -> float:
-        holders = self.frequencies.get(term, 0)
-        return math.log(1 + (self.passages - holders + 0.5) / (holders + 0.5))
+    def worth(self, probe: Probe) -> dict[str, float]:
+        """The probe's keywords that some passage holds, each by its weight and its rarity."""
+        return {
+            keyword: probe.weight * weight * math.log((self.passages + 1) / (holders + 0.5))
+            for keyword, weight in probe.keywords.items()
+            if (holders := self.frequencies[keyword])
+        }
 
 
 def rank(
-    candidates: Sequence[Candidate], weights: Mapping[str, float], statistics: Statistics
+    candidates: Sequence[Candidate], probes: Sequence[Probe], statistics: Statistics
 ) -> list[Candidate]:
-    """Best first, by BM25 and similarity together."""
-    scores = [_bm25(candidate, weights, statistics) for candidate in candidates]
-    best = max(scores, default=0.0) or 1.0
-    nearest = max((c.similarity or 0.0 for c in candidates), default=0.0) or 1.0
-
-    def fused(index: int) -> float:
-        keyword, similarity = scores[index] / best, candidates[index].similarity
-        semantic = keyword if similarity is None else similarity / nearest
-        return (1 - _SEMANTIC_SHARE) * keyword + _SEMANTIC_SHARE * semantic
-
-    return [candidates[i] for i in sorted(range(len(candidates)), key=fused, reverse=True)]
-
-
-def _bm25(candidate: Candidate, weights: Mapping[str, float], statistics: Statistics) -> float:
-    counts = Counter(candidate.heading_terms * _HEADING_WEIGHT + candidate.body_terms)
-    length = len(candidate.heading_terms) + len(candidate.body_terms)
-    damping = _K1 * (1 - _B + _B * length * statistics.passages / max(statistics.terms, 1))
-    return sum(
-        weight * statistics.rarity(term) * counts[term] / (counts[term] + damping)
-        for term, weight in weights.items()
-        if term in counts
+    """Best first, by BM25 and similarity together, each as a share of the best candidate's."""
+    by_probe = (_keyword_scores(candidates, probe, statistics) for probe in probes)
+    keyword = _shares([sum(scores) for scores in zip(*by_probe, strict=True)])
+    semantic = _shares(
+        [
+            sum(p.weight * s for p, s in zip(probes, c.similarities, strict=False))
+            for c in candidates
+        ]
     )
+    scores = [
+        k + _SEMANTIC_SHARE * (s - k) if candidate.similarities else k
+        for candidate, k, s in zip(candidates, keyword, semantic, strict=True)
+    ]
+    seen: Counter[int] = Counter()
+    for index in _best_first(scores):
+        document = candidates[index].document
+        scores[index] *= _REPEATS[min(seen[document], len(_REPEATS) - 1)]
+        seen[document] += 1
+    return [candidates[index] for index in _best_first(scores)]
+
+
+def _keyword_scores(
+    candidates: Sequence[Candidate], probe: Probe, statistics: Statistics
+) -> list[float]:
+    worth = statistics.worth(probe)
+    pairs = [(a, b) for a, b in probe.pairs if a in worth and b in worth]
+    usual_length = max(statistics.terms, 1) / max(statistics.passages, 1)
+
+    def score(candidate: Candidate) -> float:
+        length = len(candidate.heading_terms) + len(candidate.body_terms)
+        damping = _K1 * (1 - _B + _B * length / usual_length)
+        bm25 = sum(w * n / (n + damping) for k, w in worth.items() if (n := candidate.count(k)))
+        paired = sum(worth[a] + worth[b] for a, b in pairs if candidate.has_pair(a, b))
+        return bm25 + _PAIR_WEIGHT * paired
+
+    return [score(candidate) for candidate in candidates]
+
+
+def _shares(scores: Sequence[float]) -> list[float]:
+    best = max(scores, default=0.0)
+    return [score / best if score > 0 else 0.0 for score in scores]
+
+
+def _best_first(scores: Sequence[float]) -> list[int]:
+    return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)

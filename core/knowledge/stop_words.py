@@ -24,3 +24,19 @@ _CHINESE = """
 """
 
 STOP_WORDS = frozenset(f"{_ENGLISH} {_GERMAN} {_CHINESE}".split())
+
+SMALL_TALK = """
+after again all already always another answer anybody anyone anything ask back because before best
+both come each either else even ever every exactly explain find first get give go good got hello
+help hey hi idea instead know last let like long look make maybe mean meant more most need never new
+no not now off ok okay old once one only other out over own pls possible question quick quite really
+same say see somebody someone something sorry still sure take tell thank thing think through today
+try under understand up us use want way well without wonder yes yet
+alle also am bekomme bin bis brauche danke die frage geht gerne hallo hat ja jetzt kein keine lange
+man mehr nein nicht nun nur schon sehr vor war weiss
+al au aux avec ce combien comment dans de des du elle en est et faire il je la le les ma mes mon ne
+nous ou pas peut pour pourquoi puis qu quand que quel quelle qui sont sur un une votre vous
+como con cual cuando cuanto del donde el hay las lo los mi para por puedo se su una y
+不 有 能 会 要 可 以 为 多 少 何 如 个 一 些 里 时 候 办 到 上 去 好 谢 他 们 没 还 也 都 就 被 对
+"""
+"""Indexed, since they can matter, but in a question they seldom name its subject."""

@@ -13,6 +13,7 @@ VERSION = 1
 """Raise it whenever `terms` changes: what was indexed under another version is read again."""
 
 _MAX_LENGTH = 64
+_PREFIX_LENGTH = 5
 # Thai, Lao, Myanmar, Khmer, kana and Han have no spaces, and Hangul glues particles to its words.
 _UNSPACED = (
     "\u0e01-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3\u3005\u3041-\u3096\u30a1-\u30fa\u30fc"
@@ -35,6 +36,16 @@ def terms(text: str) -> list[str]:
     without spaces gives its characters and their pairs. No term holds ASCII punctuation but `_`.
     """
     return list(chain.from_iterable(map(_of_chunk, text.split())))
+
+
+def prefix(term: str) -> str:
+    """Such as `rechn*`, for every term that starts like this one. A short term stays as it is."""
+    return f"{term[:_PREFIX_LENGTH]}*" if len(term) >= _PREFIX_LENGTH and term.isalpha() else term
+
+
+def is_unspaced(term: str) -> bool:
+    match = _TOKEN.match(term)
+    return bool(match and match[1])
 
 
 def _of_chunk(chunk: str) -> tuple[str, ...]:

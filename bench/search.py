@@ -1,0 +1,131 @@
+"""Search quality and speed: `python -m bench.search DATA_FOLDER WORK_FOLDER [PART...]`.
+
+The work folder keeps the pages, the SQLite index and the embeddings for the next run. `--database`
+takes the URL of an empty Postgres database instead. `--keywords` searches without embeddings.
+"""
+
+import argparse
+import asyncio
+import statistics
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from adapters.documents.shelves import open_shelf
+from adapters.models.embedder import OnnxEmbedder
+from bench import aws, search_sets
+from bench.search_cache import CachedEmbedder
+from bench.search_handbooks import handbook
+from bench.search_sets import Case, opened
+from bot.library import Library
+from core.knowledge.document import Shelf
+from core.knowledge.search import Query
+from core.question import Turn
+
+_LANGUAGES = ("en", "de", "zh")
+_PARTS = ("aws", "declining", "xquad", "conversations", "handbooks")
+
+
+@dataclass
+class Bench:
+    data: Path
+    work: Path
+    writer: Library
+    """Takes embeddings from the cache."""
+    searcher: Library
+    """Embeds each question anew, as in service."""
+
+    async def aws(self) -> None:
+        await self._index_aws()
+        cases = search_sets.aws_cases(self.data)
+        await self._score("AWS", "aws", cases)
+        elsewhere = cases[len(cases) // 2 :] + cases[: len(cases) // 2]
+        changed = [
+            replace(case, history=(Turn(speaker="asker", text=other.question),))
+            for case, other in zip(cases, elsewhere, strict=True)
+        ]
+        await self._score("AWS, after a question on another subject", "aws", changed)
+
+    async def declining(self) -> None:
+        await self._index_aws()
+        await self._score("CLAPNQ, of the AWS pages", "aws", search_sets.clapnq(self.data)[1])
+        cases = search_sets.aws_cases(self.data)
+        for page in {page for case in cases for page in case.relevant}:
+            await self.writer.remove("aws", page)
+        await self._score("AWS, with the answering pages removed", "aws", cases)
+
+    async def xquad(self) -> None:
+        for language in _LANGUAGES:
+            shelf, cases = search_sets.xquad(self.data, language)
+            await self._index(shelf, shelf.address)
+            await self._score(f"XQuAD {language}", shelf.address, cases)
+
+    async def conversations(self) -> None:
+        shelf, cases = search_sets.conversations(self.data)
+        await self._index(shelf, shelf.address)
+        await self._score("Conversations", shelf.address, cases)
+        alone = [replace(case, history=()) for case in cases]
+        await self._score("Conversations, last turn alone", shelf.address, alone)
+
+    async def handbooks(self) -> None:
+        for language in _LANGUAGES:
+            shelf, cases = handbook(language)
+            await self._index(shelf, shelf.address)
+            await self._score(f"Three pages {language}", shelf.address, cases)
+            off_topic = search_sets.xquad(self.data, language)[1]
+            await self._score(f"XQuAD {language}, of the three pages", shelf.address, off_topic)
+
+    async def _index_aws(self) -> None:
+        await self._index(open_shelf(str(aws.unpack(self.data, self.work / "aws-pages"))), "aws")
+
+    async def _index(self, shelf: Shelf, collection: str) -> None:
+        report = await self.writer.refresh(shelf, collection)
+        if report.error or report.skipped:
+            raise SystemExit(report.error or str(report.skipped))
+        await self.writer.embed_pending()
+
+    async def _score(self, name: str, collection: str, cases: Sequence[Case]) -> None:
+        """A rank counts passages as they are returned, also several from one page."""
+        ranks, clock, cpu, declined = [], [], [], 0
+        for case in cases:
+            query = Query(
+                text=case.question, history=case.history, collections=(collection,), limit=10
+            )
+            start = time.perf_counter(), time.process_time()
+            found = await self.searcher.search(query)
+            clock.append(time.perf_counter() - start[0])
+            cpu.append(time.process_time() - start[1])
+            declined += not found.covered
+            hits = [n for n, s in enumerate(found.sources, start=1) if s.document in case.relevant]
+            ranks += hits[:1]
+        count = len(cases)
+        print(
+            f"{name} ({count}): hit@5 {sum(rank <= 5 for rank in ranks) / count:.3f}, "
+            f"MRR@10 {sum(1 / rank for rank in ranks) / count:.3f}, "
+            f"declined {declined / count:.1%}, median {statistics.median(clock) * 1000:.0f} ms "
+            f"({statistics.median(cpu) * 1000:.0f} ms CPU)",
+            flush=True,
+        )
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("parts", nargs="*", help=", ".join(_PARTS))
+    parser.add_argument("--database")
+    parser.add_argument("--keywords", action="store_true")
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    url = options.database or f"sqlite:///{options.work / 'search.db'}"
+    model = None if options.keywords else OnnxEmbedder()
+    cached = model and CachedEmbedder(model, options.work / "redraft-vectors.db")
+    with opened(url, cached) as writer, opened(url, model) as searcher:
+        bench = Bench(options.data, options.work, writer, searcher)
+        for part in options.parts or _PARTS:
+            await getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,82 @@
+"""The data sets of the search benchmark, as shelves and questions."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from adapters.storage.database import Database
+from adapters.storage.schema import migrate
+from bench import aws
+from bot.library import Library
+from core.knowledge.document import Document, Unchanged
+from core.knowledge.passages import Prose, cut
+from core.knowledge.search import Embedder
+from core.question import Turn
+
+
+@dataclass(frozen=True)
+class Case:
+    question: str
+    relevant: frozenset[str] = frozenset()
+    history: tuple[Turn, ...] = ()
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class TextShelf:
+    """Plain texts without titles, by their paths."""
+
+    address: str
+    texts: Mapping[str, str]
+
+    def scan(self, known: Mapping[str, str]) -> Iterator[Document | Unchanged]:
+        for path, text in self.texts.items():
+            yield Document(path=path, title="", passages=tuple(cut([Prose(text)])))
+
+
+@contextmanager
+def opened(url: str, embedder: Embedder | None) -> Iterator[Library]:
+    with closing(Database(url)) as database:
+        migrate(database)
+        with closing(Library(database, embedder)) as library:
+            yield library
+
+
+def aws_cases(data: Path) -> list[Case]:
+    return [
+        Case(row["question"], frozenset([row["document"]]), answer=row["answer"])
+        for row in aws.questions(data)
+    ]
+
+
+def xquad(data: Path, language: str) -> tuple[TextShelf, list[Case]]:
+    rows = _rows(data, f"xquad-{language}")
+    shelf = TextShelf(f"/xquad-{language}", {row["document"]: row["text"] for row in rows})
+    return shelf, [Case(r["question"], frozenset([r["document"]]), (), r["answer"]) for r in rows]
+
+
+def clapnq(data: Path) -> tuple[TextShelf, list[Case]]:
+    rows = _rows(data, "clapnq")
+    shelf = TextShelf("/clapnq", {str(n): row["passage"] for n, row in enumerate(rows)})
+    return shelf, [Case(row["question"], frozenset([str(n)])) for n, row in enumerate(rows)]
+
+
+def conversations(data: Path) -> tuple[TextShelf, list[Case]]:
+    rows = _rows(data, "conversations")
+    texts = {passage["id"]: passage["text"] for row in rows for passage in row["passages"]}
+    cases = []
+    for row in rows:
+        *history, last = (
+            Turn(speaker="asker" if turn["speaker"] == "user" else "bot", text=turn["text"])
+            for turn in row["turns"]
+        )
+        cases.append(Case(last.text, frozenset(p["id"] for p in row["passages"]), tuple(history)))
+    return TextShelf("/conversations", texts), cases
+
+
+def _rows(data: Path, name: str) -> list[dict[str, Any]]:
+    with (data / "search" / f"{name}.jsonl").open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
