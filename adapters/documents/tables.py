@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from adapters.documents.content import UnreadableError
 from adapters.documents.limits import MAX_CELLS, MAX_ROWS
@@ -42,6 +41,7 @@ def lines_of(rows: Iterable[Sequence[str]]) -> list[Line]:
     lines: list[Line] = []
     count = 0
     for number, row in enumerate(rows, 1):
+        check_size(cells=len(row))
         if cells := {column: text for column, cell in enumerate(row) if (text := cell.strip())}:
             lines.append(Line(number, cells))
             count += len(cells)
@@ -111,7 +111,9 @@ def _two_row_names(lines: Sequence[Line], used: list[int]) -> dict[int, str]:
     if over_figures and key not in lower and lower.keys() <= upper.keys():
         units = {n: unit.strip("()[]-–") for n, unit in lower.items()}
         return {**upper, **{n: f"{upper[n]} ({unit})" for n, unit in units.items() if unit}}
-    spread = list(accumulate((upper.get(n, "") for n in used), lambda left, own: own or left))
+    spread: list[str] = []
+    for n in used:
+        spread.append(upper.get(n) or "".join(spread[-1:]))
     if len(set(spread)) == len(spread):
         return {}
     return {

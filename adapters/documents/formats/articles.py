@@ -98,7 +98,8 @@ def _content(fields: _Fields, title: str, part: str, warnings: tuple[str, ...]) 
     body = _first(fields, _BODIES)
     if len(body) > MAX_MARKUP_BYTES:
         return Content((), part=part, left_out=too_large(MAX_MARKUP_BYTES))
-    is_html = _HTML.search(body) and not _MARKDOWN.search(re.sub(r"(?s)<pre.*</pre>", "", body))
+    outside_code = body.partition("<pre")[0] + body.rpartition("</pre>")[2]
+    is_html = _HTML.search(body) and not _MARKDOWN.search(outside_code)
     blocks = html.blocks_of(body) if is_html else markdown.blocks_of(body)
     link = _first(fields, _LINKS).strip()
     url = link if link.startswith(("https://", "http://")) else None

@@ -11,7 +11,7 @@ from itertools import dropwhile, islice
 from adapters.documents.content import Content, UnreadableError
 from adapters.documents.decoding import decode
 from adapters.documents.limits import MAX_TEXT_BYTES
-from adapters.documents.tables import Table, lines_of, table_of
+from adapters.documents.tables import Table, check_size, lines_of, table_of
 
 # On a tie the earlier wins: commas turn up inside cells far more often than the others do.
 _DELIMITERS = "\t;|,"
@@ -32,6 +32,7 @@ def read_table(data: bytes) -> Table:
     declared = _DECLARED.match(decoded.text)
     text = decoded.text[declared.end() :] if declared else decoded.text
     delimiter = declared[1] if declared else _delimiter(text)
+    check_size(cells=text.count(delimiter) // 5)  # Before the parser builds a row of any width.
     open_quotes: list[int] = []
     table = table_of(lines_of(_records(text, delimiter, open_quotes)))
     warnings = [f"row {number} opens a quote that is never closed" for number in open_quotes]

@@ -12,7 +12,7 @@ _SYNTAX = re.compile(
     rf"""
       (?P<code> ^[ \t]*(?P<fence>`{{3,}}+|~{{3,}}+) (?s:.*?) (?:^[ \t]*(?P=fence)|\Z)
               | (?P<ticks>`++) [^\n]+? (?P=ticks) )
-    | (?:\A|(?<=\n\n)) \n* (?:import\ (?=[^\n]*['"{{])|export\ (?=const|default|function|let|\{{))
+    | (?:\A\n*+|(?<=\n\n)) (?:import\ (?=[^\n]*['"{{])|export\ (?=const|default|function|let|\{{))
       (?:{_BRACES}|[^\n]|\n(?!\n))*+
     | \{{/\* (?:(?!\*/|\{{/\*)(?s:.))*+ \*/\}}
     | \{{(?P<quote>['"]) (?P<literal>[^\n{{}}]*) (?P=quote)\}}

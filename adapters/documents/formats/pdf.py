@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
-import pypdfium2 as pdfium  # type: ignore[import-untyped]
+import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from adapters.documents.content import Content, UnreadableError

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pypdfium2 import PdfTextPage, raw  # type: ignore[import-untyped]
+from pypdfium2 import PdfTextPage, raw
 
 LIST_MARKER = r"[•◦▪●○–*\uf0b7-]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)]"
 _CELL_GAP = 1.1  # In font sizes. A space is about 0.3.

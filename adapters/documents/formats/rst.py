@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import dropwhile
 
 from docutils import nodes
@@ -10,6 +11,7 @@ from docutils.parsers.rst import Directive, directives, languages
 
 from adapters.documents.content import Content
 from adapters.documents.decoding import decode
+from adapters.documents.formats import text
 from adapters.documents.formats.html import blocks_of
 
 _SETTINGS = {
@@ -29,6 +31,9 @@ _SETTINGS = {
 }
 _CODE = {"code", "code-block", "sourcecode", "doctest", "testcode", "math"}
 _WITHOUT_TEXT = {"toctree", "index", "highlight", "literalinclude", "currentmodule", "module"}
+# The time that docutils takes grows with the square of a paragraph's marks.
+_MARK = re.compile(r"[*`]+|\|\w|_\b")
+_MAX_MARKS = 2000
 _ROLE = re.compile(r":[\w:.+-]+:`[~!]?(.*?)(?:\s*<[^<>]*>)?`", re.S)
 
 
@@ -55,6 +60,10 @@ class _Lenient(Directive):
 
 def read(data: bytes) -> Iterator[Content]:
     decoded = decode(data)
+    if any(len(_MARK.findall(each)) > _MAX_MARKS for each in re.split(r"\n *\n", decoded.text)):
+        warning = "a paragraph has too much markup to parse, so the page was read as plain text"
+        yield from (replace(c, warnings=(*c.warnings, warning)) for c in text.read(data))
+        return
     standard = languages.get_language("en").directives
     for name in {name.lower() for name in re.findall(r"\.\. ([\w:.-]+?):: ?", decoded.text)}:
         if name in _CODE or name not in standard:

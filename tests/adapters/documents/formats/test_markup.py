@@ -79,6 +79,12 @@ def test_restructuredtext_includes_no_other_file(tmp_path):
     assert "hunter2" not in text_of(document("a.rst", source))
 
 
+def test_restructuredtext_too_dense_to_parse_is_read_as_text():
+    read = document("a.rst", "*a " * 2001)
+    assert text_of(read).count("*a") == 2001
+    assert "plain text" in read.warnings[0]
+
+
 @given(st.text("ab \\*_.-&#!()", min_size=1).map(str.strip))
 def test_the_short_cut_for_plain_lines_agrees_with_the_parser(line):
     tokens = MarkdownIt("commonmark").parseInline(line)[0].children

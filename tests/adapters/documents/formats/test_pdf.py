@@ -82,7 +82,8 @@ def test_a_hyphen_at_a_lines_end_goes_only_where_words_are_broken(left, right, w
 
 def test_a_scanned_or_encrypted_file_is_named():
     assert "scanned" in cause("a.pdf", pdf("0 0 99 99 re f"))
-    lock = f"/ID [<00> <00>] /Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}>>>"
+    keys = f"/O <{'1' * 64}> /U <{'2' * 64}>"
+    lock = f"/ID [<00> <00>] /Encrypt <</Filter /Standard /V 1 /R 2 /P -4 {keys}>>"
     assert "password" in cause("a.pdf", pdf(at(50, 700, BODY), trailer=lock))
 
 
