@@ -1,27 +1,56 @@
 """Buttons. Each holds its action and its run's id, so any worker can serve it at any time."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import discord
 
-_LOOKS = {
-    "stop": ("Stop", discord.ButtonStyle.secondary),
-    "retry": ("Retry", discord.ButtonStyle.primary),
-}
+from adapters.chat.actions import FOR_STAFF, LABELS, Action
+
+_STYLES = {"retry": discord.ButtonStyle.primary, "confirm_removal": discord.ButtonStyle.danger}
 
 
-def button_row(actions: Iterable[str], run_id: str) -> discord.ui.View:
-    row = discord.ui.View(timeout=None)
-    for action in actions:
-        label, style = _LOOKS[action]
-        row.add_item(discord.ui.Button(label=label, style=style, custom_id=f"{action}:{run_id}"))
-    # The library keeps a running view in memory for ever. Clicks are routed by `pressed` instead.
-    row.stop()
-    return row
+class Purpose(NamedTuple):
+    """What a button or a dialog is for. As its custom id, it has 100 characters."""
+
+    action: str
+    run_id: str = ""
+    conversation: str = ""
+    """For what is not on the answer's own message, and so can't tell by where it stands."""
+
+    @classmethod
+    def of(cls, interaction: discord.Interaction) -> Self:
+        data: dict[str, object] = dict(interaction.data or {})
+        return cls(*str(data.get("custom_id", "")).split(":", 2))
+
+    @property
+    def custom_id(self) -> str:
+        return ":".join(self).rstrip(":")
 
 
-def pressed(interaction: discord.Interaction) -> tuple[str, str]:
-    """The action and the run's id."""
-    data: dict[str, object] = dict(interaction.data or {})
-    action, _, run_id = str(data.get("custom_id", "")).partition(":")
-    return action, run_id
+def answer_buttons(actions: Sequence[Action], run_id: str) -> discord.ui.View:
+    """A row for everybody, and one for staff."""
+    buttons = [_button(LABELS[action], Purpose(action, run_id)) for action in actions]
+    for action, button in zip(actions, buttons, strict=True):
+        button.row = int(action in FOR_STAFF)
+        if action == actions[0] == "call":
+            button.style = discord.ButtonStyle.primary
+    return _view(buttons)
+
+
+def one_button(label: str, purpose: Purpose) -> discord.ui.View:
+    return _view([_button(label, purpose)])
+
+
+def _button(label: str, purpose: Purpose) -> discord.ui.Button[discord.ui.View]:
+    style = _STYLES.get(purpose.action, discord.ButtonStyle.secondary)
+    return discord.ui.Button(label=label, style=style, custom_id=purpose.custom_id)
+
+
+def _view(buttons: Sequence[discord.ui.Button[discord.ui.View]]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for button in buttons:
+        view.add_item(button)
+    # The library keeps a running view in memory for ever. Clicks are routed by `Purpose` instead.
+    view.stop()
+    return view

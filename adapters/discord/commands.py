@@ -1,4 +1,4 @@
-"""The slash commands and the context menu, and keeping Discord's copy of them current."""
+"""The slash commands and the context menus, and keeping Discord's copy of them current."""
 
 import logging
 from collections.abc import Awaitable, Callable, Mapping
@@ -12,7 +12,7 @@ from core.modes.mode import Mode
 logger = logging.getLogger(__name__)
 
 Ask = Callable[[discord.Interaction, str, str | None], Awaitable[None]]
-Check = Callable[[discord.Interaction, discord.Message], Awaitable[None]]
+OnMessage = Callable[[discord.Interaction, discord.Message], Awaitable[None]]
 
 _MAX_CHOICES = 25
 _MAX_CHOICE_NAME = 100
@@ -24,7 +24,12 @@ _SHORTCUTS = {
 
 
 def command_tree(
-    client: discord.Client, modes: Mapping[str, Mode], *, ask: Ask, check: Check
+    client: discord.Client,
+    modes: Mapping[str, Mode],
+    *,
+    ask: Ask,
+    check: OnMessage,
+    save: OnMessage,
 ) -> app_commands.CommandTree:
     tree = app_commands.CommandTree(
         client,
@@ -43,6 +48,10 @@ def command_tree(
     @tree.context_menu(name="Check this")
     async def check_command(interaction: discord.Interaction, message: discord.Message) -> None:
         await check(interaction, message)
+
+    @tree.context_menu(name="Save as answer")
+    async def save_command(interaction: discord.Interaction, message: discord.Message) -> None:
+        await save(interaction, message)
 
     for mode in _SHORTCUTS:
         if mode in modes:

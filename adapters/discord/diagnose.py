@@ -1,11 +1,11 @@
 """Discord's part of `redraft doctor`. It only reads, and does not touch the gateway."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 
 import discord
 
 from adapters.discord.config import DiscordConfig
-from adapters.discord.permissions import invite_link, missing
+from adapters.discord.permissions import invite_link, missing, to_help
 from adapters.discord.servers import joined, listed, sees_all_text
 from adapters.discord.session import Session, TokenRefusedError, prepare_library
 from core.diagnosis import Diagnosis
@@ -14,7 +14,7 @@ from core.errors import DeliveryError
 _CHANNELS_NAMED = 5
 
 
-async def diagnose(config: DiscordConfig) -> list[Diagnosis]:
+async def diagnose(config: DiscordConfig, *, help_channels: Sequence[str] = ()) -> list[Diagnosis]:
     prepare_library(config)
     session = Session(config.token)
     found = []
@@ -22,6 +22,8 @@ async def diagnose(config: DiscordConfig) -> list[Diagnosis]:
         async with session.use() as client:
             async for diagnosis in _examine(client, config):
                 found.append(diagnosis)
+            for channel_id in help_channels:
+                found.append(await _help_channel(client, config, channel_id))
     except TokenRefusedError as error:
         detail, _, remedy = str(error).partition(". ")
         found.append(
@@ -77,6 +79,48 @@ def _servers(guilds: list[discord.Guild], wanted: frozenset[int], link: str) -> 
         return Diagnosis(subject=subject, state="warning", detail=detail, remedy=remedy)
     served = [guild for guild in guilds if guild.id in wanted]
     return Diagnosis(subject=subject, state="ok", detail=listed(served))
+
+
+async def _help_channel(
+    client: discord.Client, config: DiscordConfig, channel_id: str
+) -> Diagnosis:
+    subject = f"Discord help channel {channel_id}"
+    if not (problems := [found async for found in _help_problems(client, config, channel_id)]):
+        return Diagnosis(subject=subject, state="ok", detail="The bot reads and can answer there")
+    details, remedies = zip(*problems, strict=True)
+    detail, remedy = ". ".join(details), " ".join(remedies)
+    return Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)
+
+
+async def _help_problems(
+    client: discord.Client, config: DiscordConfig, channel_id: str
+) -> AsyncIterator[tuple[str, str]]:
+    """Each with its remedy."""
+    assert client.application is not None
+    assert client.user is not None
+    if not sees_all_text(client.application):
+        yield (
+            "Without the Message Content intent, Discord hides questions that have no mention",
+            "Switch on Message Content Intent on the developer portal's Bot page, and restart.",
+        )
+    grant, channel = "Grant that to the bot's role in the channel's settings.", None
+    try:
+        channel = await client.fetch_channel(int(channel_id))
+    except discord.Forbidden:
+        yield "The bot lacks View Channel there, or is not in that server", grant
+        return
+    except (discord.NotFound, ValueError):
+        pass
+    if not isinstance(channel, discord.TextChannel | discord.ForumChannel):
+        yield "No text channel or forum has that id", "Correct the id in redraft.toml."
+    elif config.guild_ids and channel.guild.id not in config.guild_ids:
+        yield "Its server is not served", f"Add {channel.guild.id} to DISCORD_GUILD_IDS."
+    else:
+        # Permissions are worked out from the server's roles, which a fetched channel lacks.
+        channel.guild = await client.fetch_guild(channel.guild.id)
+        held = channel.permissions_for(await channel.guild.fetch_member(client.user.id))
+        if lacking := missing(held, to_help(in_forum=isinstance(channel, discord.ForumChannel))):
+            yield f"#{channel.name} lacks {', '.join(lacking)}", grant
 
 
 async def _permissions(guild: discord.Guild, user: discord.ClientUser, link: str) -> Diagnosis:

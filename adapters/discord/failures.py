@@ -28,6 +28,10 @@ class Code(IntEnum):
     AUTOMOD = 200000
 
 
+NO_THREAD_HERE = (Code.WRONG_CHANNEL_TYPE, Code.THREAD_LOCKED, Code.AUTOMOD)
+"""A voice channel's chat has no threads, a thread may be locked, and its name may be blocked."""
+
+
 def delivery_error(error: Exception) -> DeliveryError:
     """It never repeats the error's text, which may hold a URL with an interaction's token."""
     if isinstance(error, discord.RateLimited):
@@ -45,6 +49,11 @@ def delivery_error(error: Exception) -> DeliveryError:
         permanent=not passing,
         retry_after=float(wait) if wait.isdigit() else 0.0,
     )
+
+
+def forbids_thread(error: discord.HTTPException) -> bool:
+    """Whether a reply in the channel may work where a thread did not."""
+    return isinstance(error, discord.Forbidden) or error.code in NO_THREAD_HERE
 
 
 async def persistently(call: Callable[[], Awaitable[T]]) -> T:

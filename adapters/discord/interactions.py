@@ -1,21 +1,19 @@
-"""Takes in slash commands, "Check this" and clicks."""
+"""Takes in slash commands and "Check this"."""
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 import discord
 
 from adapters.chat.views import verdict_view
 from adapters.discord import reading, responses, wording
-from adapters.discord.buttons import pressed
 from adapters.discord.failures import FAILURES, persistently
-from adapters.discord.layout import Page, notice_texts, texts
+from adapters.discord.layout import Page, reply_texts, texts
 from adapters.discord.permissions import missing, to_post
-from adapters.discord.place import Place
+from adapters.discord.place import Place, origin_of
 from adapters.discord.servers import Servers
-from core.assistant import Admission, Assistant, CheckRequest, Help, Refused, Thanks
+from core.assistant import Assistant, CheckRequest, Refused
 from core.question import Question
 
 _CHECK_DEADLINE = 14 * 60
@@ -26,10 +24,6 @@ class Interactions:
     def __init__(self, assistant: Assistant, servers: Servers) -> None:
         self._assistant = assistant
         self._servers = servers
-        self._actions: dict[str, Callable[..., Awaitable[Admission | None]]] = {
-            "stop": assistant.cancel,
-            "retry": assistant.retry,
-        }
 
     async def ask(self, interaction: discord.Interaction, text: str, mode: str | None) -> None:
         if obstacle := self._unserved(interaction) or _lacking_permission(interaction):
@@ -40,7 +34,7 @@ class Interactions:
         # Once the question is stored, this edit could overwrite that worker's.
         with contextlib.suppress(*FAILURES):
             await responses.fill(interaction, Page("", wording.RECEIVED).text)
-        origin = _place(interaction).origin(response_id, user=interaction.user.id, command=True)
+        origin = Place.used_in(interaction).origin(response_id, user=interaction.user, command=True)
         reply = [wording.ASK_AGAIN]
         try:
             text = await reading.typed(interaction, text)
@@ -65,57 +59,34 @@ class Interactions:
             await responses.whisper(interaction, reply[1:])
         return None
 
-    async def click(self, interaction: discord.Interaction) -> None:
-        if obstacle := self._unserved(interaction):
-            return await responses.refuse_at_once(interaction, obstacle)
-        await responses.acknowledge(interaction)
-        action, run_id = pressed(interaction)
-        by = _place(interaction).origin(interaction.id, user=interaction.user.id)
-        reply = [wording.TRY_AGAIN]
-        try:
-            if await self._is_outsider(interaction):
-                reply = [wording.MEMBERS_ONLY]
-            elif act := self._actions.get(action):
-                reply = _reply_to(await act(run_id, by=by))
-        finally:
-            await responses.whisper(interaction, reply)
-        return None
-
     async def _admit(self, interaction: discord.Interaction, question: Question) -> list[str]:
         """What to tell the asker, or nothing if the question has a run."""
-        if await self._is_outsider(interaction):
+        if await self._servers.is_outsider(interaction):
             return [wording.MEMBERS_ONLY]
         if await _is_shut_out(interaction):
             return [wording.PRIVATE_THREAD]
-        return _reply_to(await self._assistant.ask(question))
+        return reply_texts(await self._assistant.ask(question))
 
     async def _review(
         self, interaction: discord.Interaction, message: discord.Message
     ) -> list[str]:
-        if await self._is_outsider(interaction):
+        if await self._servers.is_outsider(interaction):
             return [wording.MEMBERS_ONLY]
         assert interaction.client.user is not None
         text = reading.text_of(message, interaction.client.user)
-        origin = _place(interaction).origin(interaction.id, user=interaction.user.id)
+        origin = origin_of(interaction)
         verdict = await self._assistant.check(CheckRequest(answer=text, origin=origin))
-        return _reply_to(verdict) if isinstance(verdict, Refused) else texts(verdict_view(verdict))
+        return (
+            reply_texts(verdict) if isinstance(verdict, Refused) else texts(verdict_view(verdict))
+        )
 
     def _unserved(self, interaction: discord.Interaction) -> str | None:
-        guild_id = interaction.guild_id
-        return wording.NOT_SERVED if guild_id and not self._servers.serves(guild_id) else None
-
-    async def _is_outsider(self, interaction: discord.Interaction) -> bool:
-        return not (interaction.guild_id or await self._servers.have_member(interaction.user))
-
-
-def _place(interaction: discord.Interaction) -> Place:
-    assert interaction.channel is not None
-    return Place.of(interaction.channel)
+        return None if self._servers.serves_place_of(interaction) else wording.NOT_SERVED
 
 
 def _lacking_permission(interaction: discord.Interaction) -> str | None:
     """Discord delivers a command even where the bot could neither edit nor follow its response."""
-    place = _place(interaction)
+    place = Place.used_in(interaction)
     wanted = ("view_channel", to_post(in_thread=place.kind == "thread"))
     if place.kind != "dm" and (lacking := missing(interaction.app_permissions, wanted)):
         return wording.missing_permission(lacking[0], place.id)
@@ -130,14 +101,3 @@ async def _is_shut_out(interaction: discord.Interaction) -> bool:
         except discord.Forbidden:
             return True
     return False
-
-
-def _reply_to(admission: Admission | None) -> list[str]:
-    match admission:
-        case Refused(kind="unavailable"):
-            return [wording.ASK_AGAIN]
-        case Refused(message=markdown) | Help(message=markdown):
-            return notice_texts(markdown)
-        case Thanks():
-            return ["👍"]
-    return []

@@ -7,6 +7,7 @@ from functools import partial
 
 import discord
 
+from adapters.discord.clicks import Clicks
 from adapters.discord.commands import command_tree
 from adapters.discord.failures import FAILURES, delivery_error
 from adapters.discord.interactions import Interactions
@@ -19,6 +20,7 @@ from core.errors import RedraftError
 logger = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 3.0
+_CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
 class SessionLostError(Exception):
@@ -38,7 +40,10 @@ class Listener(discord.Client):
         self._attending: dict[int, asyncio.Task[None]] = {}
         self._messages = Messages(self, assistant, servers)
         self._interactions = Interactions(assistant, servers)
-        self.tree = command_tree(self, assistant.modes, ask=self._on_ask, check=self._on_check)
+        self._clicks = Clicks(assistant, servers)
+        self.tree = command_tree(
+            self, assistant.modes, ask=self._on_ask, check=self._on_check, save=self._on_save
+        )
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         # The library allows this hook a minute, and leave to identify may take longer to get.
@@ -61,8 +66,8 @@ class Listener(discord.Client):
         await self._attend(event.thread_id, withdraw)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
-            await self._attend(interaction.id, partial(self._interactions.click, interaction))
+        if interaction.type in _CLICKS:
+            await self._attend(interaction.id, partial(self._clicks.receive, interaction))
 
     async def leave(self) -> None:
         """Give up the gateway, and let what has arrived be stored or turned away."""
@@ -82,6 +87,9 @@ class Listener(discord.Client):
 
     async def _on_check(self, interaction: discord.Interaction, message: discord.Message) -> None:
         await self._attend(interaction.id, partial(self._interactions.check, interaction, message))
+
+    async def _on_save(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        await self._attend(interaction.id, partial(self._clicks.save, interaction, message))
 
     async def _withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
         withdraw = partial(self._messages.withdraw, message_id, channel_id, guild_id)

@@ -6,13 +6,13 @@ from functools import partial
 
 import discord
 
-from adapters.discord import reading, wording, writing
+from adapters.discord import conversations, reading, wording, writing
 from adapters.discord.failures import FAILURES, persistently
-from adapters.discord.layout import is_sequel, notice_texts
+from adapters.discord.layout import reply_texts
 from adapters.discord.obstacles import explained
 from adapters.discord.place import Place
 from adapters.discord.servers import Servers
-from core.assistant import Assistant, Help, Refused, Thanks
+from core.assistant import Assistant, Thanks
 from core.errors import StorageError
 from core.question import Origin, Question
 
@@ -34,11 +34,12 @@ class Messages:
             return
         channel = await self._channel(message.channel)
         place = Place.of(channel)
-        origin = place.origin(
-            message.id, user=message.author.id, follows=self._goes_on_from(message)
-        )
-        # The assistant hears of every message in a thread, to know when someone else joins.
+        follows = conversations.goes_on_from(message, self._me)
+        origin = place.origin(message.id, user=message.author, follows=follows)
+        # The assistant hears of every thread message and reply, to know when someone else joins.
         followed = place.kind == "thread" and await self._is_followed(origin)
+        if place.kind == "channel" and follows:
+            await self._report_reply(message, origin)
         for_others = message.role_mentions or set(message.mentions) - {message.author}
         if place.kind == "dm":
             await self._receive_direct(message, origin)
@@ -47,6 +48,12 @@ class Messages:
                 await self._ask(message, origin, self._text(message, channel))
             elif not (self._client.intents.message_content or message.stickers):
                 await self._hint(message, origin)
+        elif not for_others and _opens_topic(message, place) and self._assistant.overhears(origin):
+            # Nobody asked us, so whatever the assistant replies, nothing is said.
+            text, files = self._text(message, channel), reading.files_of(message)
+            await self._assistant.ask(
+                Question(text=text, origin=origin, files=files, uninvited=True)
+            )
 
     async def withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
         if guild_id is None:
@@ -84,12 +91,13 @@ class Messages:
         except (StorageError, TimeoutError):
             return False
 
-    def _goes_on_from(self, message: discord.Message) -> int | None:
-        """The message replied to. A reply to a review goes on from the answer under review."""
+    async def _report_reply(self, message: discord.Message, origin: Origin) -> None:
+        await self._is_followed(origin)
         quoted = reading.replied_to(message)
-        if quoted and quoted.author == self._me and quoted.reference and is_sequel(quoted.content):
-            return quoted.reference.message_id
-        return quoted.id if quoted else None
+        if quoted and quoted.author != message.author and self._is_addressed(quoted):
+            with contextlib.suppress(*FAILURES):
+                if moved := await conversations.moved(self._client, origin):
+                    await self._is_followed(moved)
 
     def _is_addressed(self, message: discord.Message) -> bool:
         quoted = reading.replied_to(message)
@@ -115,14 +123,12 @@ class Messages:
 
     async def _ask(self, message: discord.Message, origin: Origin, text: str) -> None:
         question = Question(text=text, origin=origin, files=reading.files_of(message))
-        match await self._assistant.ask(question):
-            case Refused(kind="unavailable"):
-                await self._say(origin, [wording.ASK_AGAIN])
-            case Refused(message=markdown) | Help(message=markdown):
-                await self._say(origin, notice_texts(markdown))
-            case Thanks():
-                with contextlib.suppress(discord.Forbidden, discord.NotFound):
-                    await persistently(partial(message.add_reaction, "👍"))
+        admission = await self._assistant.ask(question)
+        if isinstance(admission, Thanks):
+            with contextlib.suppress(discord.Forbidden, discord.NotFound):
+                await persistently(partial(message.add_reaction, "👍"))
+        else:
+            await self._say(origin, reply_texts(admission))
 
     async def _hint(self, message: discord.Message, origin: Origin) -> None:
         """Say what to do, once to each person here. The channel remembers, for all workers."""
@@ -142,6 +148,12 @@ class Messages:
         async with explained(self._client, origin):
             for index, text in enumerate(texts):
                 await persistently(partial(send, text, key=f"{key or origin.message} {index}"))
+
+
+def _opens_topic(message: discord.Message, place: Place) -> bool:
+    """A message in a channel that is no reply, or a forum post's first, with text that we see."""
+    is_first = message.id == place.id if place.kind == "thread" else not message.reference
+    return is_first and not reading.is_blank(message)
 
 
 def _mentions_our_role(message: discord.Message) -> bool:

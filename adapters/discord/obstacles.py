@@ -18,11 +18,12 @@ logger = logging.getLogger(__name__)
 
 @contextlib.asynccontextmanager
 async def explained(
-    client: discord.Client, origin: Origin, *, needs: str | None = None
+    client: discord.Client, origin: Origin, *, needs: str | None = None, tell: bool = True
 ) -> AsyncIterator[None]:
     """If Discord forbids a write inside, tell the asker, and fail for good.
 
-    `needs` is the permission that the write takes, if it is not the one for posting.
+    `needs` is the permission that the write takes, if it is not the one for posting. `tell` is
+    off where the asker is not waiting for the write.
     """
     try:
         yield
@@ -38,7 +39,8 @@ async def explained(
             raise
         problem = f"Discord channel {place.id} {reason}."
         logger.warning("%s", problem)
-        await _tell(client, origin, text)
+        if tell:
+            await _tell(client, origin, text)
         raise DeliveryError(problem, permanent=True) from None
 
 

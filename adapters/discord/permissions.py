@@ -20,6 +20,12 @@ def to_post(*, in_thread: bool) -> str:
     return "send_messages_in_threads" if in_thread else "send_messages"
 
 
+def to_help(*, in_forum: bool) -> tuple[str, ...]:
+    """A help channel's answers go in the question's thread, which a forum post is already."""
+    in_thread = ("send_messages_in_threads", "read_message_history")
+    return in_thread if in_forum else ("create_public_threads", *in_thread)
+
+
 def missing(held: discord.Permissions, wanted: Iterable[str] = NEEDED) -> list[str]:
     return [NEEDED[name] for name in wanted if not getattr(held, name)]
 

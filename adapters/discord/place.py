@@ -28,12 +28,22 @@ class Place:
         return cls("dm" if is_dm else "channel", channel.id, channel.id)
 
     @classmethod
+    def used_in(cls, interaction: discord.Interaction) -> Self:
+        assert interaction.channel is not None
+        return cls.of(interaction.channel)
+
+    @classmethod
     def named_by(cls, origin: Origin) -> Self:
         kind = cast(Kind, origin.address["kind"])
         return cls(kind, int(origin.address["channel"]), int(origin.channel))
 
     def origin(
-        self, message: int, *, user: int | None, follows: int | None = None, command: bool = False
+        self,
+        message: int,
+        *,
+        user: discord.abc.User | None,
+        follows: int | None = None,
+        command: bool = False,
     ) -> Origin:
         """`follows` is the message that this one replies to. For a command, `message` is the
         response, which quotes the question and will show the answer."""
@@ -41,14 +51,22 @@ class Place:
         # the conversation, whether it goes on by replies or in the thread.
         conversation = (follows or message) if self.kind == "channel" else self.id
         address = {"kind": self.kind, "channel": str(self.id)}
+        roles = user.roles if isinstance(user, discord.Member) else []
         return Origin(
             platform=PLATFORM,
             channel=str(self.parent_id),
             conversation=str(conversation),
             message=str(message),
-            user=str(user or ""),
+            user=str(user.id) if user else "",
+            name=user.display_name if user else "",
+            roles=tuple(str(role.id) for role in roles if not role.is_default()),
+            private=self.kind == "dm",
             address=address | ({"command": "yes"} if command else {}),
         )
+
+
+def origin_of(interaction: discord.Interaction, *, follows: int | None = None) -> Origin:
+    return Place.used_in(interaction).origin(interaction.id, user=interaction.user, follows=follows)
 
 
 def is_command(origin: Origin) -> bool:

@@ -26,9 +26,10 @@ async def defer(interaction: discord.Interaction, *, private: bool = False) -> i
 
 
 async def acknowledge(interaction: discord.Interaction) -> None:
-    """Acknowledge a click, which shows nothing."""
+    """Acknowledge a click or a submitted dialog. One that came from no message gets "thinking…"."""
     with _unless_acknowledged():
-        await persistently(interaction.response.defer)
+        thinking = interaction.message is None
+        await persistently(partial(interaction.response.defer, ephemeral=True, thinking=thinking))
 
 
 async def refuse_at_once(interaction: discord.Interaction, text: str) -> None:
@@ -36,15 +37,32 @@ async def refuse_at_once(interaction: discord.Interaction, text: str) -> None:
         await persistently(partial(interaction.response.send_message, text, ephemeral=True))
 
 
+async def open_dialog(interaction: discord.Interaction, dialog: discord.ui.Modal) -> None:
+    with _unless_acknowledged():
+        await persistently(partial(interaction.response.send_modal, dialog))
+
+
+async def conclude(interaction: discord.Interaction, text: str) -> None:
+    """Put words in the place of the private message whose button was pressed."""
+    await persistently(partial(interaction.edit_original_response, content=text, view=None))
+
+
 async def fill(interaction: discord.Interaction, text: str) -> None:
     """Put words in the place of "thinking…"."""
     await persistently(partial(interaction.edit_original_response, content=text))
 
 
-async def whisper(interaction: discord.Interaction, texts: Sequence[str]) -> None:
+async def whisper(
+    interaction: discord.Interaction,
+    texts: Sequence[str],
+    *,
+    buttons: discord.ui.View = discord.utils.MISSING,
+) -> None:
     """Not while it is "thinking…": a follow-up would replace that, as public as it was."""
     for text in texts:
-        send = partial(interaction.followup.send, text, ephemeral=True, suppress_embeds=True)
+        send = partial(
+            interaction.followup.send, text, ephemeral=True, suppress_embeds=True, view=buttons
+        )
         await persistently(send)
 
 

@@ -1,24 +1,24 @@
 """Shows runs in Discord. It uses REST alone, so it works on any worker."""
 
 import logging
-from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from functools import partial
 
 import discord
 
 from adapters.chat.pacing import EditPacer
-from adapters.chat.views import answer_view, review_view
+from adapters.chat.views import answer_view, call_view, review_view
 from adapters.discord import reading, wording, writing
-from adapters.discord.buttons import button_row
-from adapters.discord.failures import Code, persistently
-from adapters.discord.layout import Page, answer_pages, review_pages
+from adapters.discord.buttons import answer_buttons
+from adapters.discord.failures import delivery_error, forbids_thread, persistently
+from adapters.discord.layout import Page, answer_pages, call_pages, review_pages
 from adapters.discord.obstacles import explained
-from adapters.discord.permissions import NEEDED
 from adapters.discord.place import Place, is_command
+from adapters.discord.sequels import Sequels
 from adapters.discord.servers import sees_all_text
 from adapters.discord.session import Session
-from core.assistant import Posted
+from core.assistant import Call, Posted
 from core.errors import DeliveryError
 from core.knowledge.intent import text_to_transform
 from core.question import Audience, File, Origin, Question, Turn
@@ -31,8 +31,8 @@ _EDITS_PER_MINUTE = 1200
 
 
 class DiscordSurface:
-    """A `Posted.address` holds `message`, and after a long answer `continued`: the
-    `channel/message` ids of its other parts."""
+    """A `Posted.address` holds `message`; `thread`, if the answer is in one on the question; and
+    after a long answer `continued`: the `channel/message` ids of its other parts."""
 
     def __init__(self, session: Session, *, show_drafts: bool) -> None:
         self._session = session
@@ -46,15 +46,27 @@ class DiscordSurface:
             self.show(question, Posted(address={"message": origin.message}, conversation=""), run)
         else:
             pages, buttons = self._layout(question, run)
-            async with self._session.use() as client, explained(client, origin):
-                message_id = await writing.post(
+            async with self._session.use() as client, _explained(client, question):
+                post = partial(
+                    writing.post,
                     client,
-                    place.id,
-                    pages[0],
+                    page=pages[0],
                     after=message_id,
                     uncertain=uncertain,
                     buttons=buttons,
                 )
+                if question.uninvited and place.kind == "channel":
+                    # People who help gather in the question's thread, so the answer goes there.
+                    try:
+                        await writing.open_thread(client, place.id, message_id, question.text)
+                        answer_id = await post(message_id, as_reply=False)
+                    except discord.HTTPException as error:
+                        if not forbids_thread(error):
+                            raise
+                    else:
+                        address = {"message": str(answer_id), "thread": origin.message}
+                        return Posted(address=address, conversation=origin.message)
+                message_id = await post(place.id)
         conversation = message_id if place.kind == "channel" else place.id
         return Posted(address={"message": str(message_id)}, conversation=str(conversation))
 
@@ -64,7 +76,7 @@ class DiscordSurface:
             if rest:
                 page = page.remarking(wording.MORE_TO_COME)
             async with self._session.use() as client:
-                channel_id = Place.named_by(question.origin).id
+                channel_id = _place(question, posted).id
                 await writing.edit(client, channel_id, _answer_id(posted), page, buttons)
 
         self._pacer.offer(_answer_id(posted), edit)
@@ -74,26 +86,51 @@ class DiscordSurface:
     ) -> Posted:
         if await self._asks_for_hidden_text(question):
             run = run.but(notes=(*run.notes, wording.HIDDEN_HISTORY))
-        (page, *rest), buttons = self._layout(question, run)
-        in_channel = Place.named_by(question.origin).kind == "channel"
-        remark = wording.CONTINUED_IN_THREAD if in_channel else wording.CONTINUED_BELOW
-        # By now the message's id is on record, so it needs no mark.
-        page = replace(page, mark="", remark=remark if rest else "")
-        edit = partial(self._edit_in_the_end, question.origin, posted, page, buttons)
-        await self._pacer.final(_answer_id(posted), edit)
-        continued = await self._follow(question, posted, rest, uncertain=uncertain)
-        async with self._session.use() as client:
+        page, rest, buttons = self._final_layout(question, posted, run)
+        await self._edit_in_the_end(question, posted, page, buttons, tell=not question.uninvited)
+        async with self._session.use() as client, _explained(client, question):
+            sequels = _sequels(client, question, posted)
+            continued = await sequels.post(rest, uncertain=uncertain)
             # A retry replaces the answer, so the rest of the earlier one goes too.
-            for stale in set(posted.address.get("continued", "").split()) - set(continued):
-                await writing.delete(client, *map(int, stale.split("/")))
-        address = {"message": posted.address["message"], "continued": " ".join(continued)}
-        return posted.but(address=address)
+            await sequels.delete(_continued(posted) - set(continued))
+        return posted.but(address=posted.address | {"continued": " ".join(continued)})
 
     async def post_review(
         self, question: Question, posted: Posted, run: Run, *, uncertain: bool
     ) -> None:
         if view := review_view(run, show_drafts=self._show_drafts):
-            await self._follow(question, posted, review_pages(view, run.id), uncertain=uncertain)
+            pages = review_pages(view, run.id)
+            async with self._session.use() as client, _explained(client, question):
+                await _sequels(client, question, posted).post(pages, uncertain=uncertain)
+
+    async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
+        page, rest, buttons = self._final_layout(question, posted, run)
+        replaced = run.amendment is not None and run.amendment.kind != "approved"
+        async with self._session.use() as client:
+            sequels = _sequels(client, question, posted)
+            # First, since the earlier words must go even if somebody has deleted the answer.
+            continued = await sequels.clear(rest, _continued(posted), reviews=replaced)
+            await self._edit_in_the_end(question, posted, page, buttons, tell=False)
+            continued += await sequels.post_anew(rest[len(continued) :])
+        return posted.but(address=posted.address | {"continued": " ".join(continued)})
+
+    async def call(
+        self, question: Question, posted: Posted, run: Run, call: Call, *, uncertain: bool
+    ) -> None:
+        async with self._session.use() as client:
+            sequels = _sequels(client, question, posted)
+            if call.channel:
+                try:
+                    view = call_view(run, call, link=await sequels.link_to_answer())
+                    pages = call_pages(view, run.id, call.staff)
+                    await sequels.post_in(int(call.channel), pages, uncertain=uncertain)
+                    return
+                except discord.HTTPException as error:
+                    if not (failure := delivery_error(error)).permanent:
+                        raise
+                    logger.warning("Could not call staff in channel %s: %s", call.channel, failure)
+            pages = call_pages(call_view(run, call), run.id, call.staff)
+            await sequels.post(pages, uncertain=uncertain)
 
     async def audience(self, origin: Origin) -> Audience:
         return "public"
@@ -117,7 +154,16 @@ class DiscordSurface:
     def _layout(self, question: Question, run: Run) -> tuple[list[Page], discord.ui.View]:
         quoted = is_command(question.origin)
         view = answer_view(run, show_drafts=self._show_drafts, quote_question=quoted)
-        return answer_pages(view, run.id), button_row(view.actions, run.id)
+        return answer_pages(view, run.id), answer_buttons(view.actions, run.id)
+
+    def _final_layout(
+        self, question: Question, posted: Posted, run: Run
+    ) -> tuple[Page, list[Page], discord.ui.View]:
+        (page, *rest), buttons = self._layout(question, run)
+        in_channel = _place(question, posted).kind == "channel"
+        remark = wording.CONTINUED_IN_THREAD if in_channel else wording.CONTINUED_BELOW
+        # By now the message's id is on record, so it needs no mark.
+        return replace(page, mark="", remark=remark if rest else ""), rest, buttons
 
     async def _asks_for_hidden_text(self, question: Question) -> bool:
         """As "summarise this thread" does, where most of the thread reaches the bot blank."""
@@ -128,48 +174,42 @@ class DiscordSurface:
             return not sees_all_text(client.application)
 
     async def _edit_in_the_end(
-        self, origin: Origin, posted: Posted, page: Page, buttons: discord.ui.View
+        self,
+        question: Question,
+        posted: Posted,
+        page: Page,
+        buttons: discord.ui.View,
+        *,
+        tell: bool,
     ) -> None:
-        async with self._session.use() as client, explained(client, origin, needs="view_channel"):
-            await writing.edit(client, Place.named_by(origin).id, _answer_id(posted), page, buttons)
+        async def edit() -> None:
+            async with (
+                self._session.use() as client,
+                explained(client, question.origin, needs="view_channel", tell=tell),
+            ):
+                channel_id = _place(question, posted).id
+                await writing.edit(client, channel_id, _answer_id(posted), page, buttons)
 
-    async def _follow(
-        self, question: Question, posted: Posted, pages: Sequence[Page], *, uncertain: bool
-    ) -> list[str]:
-        """Post pages in a thread on the answer, or as replies to it where there can be none."""
-        if not pages:
-            return []
-        place, answer_id = Place.named_by(question.origin), _answer_id(posted)
-        async with self._session.use() as client, explained(client, question.origin):
-
-            async def post_all(channel_id: int, pages: Sequence[Page]) -> list[str]:
-                post = partial(
-                    writing.post, client, channel_id, after=answer_id, uncertain=uncertain
-                )
-                ids = [await post(page, as_reply=channel_id == place.id) for page in pages]
-                return [f"{channel_id}/{message_id}" for message_id in ids]
-
-            if place.kind != "channel":
-                return await post_all(place.id, pages)
-            needs = "create_public_threads"
-            try:
-                await writing.open_thread(client, place.id, answer_id, question.text)
-                needs = "send_messages_in_threads"
-                return await post_all(answer_id, pages)
-            except discord.HTTPException as error:
-                remark = _why_no_thread(error, needs)
-            return await post_all(place.id, [pages[0].remarking(remark), *pages[1:]])
+        await self._pacer.final(_answer_id(posted), edit)
 
 
 def _answer_id(posted: Posted) -> int:
     return int(posted.address["message"])
 
 
-def _why_no_thread(error: discord.HTTPException, permission: str) -> str:
-    """A remark for the asker. An error that a reply would not get round is raised again."""
-    # A voice channel's chat has no threads, a thread may be locked, and its name may be blocked.
-    if error.code in (Code.WRONG_CHANNEL_TYPE, Code.THREAD_LOCKED, Code.AUTOMOD):
-        return ""
-    if isinstance(error, discord.Forbidden):
-        return wording.NO_THREAD.format(permission=NEEDED[permission])
-    raise error
+def _continued(posted: Posted) -> set[str]:
+    return set(posted.address.get("continued", "").split())
+
+
+def _place(question: Question, posted: Posted) -> Place:
+    """Where the answer is."""
+    asked, thread = Place.named_by(question.origin), posted.address.get("thread")
+    return Place("thread", int(thread), asked.id) if thread else asked
+
+
+def _sequels(client: discord.Client, question: Question, posted: Posted) -> Sequels:
+    return Sequels(client, _place(question, posted), _answer_id(posted), question.text)
+
+
+def _explained(client: discord.Client, question: Question) -> AbstractAsyncContextManager[None]:
+    return explained(client, question.origin, tell=not question.uninvited)

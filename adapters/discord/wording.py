@@ -22,12 +22,28 @@ CONTINUED_BELOW = "continued below"
 CONTINUED_IN_THREAD = "continued in the thread"
 MORE_TO_COME = "only the start is shown"
 NO_THREAD = "I need the {permission} permission to put this in a thread"
+SAVE_OUR_OWN = "That message is mine. Use the buttons under my answer to approve or correct it."
+TAKE_OUT_DETAILS = "Take customers' details out of the question and the answer."
+WHAT_YOU_TYPED = "This is what you typed, for **Copy Text**:"
+CONFIRM = "Remove this answer and its review for everybody? That can't be undone."
+CALL_DEALT_WITH = "A person was asked for, and staff have dealt with it."
 
 BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN. Copy a new token from the Bot page of your application "
     "in Discord's developer portal."
 )
 NEEDS_SHARDS = "Discord wants shards for a bot in this many servers, and Redraft runs only one."
+
+
+def did_not_fit(noun: str, characters: int) -> str:
+    return (
+        f"⚠️ **The {noun} is too long to save whole: its last {characters:,} characters are not "
+        "in this dialog.** Shorten it so that nothing needed is missing."
+    )
+
+
+def scopes_left_out(count: int) -> str:
+    return f"Collections that don't fit here: {count:,}. The desk in the web page has them all."
 
 
 def missing_permission(permission: str, channel_id: int) -> str:

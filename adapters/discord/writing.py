@@ -1,6 +1,8 @@
 """Single writes to Discord, each safe to repeat."""
 
 import contextlib
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, Final
 
 import discord
@@ -20,6 +22,7 @@ async def send(
     key: str,
     reply_to: int | None = None,
     buttons: discord.ui.View = discord.utils.MISSING,
+    pings: Sequence[str] = (),
 ) -> int:
     """Post a message, unless one with the same `key` went out in the last few minutes."""
     reference: Any = None
@@ -29,12 +32,17 @@ async def send(
         )
     try:
         message = await channel.send(
-            text, nonce=nonce(key), reference=reference, view=buttons, suppress_embeds=True
+            text,
+            nonce=nonce(key),
+            reference=reference,
+            view=buttons,
+            suppress_embeds=True,
+            allowed_mentions=_only(pings),
         )
     except discord.HTTPException as error:
         if error.code != Code.REPLY_NEEDS_HISTORY or not reply_to:
             raise
-        return await send(channel, text, key=key, buttons=buttons)
+        return await send(channel, text, key=key, buttons=buttons, pings=pings)
     return message.id
 
 
@@ -54,18 +62,28 @@ async def post(
         async for message in channel.history(limit=None, after=discord.Object(after)):
             if message.author == client.user and carries(message.content, page.mark):
                 return message.id
-    reply_to = after if as_reply else None
+    write = partial(
+        send,
+        channel,
+        key=page.mark + page.edition,
+        reply_to=after if as_reply else None,
+        buttons=buttons,
+        pings=page.pings,
+    )
     try:
-        return await send(channel, page.text, key=page.mark, reply_to=reply_to, buttons=buttons)
+        return await write(page.text)
     except discord.HTTPException as error:
         if error.code != Code.AUTOMOD:
             raise
-    text = page.blocked().text
-    return await send(channel, text, key=page.mark, reply_to=reply_to, buttons=buttons)
+    return await write(page.blocked().text)
 
 
 async def edit(
-    client: discord.Client, channel_id: int, message_id: int, page: Page, buttons: discord.ui.View
+    client: discord.Client,
+    channel_id: int,
+    message_id: int,
+    page: Page,
+    buttons: discord.ui.View | None = None,
 ) -> None:
     """By id, so it needs no interaction's token, which lasts 15 minutes and on one worker."""
 
@@ -113,6 +131,16 @@ async def open_thread(client: discord.Client, channel_id: int, message_id: int, 
 async def delete(client: discord.Client, channel_id: int, message_id: int) -> None:
     with contextlib.suppress(discord.NotFound, discord.Forbidden):
         await client.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
+
+
+def _only(pings: Sequence[str]) -> discord.AllowedMentions:
+    roles = [ping.removeprefix("role:") for ping in pings if ping.startswith("role:")]
+    return discord.AllowedMentions(
+        everyone=False,
+        users=[discord.Object(ping) for ping in pings if ping.isdigit()] or False,
+        roles=[discord.Object(role) for role in roles] or False,
+        replied_user=False,
+    )
 
 
 def _thread_name(text: str) -> str:

@@ -142,6 +142,11 @@ class FakeDiscord(World):
         data = {"component_type": 2, "custom_id": message.buttons[label]}
         return self._interact(3, data, message.channel, by, clicked=message)
 
+    def submit(self, opened, changes=None):
+        """Send back the modal that an interaction opened. `changes` maps labels to values."""
+        data = opened.modal.filled_in(changes or {})
+        return self._interact(5, data, opened.channel, opened.user, clicked=opened.clicked)
+
     def deliver(self, event):
         """Send a message or an interaction down the gateway, as often as you like."""
         if isinstance(event, Message):

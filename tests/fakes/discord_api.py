@@ -1,6 +1,7 @@
 """The fake Discord's REST routes. Each returns JSON, or None for a 204."""
 
 from tests.fakes import discord_payloads as payloads
+from tests.fakes.discord_modals import Modal
 from tests.fakes.discord_rules import check_form, require
 from tests.fakes.discord_world import EPHEMERAL, LOADING, THREAD, ApiError, Message
 
@@ -138,9 +139,14 @@ class Api:
         if not action or self.world.now() - action.at > ACKNOWLEDGE_SECONDS:
             raise ApiError(404, 10062, "Unknown interaction")
         kind, data = body["type"], body.get("data") or {}
-        check_form(kind in (4, 5) or (kind == 6 and action.clicked))
+        # A modal can't be the response to a modal.
+        check_form(
+            kind in (4, 5) or (kind == 6 and action.clicked) or (kind == 9 and action.type != 5)
+        )
         summary = {"id": str(action.id), "type": action.type}
-        if kind == 6:
+        if kind == 9:
+            action.modal = Modal(data)
+        elif kind == 6:
             action.response = action.clicked
         else:
             action.response = self._respond(action, data, thinking=kind == 5)

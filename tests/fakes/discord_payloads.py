@@ -27,10 +27,11 @@ def user(person):
 
 def member(person, server):
     return {
-        **dict.fromkeys(("avatar", "banner", "nick", "premium_since")),
+        **dict.fromkeys(("avatar", "banner", "premium_since")),
         **dict.fromkeys(("pending", "mute", "deaf"), False),
         "user": user(person),
-        "roles": [str(server.bot_role)] if person.bot else [],
+        "nick": person.nick,
+        "roles": [str(server.bot_role)] if person.bot else [str(role) for role in person.roles],
         "joined_at": timestamp(server.id),
         "communication_disabled_until": None,
         "flags": 0,
@@ -75,7 +76,9 @@ def guild(world, server):
         "managed": True,
         "tags": {"bot_id": str(world.bot.id)},
     }
-    return {"id": str(server.id), "name": server.name, "owner_id": "1", "roles": [everyone, own]}
+    others = [everyone | {"id": str(i), "name": name} for i, name in server.roles.items()]
+    roles = [everyone, own, *others]
+    return {"id": str(server.id), "name": server.name, "owner_id": "1", "roles": roles}
 
 
 def guild_create(world, server):

@@ -6,6 +6,7 @@ from tests.fakes import discord_payloads as payloads
 from tests.fakes.discord_world import (
     DM,
     EPHEMERAL,
+    FORUM,
     LOADING,
     SUPPRESS_EMBEDS,
     TEXT,
@@ -73,14 +74,21 @@ class Rules:
         components = body.get("components", message.components)
         ids = [button["custom_id"] for row in components for button in row["components"]]
         check_form(len(content) <= 2000 and len(components) <= 5)
+        check_form(all(1 <= len(row["components"]) <= 5 for row in components))
         check_form(len(set(ids)) == len(ids) and all(len(i) <= 100 for i in ids))
         if not content.strip() and not components:
             raise ApiError(400, 50006, "Cannot send an empty message")
         if any(word in content for word in self.world.blocked_words):
             raise ApiError(400, 200000, "Message was blocked by automatic moderation")
         # An edit forgets the mentions that were allowed before.
-        for kind in body.get("allowed_mentions", {"parse": _MENTIONS}).get("parse", ()):
+        allowed = body.get("allowed_mentions", {"parse": _MENTIONS})
+        for kind in allowed.get("parse", ()):
             message.pinged.update(re.findall(_MENTIONS[kind], content))
+        for kind, sign in (("users", ""), ("roles", "&")):
+            named = [f"<@{sign}{i}>" for i in allowed.get(kind, ())]
+            check_form(len(set(named)) == len(named) <= 100)
+            check_form(not (named and kind in allowed.get("parse", ())))
+            message.pinged.update(mention for mention in named if mention in content)
         message.content, message.components = content.strip(), components
         if "flags" in body:
             message.flags = message.flags & ~SUPPRESS_EMBEDS | body["flags"] & SUPPRESS_EMBEDS
@@ -88,6 +96,8 @@ class Rules:
     def post(self, channel, body):
         require(channel, "send_messages_in_threads" if channel.type == THREAD else "send_messages")
         self.check_unlocked(channel)
+        if channel.type == FORUM:
+            raise ApiError(400, 50008, "Cannot send messages in a non-text channel")
         if channel.type == DM and not channel.owner.accepts_dms:
             raise ApiError(403, 50007, "Cannot send messages to this user")
         nonce = body.get("nonce")

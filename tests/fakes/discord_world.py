@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from typing import Any
 
 EPOCH_MS = 1_420_070_400_000
 TEXT, DM, VOICE, THREAD, FORUM = 0, 1, 2, 11, 15
@@ -32,6 +33,8 @@ class User:
     name: str
     bot: bool = False
     accepts_dms: bool = True
+    roles: set = field(default_factory=set)
+    nick: str | None = None
 
     @property
     def mention(self):
@@ -44,6 +47,8 @@ class Guild:
     name: str
     bot_role: int
     members: set = field(default_factory=set)
+    roles: dict = field(default_factory=dict)
+    """Names by id, of the roles that people can have."""
 
 
 @dataclass(eq=False)
@@ -116,6 +121,8 @@ class Interaction:
     acknowledged: bool = False
     response: Message | None = None
     messages: list = field(default_factory=list)
+    modal: Any = None
+    """The `Modal` that the bot responded with."""
 
     @property
     def private(self):
@@ -164,6 +171,13 @@ class World:
         guild = Guild(self.new_id(), name, self.new_id(), {self.bot})
         self.guilds[guild.id] = guild
         return guild
+
+    def add_role(self, name, guild, *holders):
+        role_id = self.new_id()
+        guild.roles[role_id] = name
+        for holder in holders:
+            holder.roles.add(role_id)
+        return role_id
 
     def add_channel(self, name, guild, *, type=TEXT, id=None, **details):
         channel = Channel(id or self.new_id(), name, type, guild, **details)
