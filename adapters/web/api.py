@@ -6,19 +6,25 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from adapters.web.bodies import (
+    ApprovedBody,
     CheckBody,
     ConfigReply,
+    GapsReply,
     HealthReply,
+    OpenGap,
     RunBody,
     SearchBody,
     SearchReply,
     SearchResult,
 )
 from adapters.web.runs import Runs
-from adapters.web.wire import RequestError, as_json, read_body, reply
+from adapters.web.wire import RequestError, as_json, read_body, reply, unless_refused
 from core.assistant import Assistant
+from core.desk.overview import Desk
 from core.knowledge.search import Query
 from core.model import ModelInfo
+
+MAX_GAPS = 1_000
 
 _PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -26,6 +32,7 @@ _PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
 @dataclass(frozen=True, kw_only=True)
 class Api:
     assistant: Assistant
+    desk: Desk
     runs: Runs
     model: ModelInfo
     max_revisions: int
@@ -42,6 +49,8 @@ class Api:
             web.post("/api/runs/{id}/cancel", self._cancel),
             web.post("/api/search", self._search),
             web.post("/api/check", self._check),
+            web.get("/api/gaps", self._gaps),
+            web.post("/api/approved", self._approve),
         ]
 
     async def _health(self, _request: web.Request) -> web.Response:
@@ -89,6 +98,19 @@ class Api:
 
     async def _check(self, request: web.Request) -> web.Response:
         return reply(await self.runs.check(await read_body(request, CheckBody)))
+
+    async def _gaps(self, _request: web.Request) -> web.Response:
+        gaps = await self.desk.gaps(limit=MAX_GAPS)
+        return reply(
+            GapsReply(gaps=tuple(OpenGap(question=g.question, count=g.count) for g in gaps))
+        )
+
+    async def _approve(self, request: web.Request) -> web.Response:
+        body = await read_body(request, ApprovedBody)
+        saved = await self.desk.approve(
+            body.question, body.answer, body.collection, author=body.author
+        )
+        return reply(unless_refused(saved))
 
 
 def _wants_events(request: web.Request) -> bool:

@@ -11,12 +11,16 @@ from aiohttp.typedefs import Handler
 
 from adapters.web.api import Api
 from adapters.web.config import WebConfig
+from adapters.web.desk.actions import Actions
+from adapters.web.desk.export import Export
+from adapters.web.desk.pages import Pages
 from adapters.web.guards import CLOSED, add_headers, guard
 from adapters.web.page import Page
 from adapters.web.runs import Runs
 from adapters.web.sign_in import SignIn
 from adapters.web.wire import MAX_BODY_BYTES, RequestError, errors_as_json
 from core.assistant import Assistant
+from core.desk.overview import Desk
 from core.errors import SetupError
 from core.model import ModelInfo
 
@@ -29,6 +33,7 @@ def create_app(
     config: WebConfig,
     assistant: Assistant,
     *,
+    desk: Desk,
     model: ModelInfo,
     max_revisions: int,
     ready: Callable[[], Awaitable[bool]],
@@ -39,6 +44,7 @@ def create_app(
     runs = Runs(assistant)
     api = Api(
         assistant=assistant,
+        desk=desk,
         runs=runs,
         model=model,
         max_revisions=max_revisions,
@@ -50,6 +56,8 @@ def create_app(
     )
     app.add_routes(api.routes())
     app.add_routes(Page(assistant=assistant, runs=runs, model=model).routes())
+    for part in (Pages(desk, model), Actions(desk), Export(desk)):
+        app.add_routes(part.routes())
     app.router.add_post("/slack/events", slack_events or _no_slack)
     if sign_in:
         app.add_routes([web.get("/sign-in", sign_in.show), web.post("/sign-in", sign_in.submit)])

@@ -72,6 +72,15 @@ class CheckBody(_Scoped):
     """With false, only the checks by code run."""
 
 
+class ApprovedBody(RequestBody):
+    question: Text
+    answer: Text
+    collection: Name
+    """Whoever can read this collection can be given the answer."""
+    author: Annotated[str, Field(max_length=80), BeforeValidator(_storable)] = ""
+    """The name that it is cited with."""
+
+
 class ConfigReply(Value):
     provider: str
     endpoint: str | None
@@ -96,6 +105,15 @@ class SearchResult(Value):
 
 class SearchReply(Value):
     results: tuple[SearchResult, ...]
+
+
+class OpenGap(Value):
+    question: str
+    count: int
+
+
+class GapsReply(Value):
+    gaps: tuple[OpenGap, ...]
 
 
 class HealthReply(Value):

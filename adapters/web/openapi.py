@@ -8,14 +8,17 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
 from adapters.web.bodies import (
+    ApprovedBody,
     CheckBody,
     ConfigReply,
     ErrorReply,
+    GapsReply,
     HealthReply,
     RunBody,
     SearchBody,
     SearchReply,
 )
+from core.desk.approved import Approved
 from core.finding import Verdict
 from core.run import Run
 
@@ -42,6 +45,8 @@ _OPERATIONS = (
     _Operation("post", "/api/runs/{id}/cancel", "cancelRun", "Stop a run", Run),
     _Operation("post", "/api/search", "search", "Search the documents", SearchReply, SearchBody),
     _Operation("post", "/api/check", "check", "Review a person's text", Verdict, CheckBody),
+    _Operation("get", "/api/gaps", "getGaps", "The open gaps, most asked first", GapsReply),
+    _Operation("post", "/api/approved", "approve", "Approve an answer", Approved, ApprovedBody),
     _Operation("get", "/api/config", "getConfig", "The models in use", ConfigReply),
     _Operation("get", "/healthz", "getHealth", "200 once ready", HealthReply, needs_token=False),
     _Operation("get", "/metrics", "getMetrics", "Prometheus text", None),

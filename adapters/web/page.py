@@ -14,14 +14,20 @@ from adapters.web.views.forms import ask_page, check_page
 from adapters.web.views.layout import notice_page
 from adapters.web.views.review import verdict_view
 from adapters.web.views.run import run_page, run_parts
-from adapters.web.wire import RequestError, read_body
+from adapters.web.wire import RequestError, html_reply, read_body
 from core.assistant import Assistant
 from core.model import ModelInfo
 from core.run import Run
 from core.status import status_line
 
 # Named here because a host's own table of types can be wrong, and `nosniff` holds us to it.
-_STATIC = {"page.css": "text/css", "page.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_STATIC = {
+    "page.css": "text/css",
+    "desk.css": "text/css",
+    "page.js": "text/javascript",
+    "desk.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,17 +53,17 @@ class Page:
         if "again" in request.query:
             with suppress(RequestError):  # The run is gone, and an empty form will do.
                 again = await self.runs.find(request.query["again"])
-        return _html(ask_page(self.assistant.modes, self.model, again=again))
+        return html_reply(ask_page(self.assistant.modes, self.model, again=again))
 
     async def _check_form(self, _request: web.Request) -> web.Response:
-        return _html(check_page(self.model))
+        return html_reply(check_page(self.model))
 
     async def _run(self, request: web.Request) -> web.Response:
         try:
             run = await self.runs.find(request.match_info["id"])
         except RequestError as error:
-            return _html(notice_page("No such run", str(error)), status=error.status)
-        return _html(run_page(run, self.model))
+            return html_reply(notice_page("No such run", str(error)), status=error.status)
+        return html_reply(run_page(run, self.model))
 
     async def _ask(self, request: web.Request) -> web.Response:
         run_id = await self.runs.start(await read_body(request, RunBody))
@@ -79,11 +85,6 @@ class Page:
 def _snapshot(run: Run) -> str:
     ended = run.outcome is not None
     return json.dumps({"html": run_parts(run), "status": status_line(run), "ended": ended})
-
-
-def _html(page: str, *, status: int = 200) -> web.Response:
-    body = page.encode(errors="replace")
-    return web.Response(body=body, status=status, content_type="text/html", charset="utf-8")
 
 
 async def _static(name: str, _request: web.Request) -> web.FileResponse:

@@ -8,7 +8,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from aiohttp import web
 
 from adapters.web.bodies import CheckBody, ErrorReply, RunBody
-from adapters.web.wire import RequestError, as_json, explain
+from adapters.web.wire import RequestError, as_json, explain, unless_refused
 from core.assistant import Accepted, Admission, Assistant, CheckRequest, Refused
 from core.finding import Verdict
 from core.question import Origin, Question
@@ -64,10 +64,7 @@ class Runs:
             use_model=body.use_model,
             origin=_WEB,
         )
-        verdict = await self._assistant.check(request)
-        if isinstance(verdict, Refused):
-            raise RequestError.of(verdict)
-        return verdict
+        return unless_refused(await self._assistant.check(request))
 
     async def ended(self, run_id: str) -> Run:
         async with self._until_shutdown(run_id), aclosing(self._assistant.watch(run_id)) as runs:

@@ -16,6 +16,7 @@ MAX_BODY_BYTES = 2 * 1024 * 1024
 
 _STATUS = {"invalid": 400, "forbidden": 403, "limit": 429, "unavailable": 503}
 _Body = TypeVar("_Body", bound=RequestBody)
+_Result = TypeVar("_Result")
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +42,22 @@ async def read_body(request: web.Request, shape: type[_Body]) -> _Body:
         raise RequestError(400, f"The body is not JSON: {error}.") from None
     if not isinstance(data, dict):
         raise RequestError(400, "The body must be a JSON object.")
+    return _validated(data, shape)
+
+
+def read_query(request: web.Request, shape: type[_Body]) -> _Body:
+    """A form sends its empty fields too, and a link that was passed on may have gained some."""
+    given = request.query.items()
+    return _validated({k: v for k, v in given if v and k in shape.model_fields}, shape)
+
+
+def unless_refused(result: _Result | Refused) -> _Result:
+    if isinstance(result, Refused):
+        raise RequestError.of(result)
+    return result
+
+
+def _validated(data: object, shape: type[_Body]) -> _Body:
     try:
         return shape.model_validate(data)
     except ValidationError as error:
@@ -67,6 +84,11 @@ def as_json(value: BaseModel) -> str:
 
 def reply(value: BaseModel, *, status: int = 200) -> web.Response:
     return web.json_response(text=as_json(value), status=status)
+
+
+def html_reply(page: str, *, status: int = 200) -> web.Response:
+    body = page.encode(errors="replace")
+    return web.Response(body=body, status=status, content_type="text/html", charset="utf-8")
 
 
 def explain(error: Exception) -> RequestError:

@@ -1,18 +1,19 @@
 // The server renders and escapes all HTML. This script sends forms and puts that HTML in place.
 
-const byId = (id) => document.getElementById(id);
+export const byId = (id) => document.getElementById(id);
 const LOST = "The connection to Redraft was lost. Trying again…";
 
-function say(id, message) {
+export function say(id, message) {
   // A live region would read the same words out again.
   if (byId(id).textContent !== message) byId(id).textContent = message;
 }
 
-async function post(path, body = {}) {
+export async function post(path, body = {}) {
+  const isFile = body instanceof File;
   const response = await fetch(path, {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? body : JSON.stringify(body),
   }).catch(() => {
     throw new Error("Redraft can't be reached. Is it still running?");
   });
@@ -31,12 +32,13 @@ async function press(button, action) {
   } catch (error) {
     say("progress", "");
     say("error", error.message);
+    byId("error").scrollIntoView({ block: "nearest" });
   } finally {
     button.removeAttribute("aria-disabled");
   }
 }
 
-function onSubmit(form, send) {
+export function onSubmit(form, send) {
   form?.addEventListener("submit", (event) => {
     event.preventDefault();
     press(form.querySelector("button"), () => send(Object.fromEntries(new FormData(form))));
@@ -147,6 +149,10 @@ function reveal(source) {
   for (let part = source; part; part = part.parentElement.closest("details")) part.open = true;
 }
 
+export function revealCited({ target }) {
+  if (target.matches("a.citation")) reveal(byId(target.hash.slice(1)));
+}
+
 function setUpRun(run) {
   const actions = {
     copy,
@@ -155,8 +161,8 @@ function setUpRun(run) {
   };
   run.addEventListener("click", ({ target }) => {
     if (target.dataset.action) press(target, () => actions[target.dataset.action](target));
-    if (target.matches("a.citation")) reveal(byId(target.hash.slice(1)));
   });
+  run.addEventListener("click", revealCited);
   if ("live" in run.dataset) follow(run);
 }
 

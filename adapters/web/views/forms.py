@@ -17,14 +17,16 @@ def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) 
     form = _form(
         "ask",
         optional("p", asked_back, class_="notice busy"),
-        _text_area("topic", "Your question", rows=3, main=True, text=again.topic if again else ""),
+        text_area("topic", "Your question", rows=3, main=True, text=again.topic if again else ""),
         tag(
             "fieldset",
             tag("legend", "Mode"),
             tag("div", (_mode(mode, chosen=mode is chosen) for mode in ordered)),
             class_="modes",
         ),
-        _more("Documents", _collection(), _box("documents_only", "Answer from documents only")),
+        _more(
+            "Documents", _collection(), check_box("documents_only", "Answer from documents only")
+        ),
         button="Ask",
     )
     lede = "Redraft drafts an answer, reviews it against the evidence, and shows what it changed."
@@ -42,13 +44,13 @@ def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) 
 def check_page(model: ModelInfo) -> Html:
     form = _form(
         "check",
-        _text_area("answer", "Your text", rows=6, main=True),
+        text_area("answer", "Your text", rows=6, main=True),
         _more(
             "Question and sources",
-            _text_area("question", "The question that it answers", rows=2),
-            _text_area("source", "A source to check against, instead of the documents", rows=4),
+            text_area("question", "The question that it answers", rows=2),
+            text_area("source", "A source to check against, instead of the documents", rows=4),
             _collection(),
-            _box("use_model", "Ask the reviewer model too", checked=True),
+            check_box("use_model", "Ask the reviewer model too", checked=True),
         ),
         button="Check",
     )
@@ -91,12 +93,16 @@ def error_line(message: str = "") -> Html:
     return tag("p", message, id="error", class_="notice error", role="alert")
 
 
+def needs_script() -> Html:
+    return tag("noscript", tag("p", "The forms here need JavaScript.", class_="notice"))
+
+
 def _form(name: str, *fields: Content, button: str) -> Html:
     hint = tag("span", tag("kbd", "Ctrl"), " + ", tag("kbd", "Enter"), class_="shortcut")
     return tag(
         "form",
         fields,
-        tag("noscript", tag("p", "This form needs JavaScript.", class_="notice")),
+        needs_script(),
         error_line(),
         tag(
             "div",
@@ -110,7 +116,7 @@ def _form(name: str, *fields: Content, button: str) -> Html:
     )
 
 
-def _text_area(name: str, label: str, *, rows: int, main: bool = False, text: str = "") -> Html:
+def text_area(name: str, label: str, *, rows: int, main: bool = False, text: str = "") -> Html:
     # No `maxlength`: a browser would cut a pasted text short without a word.
     area = tag("textarea", text, name=name, rows=rows, dir="auto", required=main, autofocus=main)
     return tag("label", label, area, class_="field")
@@ -130,7 +136,7 @@ def _collection() -> Html:
     return tag("label", "Collection", field, class_="field")
 
 
-def _box(name: str, label: str, *, checked: bool = False) -> Html:
+def check_box(name: str, label: str, *, checked: bool = False) -> Html:
     box = tag("input", type="checkbox", name=name, checked=checked)
     return tag("label", box, label, class_="box")
 

@@ -3,11 +3,13 @@
 from adapters.web.views.html import Content, Html, join, tag
 from core.model import ModelInfo
 
-_SECTIONS = {"/": "Ask", "/check": "Check this"}
+_SECTIONS = {"/": "Ask", "/check": "Check this", "/desk": "Desk"}
 
 
 def document(title: str, *main: Content, model: ModelInfo | None, section: str = "") -> Html:
     """Without `model` the page is bare: no navigation, no script, nothing about the set-up."""
+    at_desk = section == "/desk"
+    script = "/static/desk.js" if at_desk else "/static/page.js"
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
@@ -15,7 +17,8 @@ def document(title: str, *main: Content, model: ModelInfo | None, section: str =
         tag("title", f"{title} · Redraft"),
         tag("link", rel="icon", href="/static/icon.svg"),
         tag("link", rel="stylesheet", href="/static/page.css"),
-        tag("script", type="module", src="/static/page.js") if model else None,
+        tag("link", rel="stylesheet", href="/static/desk.css") if at_desk else None,
+        tag("script", type="module", src=script) if model else None,
     )
     body = tag(
         "body",

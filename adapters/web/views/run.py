@@ -15,7 +15,7 @@ from core.run import Event, Outcome, Run
 from core.status import counted, headline, status_line
 
 _LONG_TOPIC = 160
-_TONES: dict[Outcome | None, str] = {
+TONES: dict[Outcome | None, str] = {
     None: "busy",
     "passed": "good",
     "corrected": "good",
@@ -33,11 +33,10 @@ _Prose = Callable[[str], Html]
 
 
 def run_page(run: Run, model: ModelInfo) -> Html:
-    long = len(run.topic) > _LONG_TOPIC
     return document(
         run.topic[:60],
         tag("p", f"Mode: {run.mode}", class_="meta"),
-        tag("h1", run.topic, class_="topic long" if long else "topic", dir="auto"),
+        topic_heading(run.topic),
         trial_notice(model),
         error_line(),
         tag("p", id="progress", class_="unseen", role="status"),
@@ -46,8 +45,16 @@ def run_page(run: Run, model: ModelInfo) -> Html:
     )
 
 
-def run_parts(run: Run) -> Html:
-    """Always the same three parts, so that the script can update each where it stands."""
+def topic_heading(topic: str) -> Html:
+    long = len(topic) > _LONG_TOPIC
+    return tag("h1", topic, class_="topic long" if long else "topic", dir="auto")
+
+
+def run_parts(run: Run, *, actions: Content = None) -> Html:
+    """Always the same three parts, so that the script can update each where it stands.
+
+    `actions` take the place of the asker's.
+    """
     prose = partial(
         render_markdown,
         urls=live_urls(run),
@@ -55,10 +62,11 @@ def run_parts(run: Run) -> Html:
     )
     stages = list(_stages(run, prose))
     trace = (tag("h2", "How it got here"), tag("ol", stages, class_="trace")) if stages else None
-    return join(_answer(run, prose), tag("section", _sources(run)), tag("section", trace))
+    answer = _answer(run, prose, actions or _actions(run))
+    return join(answer, tag("section", _sources(run)), tag("section", trace))
 
 
-def _answer(run: Run, prose: _Prose) -> Html:
+def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
     detail = status_line(run).removeprefix(headline(run)).removeprefix(" · ")
     status = (tag("strong", headline(run)), " ", tag("span", detail))
     still_open = (tag("h3", "Still open"), finding_list(run.open_findings))
@@ -72,8 +80,8 @@ def _answer(run: Run, prose: _Prose) -> Html:
             (optional("p", note, class_="notice") for note in run.notes),
             still_open if run.open_findings else None,
         ),
-        tag("div", _actions(run), class_="actions"),
-        class_=f"card {_TONES.get(run.outcome, 'calm')}",
+        tag("div", actions, class_="actions"),
+        class_=f"card {TONES.get(run.outcome, 'calm')}",
     )
 
 
@@ -126,7 +134,7 @@ def _stages(run: Run, prose: _Prose) -> Iterator[Html]:
             yield _stage(f"Revision {revisions}", event, _revision(draft, event, prose))
         draft = event.draft or draft
     if draft:
-        tone = _TONES.get(run.outcome, "calm")
+        tone = TONES.get(run.outcome, "calm")
         yield tag("li", tag("h3", headline(run)), class_=f"last {tone}")
 
 

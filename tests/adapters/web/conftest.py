@@ -10,6 +10,7 @@ from core.assistant import Accepted
 from core.knowledge.search import Found
 from core.model import ModelInfo
 from core.modes.mode import Mode
+from tests.adapters.web.desk.staged import StagedDesk
 from tests.adapters.web.example_run import CORRECTED, REFUNDS, STARTED, VERDICT
 
 MODEL = ModelInfo(
@@ -37,6 +38,7 @@ class StagedAssistant:
         self.current = CORRECTED
         self.admission = Accepted(run_id="r1")
         self.verdict = VERDICT
+        self.desk = StagedDesk()
         self.received = []
         self.watched = asyncio.Event()
         self._changed = asyncio.Event()
@@ -86,7 +88,7 @@ def app_for(assistant, config, **changes):
         return b"redraft_runs_total 3\n"
 
     parts = {"model": MODEL, "ready": ready, "metrics": metrics, "slack_events": None}
-    return create_app(config, assistant, max_revisions=2, **parts | changes)
+    return create_app(config, assistant, desk=assistant.desk, max_revisions=2, **parts | changes)
 
 
 @pytest.fixture

@@ -1,0 +1,36 @@
+// The desk's forms are sent from here, so that whatever goes wrong, what was typed stays in place.
+
+import { byId, onSubmit, post, revealCited, say } from "./page.js";
+
+const SAID = "desk:said";
+
+async function send(form, fields) {
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  const path = form.getAttribute("action");
+  const reply = await (fields.file ? upload(form, path, fields) : post(path, fields));
+  // Storage may be forbidden.
+  try {
+    sessionStorage.setItem(SAID, reply.said);
+  } finally {
+    location.assign(reply.location ?? location.pathname + location.search);
+  }
+}
+
+function upload(form, path, { file, collection }) {
+  // A server that refuses in mid-upload may close the connection before its reason is read.
+  if (file.size > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
+  say("progress", "Reading…");
+  return post(`${path}?${new URLSearchParams({ name: file.name, collection })}`, file);
+}
+
+for (const form of document.querySelectorAll("form[method=post]")) {
+  onSubmit(form, (fields) => send(form, fields));
+}
+document.addEventListener("click", revealCited);
+
+const said = sessionStorage.getItem(SAID);
+sessionStorage.removeItem(SAID);
+if (said) {
+  say("said", said);
+  byId("said").focus();
+}

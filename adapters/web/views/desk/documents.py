@@ -1,0 +1,128 @@
+"""The documents in the index, and the form that adds one."""
+
+from collections.abc import Sequence
+
+from adapters.documents.formats import FORMATS
+from adapters.documents.limits import MEGABYTE, too_large
+from adapters.web.desk.queries import DocumentsQuery, Paged
+from adapters.web.views.desk import parts
+from adapters.web.views.desk.frame import View, heading
+from adapters.web.views.forms import error_line
+from adapters.web.views.html import Content, Html, optional, tag
+from core.desk.approved import Scope
+from core.knowledge.access import DEFAULT_COLLECTION
+from core.knowledge.catalogue import Listing
+from core.status import counted
+
+MAX_UPLOAD_BYTES = 25 * MEGABYTE
+TOO_LARGE = f"The file is {too_large(MAX_UPLOAD_BYTES)}. Add it with “redraft index” instead."
+
+_PATH = "/desk/documents"
+_TONES = {"failed": "bad", "stale": "warn", "embedding": "busy", "ready": "good"}
+"""In the order of the list: what needs someone comes first."""
+_MEANINGS = {"stale": "An older copy is in use", "embedding": "Found by keywords only, so far"}
+
+
+def documents_view(
+    listings: Sequence[Listing], scopes: Sequence[Scope], query: DocumentsQuery, *, now: float
+) -> View:
+    advice = (
+        ["Upload a file here. For a whole folder or a docs site, run "],
+        [tag("code", "redraft index"), " or set ", tag("code", "DOCS_DIR"), "."],
+    )
+    content = (
+        heading("Documents", "What Redraft answers from. Those with errors come first."),
+        _upload(scopes, query.collection or DEFAULT_COLLECTION),
+        error_line(),
+        _list(listings, query, now) if listings else parts.empty("No documents yet", advice),
+    )
+    return View("Documents", content, places_error=True)
+
+
+def _list(listings: Sequence[Listing], query: DocumentsQuery, now: float) -> Content:
+    found = [
+        each
+        for each in listings
+        if query.state in (None, each.state)
+        and query.collection in (None, each.collection)
+        and query.finds(each.path, each.title, each.error or "")
+    ]
+    paged = Paged(sorted(found, key=lambda each: [*_TONES].index(each.state)), query)
+    collections = {name: name for name in sorted({each.collection for each in listings})}
+    filters = parts.filters(
+        _PATH,
+        "Search titles, paths and errors",
+        query.q,
+        parts.select("collection", "Any collection", collections, query.collection),
+        parts.state_select(_TONES, (each.state for each in listings), query.state),
+    )
+    listed = parts.rows(_document(each, now) for each in paged.items), parts.pager(paged, _PATH)
+    return filters, listed if found else parts.nothing_found("documents", _PATH)
+
+
+def _document(listing: Listing, now: float) -> Html:
+    name = listing.title or listing.path
+    body = (
+        parts.title(parts.shortened(name)),
+        optional("p", listing.error, class_=f"why {_TONES[listing.state]}"),
+        parts.facts(
+            tag("bdi", listing.path, title=f"From {listing.shelf}")
+            if name != listing.path
+            else None,
+            f"Collection {listing.collection}",
+            counted(listing.passages, "passage") if listing.passages else None,
+            parts.moment(listing.indexed_at, now) if listing.indexed_at else None,
+            _MEANINGS.get(listing.state),
+        ),
+    )
+    confirm = (
+        f"Remove {listing.path} from {listing.collection}?\n\n"
+        "Approved answers that rest on it are suspended. If it came from a folder or a site "
+        "and is still there, the next refresh brings it back."
+    )
+    remove = parts.action(
+        "Remove",
+        f"{_PATH}/remove",
+        about=listing.path,
+        confirm=confirm,
+        collection=listing.collection,
+        path=listing.path,
+    )
+    return parts.row(parts.badge(listing.state.capitalize(), _TONES[listing.state]), body, remove)
+
+
+def _upload(scopes: Sequence[Scope], collection: str) -> Html:
+    suffixes = ",".join(suffix for each in FORMATS for suffix in each.suffixes)
+    file = tag("input", type="file", name="file", accept=suffixes, required=True)
+    target = tag(
+        "input",
+        name="collection",
+        value=collection,
+        list="known",
+        required=True,
+        autocapitalize="none",
+    )
+    limit = (
+        f"Up to {MAX_UPLOAD_BYTES // MEGABYTE} MB. A file of the same name is replaced, "
+        "and a new collection's name creates it."
+    )
+    readers = ((tag("dt", scope.collection), tag("dd", scope.readers)) for scope in scopes)
+    return tag(
+        "form",
+        tag("label", "File", file, class_="field"),
+        tag("label", "Collection", target, class_="field"),
+        tag("datalist", (tag("option", value=scope.collection) for scope in scopes), id="known"),
+        tag("button", "Upload", class_="primary"),
+        tag("p", limit, " ", tag("strong", id="progress", role="status"), class_="meta"),
+        tag(
+            "details",
+            tag("summary", "Who can read each collection"),
+            tag("dl", readers),
+            class_="more",
+        ),
+        method="post",
+        action=_PATH,
+        class_="upload",
+        data_limit=MAX_UPLOAD_BYTES,
+        data_too_large=TOO_LARGE,
+    )

@@ -1,0 +1,84 @@
+"""What waits for the team: gaps in the documents, and calls for a person."""
+
+from collections.abc import Sequence
+
+from adapters.web.desk.queries import ListQuery, Paged
+from adapters.web.views.desk import parts
+from adapters.web.views.desk.frame import View, heading
+from adapters.web.views.desk.runs import outcome_badge, place, question_link
+from adapters.web.views.html import Content, Html, tag
+from core.desk.overview import Gap, WaitingCall
+
+QUEUE_LIMIT = 500
+
+
+def gaps_view(gaps: Sequence[Gap], query: ListQuery, *, now: float) -> View:
+    lede = "Questions that were declined, unresolved or voted down, the most asked first."
+    paged = Paged(gaps, query)
+    listed: Content = (
+        parts.rows(_gap(gap, now) for gap in paged.items),
+        parts.pager(paged, "/desk/gaps"),
+        _cut_short(len(gaps), "most asked"),
+    )
+    if not gaps:
+        advice = (
+            "When the documents fall short, the question lands here beside others that mean the "
+            "same, so that you write the answer once."
+        )
+        listed = parts.empty("No open gaps", advice)
+    return View("Gaps", (heading("Gaps", lede), listed))
+
+
+def calls_view(calls: Sequence[WaitingCall], query: ListQuery, *, now: float) -> View:
+    lede = "People who asked for a person and still wait, the longest first."
+    paged = Paged(calls, query)
+    listed: Content = (
+        parts.rows(_call(call, now) for call in paged.items),
+        parts.pager(paged, "/desk/calls"),
+        _cut_short(len(calls), "oldest"),
+    )
+    if not calls:
+        advice = (
+            "“Ask a person” is offered in each channel that has ",
+            [tag("code", "staff"), " in ", tag("code", "redraft.toml")],
+            ". A call stays here until it is answered, or marked as handled.",
+        )
+        listed = parts.empty("Nobody is waiting", advice)
+    return View("Calls", (heading("Calls", lede), listed))
+
+
+def wordings(gap: Gap) -> Html:
+    listed = (tag("li", parts.shortened(each), dir="auto") for each in gap.wordings)
+    return tag("ul", listed, class_="wordings", aria_label="Also asked as")
+
+
+def _gap(gap: Gap, now: float) -> Html:
+    count = tag("strong", f"{gap.count:,}"), " ", "time" if gap.count == 1 else "times"
+    facts = parts.facts(("Last asked ", parts.moment(gap.last_asked_at, now)), *gap.channels)
+    return parts.row(
+        tag("span", count, class_="count"),
+        (
+            parts.title(parts.shortened(gap.question)),
+            wordings(gap) if gap.wordings else None,
+            facts,
+        ),
+        parts.link_button("Write the answer", f"/desk/gaps/{gap.id}", about=gap.question),
+        parts.action("Close", f"/desk/gaps/{gap.id}/close", about=gap.question),
+    )
+
+
+def _call(call: WaitingCall, now: float) -> Html:
+    line = call.line
+    pinged = None if call.notified else parts.badge("Staff not pinged yet", "bad")
+    facts = parts.facts(("Called ", parts.moment(call.called_at, now)), place(line), pinged)
+    return parts.row(
+        outcome_badge(line),
+        (question_link(line), facts),
+        parts.action("Mark as handled", f"/desk/calls/{line.id}/close", about=line.question),
+    )
+
+
+def _cut_short(count: int, which: str) -> Html | None:
+    if count < QUEUE_LIMIT:
+        return None
+    return tag("p", f"Only the {QUEUE_LIMIT} {which} are listed.", class_="meta")
