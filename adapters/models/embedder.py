@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from adapters.models.embedder_files import download, on_disk
+from adapters.models.embedder_files import download, identity, on_disk
 from adapters.models.embedder_onnx import Encoder
 from core.errors import SetupError
 
@@ -23,9 +23,10 @@ class OnnxEmbedder:
     """`model` is a name on the Hugging Face hub, or a folder."""
 
     def __init__(self, model: str = DEFAULT_EMBEDDING_MODEL) -> None:
-        self.name = model
+        self.name = identity(model)
         self.problem: str | None = None
         """Why the model can't be used, once that has been tried."""
+        self._model = model
         # The backfill makes one call at a time, which leaves a thread for questions.
         self._threads = ThreadPoolExecutor(2, thread_name_prefix="embedder")
         self._lock = threading.Lock()
@@ -56,7 +57,7 @@ class OnnxEmbedder:
             if self._encoder or downloading or time.monotonic() < self._retry_at:
                 return self._encoder
             try:
-                self._open(on_disk(self.name))
+                self._open(on_disk(self._model))
             except SetupError as error:
                 self._give_up(error)
             return self._encoder
@@ -72,7 +73,7 @@ class OnnxEmbedder:
 
     def _fetch(self, done: Future[None]) -> None:
         try:
-            download(self.name)
+            download(self._model)
         except SetupError as error:
             self._give_up(error)
         finally:

@@ -1,6 +1,7 @@
 """Find an embedding model's files, in a folder, the cache or the Hugging Face hub."""
 
 import os
+import zlib
 from pathlib import Path
 
 from core.errors import SetupError
@@ -18,6 +19,20 @@ _WEIGHTS = (
 
 def weights_in(folder: Path) -> Path | None:
     return next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
+
+
+def identity(model: str) -> str:
+    """What vectors are stored under. Other weights in the same folder make another model."""
+    try:
+        weights = weights_in(Path(model).expanduser())
+        if not weights:
+            return model
+        size = weights.stat().st_size
+        with weights.open("rb") as file:
+            file.seek(size // 2)
+            return f"{size}-{zlib.crc32(file.read(2**20)):08x}"
+    except OSError:
+        return model  # Loading it will say why.
 
 
 def on_disk(model: str) -> Path | None:

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import TSQUERY
 
-from adapters.storage.documents import readable_ids
+from adapters.storage import documents
+from adapters.storage.documents import DOCUMENTS
 
-_MAX_KEYWORDS = 32
 POSITIONS = 2**24
 """A passage's id is its document's times this, plus its position. So the keyword index can tell
 who may read a match without looking the passage up."""
@@ -42,7 +42,7 @@ def frequencies(
     connection: sa.Connection, terms: Iterable[str], collections: Sequence[str] | None
 ) -> dict[str, int]:
     """How many readable passages hold each term."""
-    count = sa.select(sa.func.count()).where(_readable(collections))
+    count = sa.select(sa.func.count()).where(_readable(connection, collections))
     return {t: connection.scalar(count.where(_holds(connection, [t]))) or 0 for t in terms}
 
 
@@ -56,21 +56,30 @@ def best(
     """The readable passages that hold the most of what the terms are worth."""
     if not worth:
         return []
-    worth = {k: worth[k] for k in sorted(worth, key=worth.__getitem__)[-_MAX_KEYWORDS:]}
+    readable = _readable(connection, collections)
     if connection.dialect.name == "sqlite":
         query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth))
         order = sa.func.bm25(_FTS5, 2.0, 1.0)
-        return list(
-            connection.scalars(query.where(_readable(collections)).order_by(order).limit(limit))
-        )
+        return list(connection.scalars(query.where(readable).order_by(order).limit(limit)))
     held = (sa.case((_holds(connection, [k]), w), else_=0.0) for k, w in worth.items())
     score = sum(held, start=-sa.func.ln(sa.func.length(KEYWORDS.c.lexemes) + 1.0))
-    query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth), _readable(collections))
+    query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth), readable)
     return list(connection.scalars(query.order_by(sa.desc(score)).limit(limit)))
 
 
-def _readable(collections: Sequence[str] | None) -> sa.ColumnElement[bool]:
-    return (KEYWORDS.c.rowid // POSITIONS).in_(readable_ids(collections))
+def _readable(
+    connection: sa.Connection, collections: Sequence[str] | None
+) -> sa.ColumnElement[bool]:
+    """A range of ids is much cheaper than a list, and enough if nothing else lies within it."""
+    ids = DOCUMENTS.c.id
+    span = sa.select(sa.func.min(ids), sa.func.max(ids), sa.func.count())
+    first, last, count = connection.execute(span.where(documents.readable(collections))).one()
+    if not count:
+        return sa.false()
+    inside = KEYWORDS.c.rowid.between(first * POSITIONS, (last + 1) * POSITIONS - 1)
+    if count == connection.scalar(sa.select(sa.func.count()).where(ids.between(first, last))):
+        return inside
+    return inside & (KEYWORDS.c.rowid // POSITIONS).in_(documents.readable_ids(collections))
 
 
 def _holds(connection: sa.Connection, terms: Iterable[str]) -> sa.ColumnElement[bool]:

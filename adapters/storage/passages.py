@@ -78,6 +78,11 @@ def sweep(connection: sa.Connection, *, limit: int) -> bool:
     return limit in (len(ids), len(retired))
 
 
+def readable_ids(connection: sa.Connection, collections: Sequence[str] | None) -> Sequence[int]:
+    readable = PASSAGES.c.document.in_(documents.readable_ids(collections))
+    return connection.scalars(sa.select(PASSAGES.c.id).where(readable)).all()
+
+
 def candidates(
     connection: sa.Connection, ids: Collection[int], collections: Sequence[str] | None
 ) -> dict[int, Candidate]:

@@ -13,7 +13,6 @@ from adapters.storage.passages import PASSAGES
 from adapters.storage.vectors import VECTORS, Vector
 
 _MAX_INDEXED_DIMENSIONS = 2000
-_EXACT_UP_TO = 2000
 _CREATE = """CREATE TABLE IF NOT EXISTS vectors (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, model text NOT NULL,
     digest bigint NOT NULL, vector vector NOT NULL, UNIQUE (model, digest))"""
@@ -22,8 +21,10 @@ _ADD = sa.text(
     VALUES (:model, :digest, CAST(:vector AS vector)) ON CONFLICT DO NOTHING"""
 )
 # Before 0.8, pgvector can't go on searching when the filter has rejected the nearest.
+# The planner expects few rows to match the partial index, and would rather sort them all.
 _SEARCH_WIDELY = sa.text(
-    """SELECT set_config('hnsw.ef_search', '200', true), (
+    """SELECT set_config('hnsw.ef_search', '200', true),
+    set_config('enable_sort', 'off', true), (
         SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true) FROM pg_extension
         WHERE extname = 'vector' AND string_to_array(extversion, '.')::int[] >= '{0,8}')"""
 )
@@ -71,20 +72,17 @@ class PostgresVectors:
         limit: int,
     ) -> list[int]:
         readable = PASSAGES.c.document.in_(documents.readable_ids(collections))
-        count, _ = documents.size(connection, collections)
-        # The index gives up early, and could miss a small collection beside a large one.
-        if count <= _EXACT_UP_TO:
-            distance = _distance("vector", vector)
-        else:
-            connection.execute(_SEARCH_WIDELY)
-            distance = _distance(f"vector::vector({len(vector)})", vector)
+        connection.execute(_SEARCH_WIDELY)
+        distance = _distance(f"vector::vector({len(vector)})", vector)
         query = (
             sa.select(PASSAGES.c.id)
             .join_from(VECTORS, PASSAGES, PASSAGES.c.digest == VECTORS.c.digest)
             .where(VECTORS.c.model == self._model, readable)
             .where(sa.text(f"vector_dims(vector) = {len(vector)}"))
         )
-        return list(connection.scalars(query.order_by(distance).limit(limit)))
+        found = list(connection.scalars(query.order_by(distance).limit(limit)))
+        connection.exec_driver_sql("SET LOCAL enable_sort TO DEFAULT")
+        return found
 
     def similarities(
         self, connection: sa.Connection, vector: Vector, passages: Collection[int]

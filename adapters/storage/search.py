@@ -11,6 +11,10 @@ from adapters.storage.vectors import Vector, VectorIndex
 from core.knowledge.follow_up import Probe
 from core.knowledge.ranking import Candidate, Statistics
 
+_MAX_KEYWORDS = 24
+_COSTLY = 1000
+_EXACT_UP_TO = 2000
+
 
 def gather(
     connection: sa.Connection,
@@ -32,12 +36,24 @@ def gather(
     worth: dict[str, float] = {}
     for probe in probes:  # The question alone, then with its conversation.
         worth = statistics.worth(probe) | worth
-        ids.update(keywords.best(connection, worth, collections, limit=depth))
+        ids.update(keywords.best(connection, _telling(worth, statistics), collections, limit=depth))
     if vectors:
-        blend = np.average(vectors, axis=0, weights=[probe.weight for probe in probes])
-        ids.update(index.nearest(connection, blend.tolist(), collections, limit=depth))
+        blend = np.average(vectors, axis=0, weights=[probe.weight for probe in probes]).tolist()
+        if count > _EXACT_UP_TO:
+            ids.update(index.nearest(connection, blend, collections, limit=depth))
+        else:  # An index would have to get past every nearer vector of the other collections.
+            readable = passages.readable_ids(connection, collections)
+            exact = index.similarities(connection, blend, readable)
+            ids.update(sorted(exact, key=exact.__getitem__)[-depth:])
     cosines = [index.similarities(connection, vector, ids) for vector in vectors]
     return [
         replace(candidate, similarities=[each[passage] for each in cosines if passage in each])
         for passage, candidate in passages.candidates(connection, ids, collections).items()
     ], statistics
+
+
+def _telling(worth: dict[str, float], statistics: Statistics) -> dict[str, float]:
+    """The keywords to look up. A common one costs the most time, and says the least."""
+    best = sorted(worth, key=worth.__getitem__, reverse=True)[:_MAX_KEYWORDS]
+    kept = [k for k in best if worth[k] >= 1 or statistics.frequencies[k] < _COSTLY]
+    return {keyword: worth[keyword] for keyword in kept or best[:1]}

@@ -28,7 +28,7 @@ _UNSEEN_PASSAGES = 100
 """Added to the collection's, since three pages can't tell how rare a word is."""
 _LONG_QUESTION = 28
 """The information in three to six rare words. A longer question needs no more matches than that."""
-_OTHER_FORM = 0.6
+_OTHER_FORM = 0.7
 _UNSPACED_TERM = 0.3  # A word of two characters gives three terms.
 
 
@@ -41,7 +41,7 @@ def covers(
 ) -> bool:
     """`floors` has each probe's highest similarity to a yardstick, if there are vectors."""
     size = math.log(max(statistics.passages, 1))
-    needed_share = min(0.14 + 0.048 * size, 0.65)
+    needed_share = min(0.16 + 0.0146 * size**1.5, 0.65)
     needed_margin = min(0.11 + 0.04 * size, 0.42)
     return any(
         _share_held(candidate, probe, statistics) >= needed_share
@@ -58,8 +58,8 @@ def _share_held(candidate: Candidate, probe: Probe, statistics: Statistics) -> f
         return math.log((statistics.passages + _UNSEEN_PASSAGES) / holders)
 
     asked = held = 0.0
-    for term, weight in probe.terms.items():
-        weight *= _UNSPACED_TERM if is_unspaced(term) else 1
+    for term in probe.subjects or probe.terms:
+        weight = _UNSPACED_TERM if is_unspaced(term) else 1
         asked += weight * information(term)
         if candidate.count(term):
             held += weight * information(term)

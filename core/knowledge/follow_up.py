@@ -37,6 +37,11 @@ class Probe:
     """Whether documents that cover this text cover the question."""
 
     @property
+    def subjects(self) -> list[str]:
+        """The terms that aren't small talk."""
+        return [term for term, weight in self.terms.items() if weight == 1]
+
+    @property
     def keywords(self) -> dict[str, float]:
         """The terms, and their prefixes, which find other forms of a word in any language."""
         prefixes = {prefix(term): _PREFIX_WEIGHT * weight for term, weight in self.terms.items()}
@@ -74,7 +79,7 @@ def _probe(text: str) -> Probe:
 
 
 def _needs_context(probe: Probe) -> bool:
-    subjects = sum(weight == 1 for term, weight in probe.terms.items() if len(term) > 1)
+    subjects = sum(len(term) > 1 for term in probe.subjects)
     return not subjects or (subjects <= _SHORT and bool(_POINTS_BACK.search(probe.text)))
 
 

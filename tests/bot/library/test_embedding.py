@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from adapters.storage import postgres_vectors
+from adapters.storage import search as gathering
 from adapters.storage.database import Database
 from adapters.storage.schema import migrate
 from bot.library import Library
@@ -14,6 +14,12 @@ from tests.bot.library.shelves import HANDBOOK, Pages, paths, search, states
 from tests.fakes.embedder import WordEmbedder
 
 MANY = {f"{n}.md": f"Parcel number {n}" for n in range(40)}
+
+
+@pytest.fixture(params=["exact", "indexed"])
+def _either_vector_search(request, monkeypatch):
+    if request.param == "indexed":
+        monkeypatch.setattr(gathering, "_EXACT_UP_TO", 0)
 
 
 async def filled(library, pages, collection="default"):
@@ -24,6 +30,7 @@ async def filled(library, pages, collection="default"):
 
 async def test_keywords_serve_at_once_and_vectors_fill_in_behind(open_library):
     library = open_library(WordEmbedder())
+    await library.embed_pending()  # On Postgres, this finds out whether vectors can be stored.
     await library.refresh(Pages(HANDBOOK), "default")
     assert await paths(library, "refund") == ["refunds.md"]
     assert await paths(library, "reimbursement") == []
@@ -48,6 +55,7 @@ async def test_a_text_is_embedded_once_and_its_vector_goes_with_it(open_library,
     assert rows("vectors") == 1
 
 
+@pytest.mark.usefixtures("_either_vector_search")
 async def test_another_model_embeds_everything_again(open_library, rows):
     await filled(open_library(WordEmbedder()), HANDBOOK)
     library = open_library(WordEmbedder("other", dimensions=128))
@@ -72,6 +80,7 @@ async def test_a_model_out_of_reach_leaves_keywords_and_is_caught_up_with(open_l
     assert await library.embed_pending() == len(MANY) - done
 
 
+@pytest.mark.usefixtures("_either_vector_search")
 async def test_a_small_collection_is_found_beside_a_large_and_nearer_one(open_library):
     library = open_library(WordEmbedder())
     await filled(library, {"all.md": [f"Salaries {n}" for n in range(300)]}, "hr")
@@ -95,7 +104,10 @@ asyncio.run(main())
 """
 
 
-async def test_a_running_searcher_sees_what_another_process_indexes(open_library, database_url):
+async def test_a_running_searcher_sees_what_another_process_indexes(
+    open_library, database_url, monkeypatch
+):
+    monkeypatch.setattr(gathering, "_EXACT_UP_TO", 0)  # SQLite's index is in this process's memory.
     old = {"refunds.md": "Refunds take a year.", "tax.md": "VAT is included."}
     library = await filled(open_library(WordEmbedder()), old)
     process = await asyncio.create_subprocess_exec(
@@ -116,7 +128,7 @@ async def test_postgres_searches_a_large_collection_through_its_index(postgres_u
     with closing(Database(postgres_url)) as database:
         migrate(database)
         library = Library(database, WordEmbedder(dimensions=64))
-        parcels = [f"Parcel {n} of {n % 97}" for n in range(2 * postgres_vectors._EXACT_UP_TO)]
+        parcels = [f"Parcel {n} of {n % 97}" for n in range(gathering._EXACT_UP_TO)]
         await filled(library, HANDBOOK | {"parcels.md": parcels})
         await filled(library, {"hr.md": "Refunds"}, "hr")
         plans = []

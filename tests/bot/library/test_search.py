@@ -107,6 +107,7 @@ async def test_no_query_reaches_a_collection_that_may_not_be_read(open_library, 
     before = await search(library, "Are salaries paid?", ("default",), history=history)
     secrets = [f"Salaries are paid on day {n}" for n in range(150)]
     await library.refresh(Pages({"pay.md": [*secrets, HANDBOOK["refunds.md"]]}), "hr")
+    await library.refresh(Pages({"tax.md": "VAT"}), "other")
     await library.embed_pending()
 
     assert await search(library, "Are salaries paid?", ("default",), history=history) == before
@@ -121,6 +122,7 @@ async def test_no_query_reaches_a_collection_that_may_not_be_read(open_library, 
         readable = passages.candidates(connection, ids, ["default"])
         assert {c.source.collection for c in readable.values()} == {"default"}
         assert set(index.nearest(connection, vector, ["default"], limit=5)) == set(readable)
-        assert keywords.best(connection, {"salari": 1}, ["default"], limit=5) == []
-        assert keywords.frequencies(connection, ["salari"], ["default"]) == {"salari": 0}
+        for names in (["default"], ["default", "other"], []):  # `hr` lies between these two.
+            assert keywords.best(connection, {"salari": 1, "salar*": 1}, names, limit=5) == []
+            assert keywords.frequencies(connection, ["salari"], names) == {"salari": 0}
         assert keywords.frequencies(connection, ["salari"], None) == {"salari": 150}
