@@ -5,13 +5,18 @@ import logging
 import time
 from collections import OrderedDict
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from functools import partial
 
+from adapters.storage.errands import Errand
 from bot.checking import check_for
+from bot.desk.gaps import GapGrouper
+from bot.desk.operator import OperatorDesk
+from bot.desk.support import TRY_AGAIN, UNKNOWN_RUN, SupportActions
 from bot.durable.steps import STOPPED
 from bot.durable.workflow import Workflow
 from bot.services import Services
 from core.assistant import Accepted, Admission, CheckRequest, Ignored, Refused, Surface
-from core.desk.admission import admit
+from core.desk.admission import admit, overhears
 from core.desk.limits import Load
 from core.desk.record import Record, new_record
 from core.errors import StorageError
@@ -27,15 +32,16 @@ STORE_SECONDS = 2.0
 _COMMIT_SECONDS = 0.2
 _REMEMBERED_REPLIES = 2_000
 _UNAVAILABLE = Refused(kind="unavailable", message="I couldn't store that. Please ask again.")
-_UNKNOWN_RUN = Refused(kind="invalid", message="That run is no longer stored. Please ask again.")
 _NOT_YOURS = Refused(kind="forbidden", message="Only the person who asked can do that.")
 
 
-class DurableAssistant:
+class DurableAssistant(SupportActions):
     def __init__(
         self, services: Services, workflow: Workflow, *, workers: Callable[[], int] = lambda: 1
     ) -> None:
-        self._services = services
+        self.grouper = GapGrouper(services)
+        self.desk = OperatorDesk(services, self.grouper)
+        super().__init__(services, self.grouper, self._start_errand)
         self._workflow = workflow
         self._workers = workers
         self._starts_runs = True
@@ -54,22 +60,27 @@ class DurableAssistant:
         return self._services.modes
 
     async def ask(self, question: Question) -> Admission:
-        admitted = admit(question, self.modes, self._services.access.channel(question.origin))
+        channel = self._services.access.channel(question.origin)
+        admitted = admit(question, self.modes, channel)
         result: Admission
         if isinstance(admitted, Question):
-            result = await self._store(new_record(admitted, self._services.settings.max_revisions))
+            result = await self._store(self._new_record(admitted))
         else:
             result = admitted
         if isinstance(result, Refused):
             self._services.metrics.refusals.labels(result.kind).inc()
         if isinstance(result, Accepted | Ignored) or result is _UNAVAILABLE:
             return result
-        return Ignored() if self._has_replied(question.origin) else result
+        return Ignored() if question.uninvited or self._has_replied(question.origin) else result
+
+    def overhears(self, origin: Origin) -> bool:
+        return overhears(origin, self._services.access.channel(origin))
 
     async def follows(self, origin: Origin) -> bool:
-        if not self._services.access.channel(origin).enabled:
-            return False
-        return await self._services.conversations.is_askers_own(origin)
+        channel = self._services.access.channel(origin)
+        return channel.enabled and await self._services.conversations.is_askers_own(
+            origin, is_staff=channel.is_staff(origin)
+        )
 
     async def retry(self, run_id: str, *, by: Origin) -> Admission:
         earlier = await self._own_record(run_id, by)
@@ -81,7 +92,7 @@ class DurableAssistant:
         question = admit(earlier.question, self.modes, channel)
         if not isinstance(question, Question):
             return question
-        record = new_record(question, self._services.settings.max_revisions).but(retry_of=run_id)
+        record = self._new_record(question).but(retry_of=run_id)
         if earlier.posted:
             record = record.but(posted=earlier.posted, phase="waiting")
         return await self._store(record)
@@ -102,7 +113,8 @@ class DurableAssistant:
             await self.cancel(run_id, by=Origin(platform=origin.platform))
 
     async def run(self, run_id: str) -> Run | None:
-        return await self._workflow.stored(run_id)
+        record = await self._services.runs.get(run_id)
+        return record.run if record and not self._is_hidden(record) else None
 
     def watch(self, run_id: str, *, words: bool = False) -> AsyncGenerator[Run]:
         return self._workflow.snapshots.watch(run_id, words=words)
@@ -112,6 +124,16 @@ class DurableAssistant:
 
     async def check(self, request: CheckRequest) -> Verdict | Refused:
         return await check_for(request, self._services)
+
+    def _new_record(self, question: Question) -> Record:
+        staffed = bool(self._services.access.channel(question.origin).staff)
+        return new_record(question, self._services.settings.max_revisions, staffed=staffed)
+
+    def _is_hidden(self, record: Record) -> bool:
+        return record.question.origin.private and not self._services.settings.desk_shows_private
+
+    def _start_errand(self, errand: Errand, run_id: str) -> None:
+        self._in_background(partial(self._workflow.start_errand, errand, run_id))
 
     async def _store(self, record: Record) -> Admission:
         deadline = time.monotonic() + STORE_SECONDS - _COMMIT_SECONDS
@@ -127,8 +149,7 @@ class DurableAssistant:
             return stored
         fields = {"run_id": record.run.id, "platform": record.question.origin.platform}
         log.info("A question was accepted.", extra={"fields": fields})
-        if self._starts_runs:
-            self._in_background(self._workflow.start(stored))
+        self._in_background(partial(self._workflow.start, stored))
         return Accepted(run_id=record.run.id)
 
     def _place(self, record: Record, load: Load) -> Record:
@@ -136,9 +157,11 @@ class DurableAssistant:
             record = record.but(run=record.run.but(stage="queued"))
         return record.but(priority=load.unfinished_of_asker + 1)
 
-    def _in_background(self, starting: Awaitable[None]) -> None:
+    def _in_background(self, start: Callable[[], Awaitable[None]]) -> None:
         """The acknowledgement doesn't wait for the engine. If this fails, upkeep starts the run."""
-        task = asyncio.ensure_future(starting)
+        if not self._starts_runs:
+            return
+        task = asyncio.ensure_future(start())
         self._background.add(task)
         task.add_done_callback(self._background.discard)
 
@@ -147,9 +170,9 @@ class DurableAssistant:
             record = await self._services.runs.get(run_id)
         except StorageError as error:
             log.error("%s", error)
-            return Refused(kind="unavailable", message="That didn't work. Please try again.")
-        if not record:
-            return _UNKNOWN_RUN
+            return TRY_AGAIN
+        if not record or (not by.in_chat and self._is_hidden(record)):
+            return UNKNOWN_RUN
         is_allowed = not by.in_chat or by.person == record.question.origin.person
         return record if is_allowed else _NOT_YOURS
 

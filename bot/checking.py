@@ -1,4 +1,4 @@
-""" "Check this", within the asker's limits and collections. The text is never stored."""
+""" "Check this", within the asker's limits and collections. Its text is stored only on request."""
 
 import secrets
 import time
@@ -8,9 +8,17 @@ from bot.services import Services
 from core.assistant import CheckRequest, Refused
 from core.check_text import check_text
 from core.desk.admission import SWITCHED_OFF, refuse_length, storable
+from core.desk.limits import Limits
+from core.desk.record import Record
+from core.desk.staff import CHECK_MODE, collections_for
 from core.errors import StorageError
 from core.finding import Verdict
+from core.model import Usage
 from core.modes.mode import DEFAULT_MODE
+from core.question import Question
+from core.run import Event, Run
+
+_NO_LIMITS = Limits(user_hourly=0, daily_tokens=0, unfinished=0)
 
 
 async def check_for(request: CheckRequest, services: Services) -> Verdict | Refused:
@@ -24,7 +32,7 @@ async def check_for(request: CheckRequest, services: Services) -> Verdict | Refu
         return refusal
     if origin.in_chat:
         audience = await services.surfaces[origin.platform].audience(origin)
-        request = request.but(collections=services.access.readable(channel, audience))
+        request = request.but(collections=collections_for(origin, audience, services.access))
     try:
         return await _check(request, services)
     except StorageError as error:
@@ -33,12 +41,10 @@ async def check_for(request: CheckRequest, services: Services) -> Verdict | Refu
 
 
 async def _check(request: CheckRequest, services: Services) -> Verdict | Refused:
-    entry = secrets.token_hex(12)
-    if request.use_model and (
-        refusal := await ledger.admit_check(
-            services.database, services.limits, entry, asker=request.origin.person, now=time.time()
-        )
-    ):
+    entry, now = secrets.token_hex(12), time.time()
+    limits = services.limits if request.use_model else _NO_LIMITS
+    asker = request.origin.person
+    if refusal := await ledger.admit_check(services.database, limits, entry, asker=asker, now=now):
         return refusal
     mode = services.modes[DEFAULT_MODE]
     verdict, usage = await check_text(request, mode, services.model.info, services.steps)
@@ -47,4 +53,32 @@ async def _check(request: CheckRequest, services: Services) -> Verdict | Refused
         await services.database.write(
             lambda connection: ledger.charge(connection, entry, usage.tokens)
         )
+    if request.origin.in_chat and services.settings.desk_shows_private:
+        await services.runs.keep(_as_record(entry, request, verdict, usage, now))
     return verdict
+
+
+def _as_record(
+    entry: str, request: CheckRequest, verdict: Verdict, usage: Usage, now: float
+) -> Record:
+    origin = request.origin.but(private=True, conversation="", message="", address={})
+    review = Event(
+        stage="review",
+        decision=verdict.decision,
+        feedback=verdict.feedback,
+        findings=verdict.findings,
+    )
+    run = Run(
+        id=entry,
+        topic=request.question or "Check this",
+        mode=CHECK_MODE,
+        answer=request.answer,
+        sources=verdict.sources,
+        events=(review,),
+        open_findings=verdict.findings,
+        label=verdict.label,
+        usage=usage,
+    ).ended("unresolved" if verdict.findings else "passed")
+    return Record(
+        question=Question(text=run.topic, origin=origin), run=run, asked_at=now, phase="closed"
+    )

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator, model_
 
 from bot.settings import Settings
 from core.checks.registry import CHECKS
+from core.desk.staff import CHECK_MODE
 from core.errors import SetupError
 from core.knowledge.access import DEFAULT_COLLECTION, Access, Channel
 from core.modes.mode import DEFAULT_MODE, Mode
@@ -61,6 +62,8 @@ class ConfigFile(Value):
             first = error.errors()[0]
             where = ".".join(str(part) for part in first["loc"])
             problem = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
+            if first["type"] == "string_pattern_mismatch" and "staff" in where:
+                problem = 'should be an id, such as "U0123", "456" or "role:789", not a name'
             if first["type"] == "extra_forbidden":
                 problem = "is not a known key"
             raise SetupError(" ".join(filter(None, [f"{NAME}:", where, f"{problem}."]))) from None
@@ -85,8 +88,12 @@ class ConfigFile(Value):
         for key, channel in self.channels.items():
             if not key.startswith(("slack:", "discord:")):
                 raise ValueError(f'channels."{key}" should be named "slack:ID" or "discord:ID"')
+            if channel.staff_channel and not channel.staff:
+                raise ValueError(f'channels."{key}".staff_channel needs staff, the people to call')
             if channel.mode and channel.mode not in self.modes:
                 raise ValueError(f'channels."{key}".mode should be one of {", ".join(self.modes)}')
+        if CHECK_MODE in self.modes:
+            raise ValueError(f'modes.{CHECK_MODE} needs another name: that one is for "Check this"')
         for mode in self.modes.values():
             if unknown := sorted(set(mode.checks) - set(CHECKS)):
                 raise ValueError(

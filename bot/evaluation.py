@@ -100,7 +100,9 @@ async def _run(key: str, example: Example, question: Question, services: Service
 async def _set_up(services: Services, documents_only: bool) -> str:
     """Whatever an answer depends on."""
     settings = services.settings
-    documents = sorted((d.collection, d.path, d.indexed_at) for d in await services.library.documents())
+    documents = sorted(
+        (d.collection, d.path, d.indexed_at) for d in await services.knowledge.library.documents()
+    )
     return _digest(
         services.model.info.model_dump_json(),
         *(mode.model_dump_json() for mode in services.modes.values()),

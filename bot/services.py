@@ -7,7 +7,7 @@ from adapters.storage.conversations import Conversations
 from adapters.storage.database import Database
 from adapters.storage.runs import RunStore
 from bot.config_file import ConfigFile
-from bot.library import Library
+from bot.knowledge import Knowledge
 from bot.metrics import Metrics
 from bot.settings import Settings
 from bot.steps import DirectSteps
@@ -24,7 +24,7 @@ class Services:
         *,
         database: Database,
         model: ChatModel,
-        library: Library,
+        knowledge: Knowledge,
     ) -> None:
         self.settings = settings
         self.modes = config.modes
@@ -38,13 +38,13 @@ class Services:
         self.runs = RunStore(database)
         self.conversations = Conversations(database)
         self.model = model
-        self.library = library
+        self.knowledge = knowledge
         self.metrics = Metrics()
         self.surfaces: dict[str, Surface] = {}
         self.computing = ThreadPoolExecutor(2, thread_name_prefix="computing")
         self.steps = DirectSteps(
             model=model,
-            searcher=library,
+            searcher=knowledge,
             checking=self.computing,
             calls=asyncio.Semaphore(settings.concurrent_runs),
         )

@@ -99,6 +99,7 @@ class Settings(Value):
     data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path("redraft"))
     database_url: SecretStr | None = None
     docs_dir: Folder | None = None
+    desk_shows_private: bool = False
     retention_days: float = Field(default=90, ge=0)
 
     user_hourly_limit: int = Field(default=60, ge=0)

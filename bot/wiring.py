@@ -13,6 +13,7 @@ from adapters.slack.config import SlackConfig
 from adapters.storage.database import Database
 from adapters.storage.schema import migrate
 from bot.config_file import ConfigFile
+from bot.knowledge import Knowledge
 from bot.library import Library
 from bot.services import Services
 from bot.settings import Settings, revealed
@@ -29,9 +30,9 @@ _UNNAMED_MODEL = "default"
 
 @asynccontextmanager
 async def open_services(settings: Settings, config: ConfigFile) -> AsyncIterator[Services]:
-    with open_database(settings) as database, open_library(settings, database) as library:
+    with open_database(settings) as database, open_knowledge(settings, database) as knowledge:
         model = chat_model(settings)
-        services = Services(settings, config, database=database, model=model, library=library)
+        services = Services(settings, config, database=database, model=model, knowledge=knowledge)
         try:
             yield services
         finally:
@@ -47,11 +48,11 @@ def open_database(settings: Settings) -> Iterator[Database]:
 
 
 @contextmanager
-def open_library(settings: Settings, database: Database) -> Iterator[Library]:
+def open_knowledge(settings: Settings, database: Database) -> Iterator[Knowledge]:
     with ExitStack() as stack:
         if model := embedder(settings):
             stack.callback(model.close)
-        yield stack.enter_context(closing(Library(database, model)))
+        yield Knowledge(database, stack.enter_context(closing(Library(database, model))), model)
 
 
 def database_url(settings: Settings) -> str:

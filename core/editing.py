@@ -30,7 +30,7 @@ def apply_fixes(draft: str, findings: Iterable[Finding]) -> tuple[str, list[Find
     others: list[Finding] = []
     for finding in findings:
         span = span_of(finding, draft)
-        if span is None or finding.fix is None or any(_overlap(span, fixed) for fixed in fixes):
+        if span is None or finding.fix is None or any(overlap(span, fixed) for fixed in fixes):
             others.append(finding)
         else:
             fixes[span] = finding.fix
@@ -44,11 +44,11 @@ def faulty_sentences(draft: str, findings: Iterable[Finding]) -> dict[Span, list
     touched = []
     for finding in findings:
         if words := span_of(finding, draft):
-            around = [words, *(span for span in spans if _overlap(span, words))]
+            around = [words, *(span for span in spans if overlap(span, words))]
             touched.append(((min(s for s, _ in around), max(e for _, e in around)), finding))
     faulty: dict[Span, list[Finding]] = {}
     for span, finding in sorted(touched, key=lambda pair: pair[0]):
-        if faulty and _overlap(span, last := next(reversed(faulty))):
+        if faulty and overlap(span, last := next(reversed(faulty))):
             faulty[last[0], max(last[1], span[1])] = [*faulty.pop(last), finding]
         else:
             faulty[span] = [finding]
@@ -93,14 +93,14 @@ def _covered(text: str, spans: Sequence[Span]) -> str:
     return text[spans[0][0] : spans[-1][1]] if spans else ""
 
 
-def _overlap(one: Span, other: Span) -> bool:
+def overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
 def _moved(finding: Finding, draft: str, mended: str, fixes: Mapping[Span, str]) -> Finding:
     if not (span := span_of(finding, draft)):
         return finding
-    inside = [span, *(fixed for fixed in fixes if _overlap(fixed, span))]
+    inside = [span, *(fixed for fixed in fixes if overlap(fixed, span))]
     start, end = min(s for s, _ in inside), max(e for _, e in inside)
 
     def shifted(position: int) -> int:

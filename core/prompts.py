@@ -57,7 +57,7 @@ def write(case: Case) -> Request:
     if case.transforms:
         brief = _TRANSFORM
     else:
-        brief = f"{case.mode.writer} {_FROM_SOURCES if case.sources else ''}".strip()
+        brief = f"{case.mode.writer} {_FROM_SOURCES if case.sources else ''}".strip() + _rank(case)
     return _request(
         "writer", case, [f"{brief}{_phrases(case)}", _question(case)], case.draft_tokens
     )
@@ -67,7 +67,9 @@ def review(case: Case, draft: str, findings: Sequence[Finding], *, again: bool) 
     if case.transforms:
         rules = _JUDGE_TRANSFORM
     else:
-        rules = f"{case.mode.reviewer} {_JUDGE_BY_SOURCES if case.sources else ''}".strip()
+        rules = f"{case.mode.reviewer} {_JUDGE_BY_SOURCES if case.sources else ''}".strip() + _rank(
+            case
+        )
     parts = [rules, _question(case), _draft(draft)]
     if findings:
         parts.append(f"Automatic checks raised these points. Weigh each:\n{_listed(findings)}")
@@ -168,6 +170,11 @@ def _question(case: Case) -> str:
 
 def _draft(draft: str) -> str:
     return f"<draft>\n{_quoted(draft)}\n</draft>"
+
+
+def _rank(case: Case) -> str:
+    has_approved = any(source.kind == "approved" for source in case.sources)
+    return " An approved answer overrules the other sources." if has_approved else ""
 
 
 def _phrases(case: Case) -> str:

@@ -11,6 +11,7 @@ from adapters.storage.schema import migrate
 from bot.assistant import DurableAssistant
 from bot.config_file import ConfigFile
 from bot.durable.workflow import Workflow
+from bot.knowledge import Knowledge
 from bot.library import Library
 from bot.services import Services
 from bot.settings import Settings
@@ -46,7 +47,9 @@ def _migrated():
 
 
 @asynccontextmanager
-async def assistant_for(tmp_path, model, *, env=None, toml="", searcher=None, url=None):
+async def assistant_for(
+    tmp_path, model, *, env=None, toml="", searcher=None, url=None, embedder=None
+):
     """`searcher` may also be a function that makes one from the database."""
     defaults = {
         "DATA_DIR": str(tmp_path),
@@ -66,7 +69,7 @@ async def assistant_for(tmp_path, model, *, env=None, toml="", searcher=None, ur
         ConfigFile.parse(toml),
         database=database,
         model=model,
-        library=library,
+        knowledge=Knowledge(database, library, embedder),
     )
     assistant = HarnessedAssistant(services)
     try:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from adapters.storage.database import Database, insert_if_new
+from adapters.storage.feedback import answer_calls_in
 from adapters.storage.run_tables import joined_conversations, run_authors, runs
 from adapters.storage.runs import record_of
 from core.desk.record import Record
@@ -18,15 +19,28 @@ class Conversations:
         self._database = database
 
     async def before(self, record: Record) -> list[Record]:
-        """The runs that came before this one in its thread, oldest first."""
-        origin = record.question.origin
+        """The runs that came before this one, oldest first, also up a chain of replies."""
+        earlier: list[Record] = []
+        while len(earlier) < _MOST_EARLIER_RUNS:
+            origin = record.question.origin
+            found = await self._newest(origin, runs.c.asked_at < record.asked_at)
+            earlier[:0] = found = [r for r in found if r.question.origin.message != origin.message]
+            if not found or found[0].question.origin.conversation == origin.conversation:
+                break
+            record = found[0]
+        return earlier
+
+    async def ended_in(self, origin: Origin) -> list[Record]:
+        """Oldest first."""
+        return await self._newest(origin, runs.c.outcome.is_not(None))
+
+    async def _newest(self, origin: Origin, wanted: sa.ColumnElement[bool]) -> list[Record]:
         if not origin.conversation:
             return []
-        query = sa.select(runs).where(_within(runs, origin), runs.c.asked_at < record.asked_at)
+        query = sa.select(runs).where(_within(runs, origin), wanted)
         query = query.order_by(runs.c.asked_at.desc()).limit(_MOST_EARLIER_RUNS)
         rows = await self._database.read(lambda connection: connection.execute(query).all())
-        records = [record_of(row) for row in reversed(rows)]
-        return [r for r in records if r.question.origin.message != origin.message]
+        return [record_of(row) for row in reversed(rows)]
 
     async def settle(
         self, run_id: str, question: Question, *, read: Sequence[str], earlier: Sequence[Record]
@@ -48,27 +62,42 @@ class Conversations:
 
         await self._database.write(change)
 
-    async def is_askers_own(self, origin: Origin) -> bool:
-        """Whether only this person has asked or written in the thread. If not, that is kept."""
+    async def is_askers_own(self, origin: Origin, *, is_staff: bool) -> bool:
+        """Whether only this person has asked or written in a thread in which we have spoken.
 
-        def query(connection: sa.Connection) -> tuple[set[str], bool]:
-            askers = connection.scalars(sa.select(runs.c.asker).where(_within(runs, origin)))
+        If somebody else has, that is kept.
+        """
+
+        def query(connection: sa.Connection) -> tuple[set[str], bool, bool]:
+            has_spoken = runs.c.posted.is_not(None) | (runs.c.phase == "opening")
+            here = sa.select(runs.c.asker, has_spoken).where(_within(runs, origin))
+            rows = connection.execute(here).all()
             joined = sa.select(joined_conversations).where(_within(joined_conversations, origin))
-            return set(askers), connection.execute(joined).first() is not None
+            is_joined = connection.execute(joined).first() is not None
+            return {row[0] for row in rows}, any(row[1] for row in rows), is_joined
 
-        askers, joined = await self._database.read(query)
-        if not origin.conversation or not askers or joined:
+        askers, has_spoken, is_joined = await self._database.read(query)
+        if not origin.conversation or not askers:
             return False
-        if askers != {origin.person}:
-            await self._database.write(lambda connection: _join(connection, origin))
-        return askers == {origin.person}
+        if askers != {origin.person} and (is_staff or not is_joined):
+            await self._database.write(lambda c: _join(c, origin, by_staff=is_staff))
+        return askers == {origin.person} and has_spoken and not is_joined
+
+    async def has_staff(self, origin: Origin) -> bool:
+        query = sa.select(joined_conversations.c.by_staff).where(
+            _within(joined_conversations, origin)
+        )
+        return bool(await self._database.read(lambda connection: connection.scalar(query)))
 
 
 def _within(table: sa.TableClause, origin: Origin) -> sa.ColumnElement[bool]:
     return sa.and_(table.c.platform == origin.platform, table.c.conversation == origin.conversation)
 
 
-def _join(connection: sa.Connection, origin: Origin) -> None:
-    insert_if_new(
-        connection, joined_conversations, platform=origin.platform, conversation=origin.conversation
-    )
+def _join(connection: sa.Connection, origin: Origin, *, by_staff: bool = False) -> None:
+    thread = {"platform": origin.platform, "conversation": origin.conversation}
+    insert_if_new(connection, joined_conversations, **thread, by_staff=by_staff)
+    if by_staff:
+        joined = joined_conversations.update().where(_within(joined_conversations, origin))
+        connection.execute(joined.values(by_staff=True))
+        answer_calls_in(connection, origin)

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from adapters.storage.database import Database, take_turn
+from adapters.storage.database import Database, insert_if_new, take_turn
 from adapters.storage.run_tables import ledger, runs
 from core.assistant import Refused
 from core.desk.limits import HOUR, Limits, Load, start_of_day
@@ -12,7 +12,7 @@ from core.desk.record import UNANSWERED
 def load(connection: sa.Connection, limits: Limits, asker: str, now: float) -> Load:
     """The operator, whose `asker` is empty, has no limits of their own."""
     waiting = sa.select(runs.c.asker, sa.func.count()).where(runs.c.phase.in_(UNANSWERED))
-    unfinished = {who: count for who, count in connection.execute(waiting.group_by(runs.c.asker))}
+    unfinished = {row[0]: row[1] for row in connection.execute(waiting.group_by(runs.c.asker))}
     asked = sa.select(ledger.c.at).where(ledger.c.asker == asker, ledger.c.at > now - HOUR)
     tokens = sa.select(sa.func.sum(ledger.c.tokens)).where(ledger.c.at >= start_of_day(now))
     counts_questions = bool(asker and limits.user_hourly)
@@ -25,9 +25,7 @@ def load(connection: sa.Connection, limits: Limits, asker: str, now: float) -> L
 
 
 def enter(connection: sa.Connection, entry_id: str, *, kind: str, asker: str, now: float) -> None:
-    connection.execute(
-        ledger.insert().values(id=entry_id, kind=kind, asker=asker, at=now, tokens=0)
-    )
+    insert_if_new(connection, ledger, id=entry_id, kind=kind, asker=asker, at=now, tokens=0)
 
 
 def charge(connection: sa.Connection, entry_id: str, tokens: int) -> None:

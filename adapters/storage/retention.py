@@ -2,8 +2,9 @@
 
 import sqlalchemy as sa
 
+from adapters.storage import approved, feedback
 from adapters.storage.database import Database
-from adapters.storage.run_tables import joined_conversations, ledger, run_authors, runs
+from adapters.storage.run_tables import joined_conversations, ledger, run_authors, runs, votes
 from core.desk.limits import DAY
 
 _AT_A_TIME = 500
@@ -39,8 +40,15 @@ def runs_with_words_of(database: Database, person: str) -> list[str]:
 def erase(database: Database, person: str) -> list[str]:
     """Blocking. Returns the ids of the runs that are gone."""
     with database.transaction(write=True) as connection:
+        voted_on = votes.delete().where(votes.c.person == person).returning(votes.c.run_id)
+        for run_id in connection.scalars(voted_on).all():
+            feedback.recount(connection, run_id)
         theirs = runs.delete().where(runs.c.id.in_(_read_by_runs(person)))
         erased = list(connection.scalars(theirs.returning(runs.c.id)))
+        for approved_id in approved.erase(connection, person):
+            # A run keeps a copy of each source that it was given.
+            citing = runs.delete().where(runs.c.snapshot.contains(f"approved:{approved_id}"))
+            erased += connection.scalars(citing.returning(runs.c.id))
         connection.execute(ledger.update().where(ledger.c.asker == person).values(asker=""))
     if database.is_sqlite:
         with database.engine.connect() as connection:

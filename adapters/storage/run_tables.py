@@ -1,4 +1,4 @@
-"""The tables of runs and workers, as queries name them. The migrations define them."""
+"""The tables of runs, workers and the desk, as queries name them. The migrations define them."""
 
 import sqlalchemy as sa
 
@@ -14,10 +14,30 @@ runs = _table(
 )
 run_authors = _table("run_authors", "run_id person")
 """Everyone whose words a run has read, and so may repeat."""
-joined_conversations = _table("joined_conversations", "platform conversation")
+joined_conversations = _table("joined_conversations", "platform conversation by_staff")
 """Threads in which somebody other than the asker has written."""
 ledger = _table("ledger", "id kind asker at tokens")
 """One row, without any text, for each run and each check of a person's text."""
 workers = _table("workers", "id beat")
 leases = _table("leases", "name worker")
 identifies = _table("identifies", "at")
+
+summaries = _table(
+    "summaries",
+    "run_id asked_at day platform channel mode outcome private missed tokens seconds ups downs "
+    "question answer words",
+)
+"""A narrow row for each run that has ended, so that the desk lists them quickly."""
+votes = _table("votes", "run_id person up reason")
+calls = _table("calls", "run_id called_at waiting notified")
+errands = _table("errands", "run_id part version")
+"""What a platform is still owed for a run that has ended: a call, or an amended message."""
+gaps = _table("gaps", "run_id gap state private asked_at collections model vector")
+"""A row for each run in an open gap. Its `state` is `new`, `leads` or `follows`."""
+approved = _table(
+    "approved",
+    "id collection state reason author approved_at run_id question answer model vector",
+)
+approved_people = _table("approved_people", "approved_id person wrote")
+"""`wrote` is `question` or `answer`."""
+approved_documents = _table("approved_documents", "approved_id collection path stamp")

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from adapters.storage import ledger
+from adapters.storage import ledger, summaries
 from adapters.storage.database import Database, take_turn
 from adapters.storage.run_tables import run_authors, runs
 from core.assistant import Ignored, Posted, Refused
 from core.desk.limits import Limits, Load
 from core.desk.record import UNANSWERED, UNCLOSED, Phase, Record
+from core.desk.staff import may_post_uninvited
 from core.errors import StorageError
 from core.question import Origin, Question
 from core.run import Run
@@ -65,6 +66,7 @@ class RunStore:
 
         def change(connection: sa.Connection) -> None:
             _insert(connection, record)
+            summaries.add(connection, record)
             ledger.charge(connection, record.run.id, record.run.usage.tokens)
 
         await self.database.write(change)
@@ -109,21 +111,28 @@ class RunStore:
 
         return await self.database.write(change)
 
-    async def conclude(self, run: Run, *, only_from: Sequence[Phase] = UNANSWERED) -> bool:
-        """Store the final snapshot. False if the run was in no such phase."""
+    async def conclude(self, run: Run, *, only_from: Sequence[Phase] = UNANSWERED) -> Phase | None:
+        """Store the final snapshot, and return the next phase. None if it was in no such phase."""
 
-        def change(connection: sa.Connection) -> bool:
+        def change(connection: sa.Connection) -> Phase | None:
             ledger.charge(connection, run.id, run.usage.tokens)
             update = runs.update().where(runs.c.id == run.id, runs.c.phase.in_(only_from))
-            phase = sa.case((runs.c.posted.is_(None), "closed"), else_="delivering")
-            values = {"snapshot": run.model_dump_json(), "outcome": run.outcome, "phase": phase}
-            return connection.execute(update.values(values)).rowcount > 0
+            values = {"snapshot": run.model_dump_json(), "outcome": run.outcome, "phase": "closed"}
+            if not (row := connection.execute(update.values(values).returning(*runs.c)).first()):
+                return None
+            summaries.add(connection, record := record_of(row))
+            if not record.posted and not (record.question.uninvited and may_post_uninvited(run)):
+                return "closed"
+            connection.execute(runs.update().where(runs.c.id == run.id).values(phase="delivering"))
+            return "delivering"
 
         return await self.database.write(change)
 
-    async def close(self, run_id: str, posted: Posted) -> None:
-        values = {"posted": posted.model_dump_json(), "conversation": posted.conversation}
-        await self._advance(run_id, ("delivering",), phase="closed", **values)
+    async def post(self, run_id: str, posted: Posted) -> None:
+        await self.database.write(lambda connection: set_posted(connection, run_id, posted))
+
+    async def close(self, run_id: str) -> None:
+        await self._advance(run_id, ("delivering",), phase="closed")
 
     async def cancel(self, run_id: str) -> None:
         await self._advance(run_id, UNANSWERED, cancelled=True)
@@ -140,6 +149,16 @@ class RunStore:
     async def _advance(self, run_id: str, phases: Sequence[Phase], **values: object) -> None:
         update = runs.update().where(runs.c.id == run_id, runs.c.phase.in_(phases)).values(values)
         await self.database.write(lambda connection: connection.execute(update).rowcount)
+
+
+def set_posted(connection: sa.Connection, run_id: str, posted: Posted) -> None:
+    values = {"posted": posted.model_dump_json(), "conversation": posted.conversation}
+    connection.execute(runs.update().where(runs.c.id == run_id).values(values))
+
+
+def records_by_id(connection: sa.Connection, ids: Sequence[str]) -> dict[str, Record]:
+    rows = connection.execute(sa.select(runs).where(runs.c.id.in_(ids)))
+    return {row.id: record_of(row) for row in rows}
 
 
 def record_of(row: sa.Row[Any]) -> Record:

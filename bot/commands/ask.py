@@ -35,7 +35,7 @@ async def _ask(
     as_json: bool,
 ) -> Run:
     async with open_services(settings, config) as services:
-        question = question.but(collections=await within(services.library, collection))
+        question = question.but(collections=await within(services.knowledge.library, collection))
         if isinstance(services.model, EmbeddedModel) and not question.documents_only:
             await services.model.prepare()  # first, or its progress bar would tear the live view
         run = await show_run(answer(question, services, words=not as_json), as_json=as_json)

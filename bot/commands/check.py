@@ -39,7 +39,7 @@ def run(
 
     async def check() -> Verdict | Refused:
         async with open_services(settings, config) as services:
-            collections = await within(services.library, collection)
+            collections = await within(services.knowledge.library, collection)
             return await check_for(request.but(collections=collections), services)
 
     if isinstance(verdict := asyncio.run(check()), Refused):

@@ -39,7 +39,7 @@ def run(
     async def run_all() -> tuple[list[Result], int]:
         async with open_services(settings, config) as services:
             for collection in {example.collection for example in examples}:
-                await within(services.library, collection)
+                await within(services.knowledge.library, collection)
             kept = ResultFile(output, fresh=fresh)
             with progress_bar("Evaluating") as advance:
                 return await evaluate(

@@ -9,7 +9,7 @@ from adapters.terminal.indexing import show_report
 from adapters.terminal.progress import progress_bar
 from bot.commands.start import start
 from bot.settings import Settings
-from bot.wiring import open_database, open_library
+from bot.wiring import open_database, open_knowledge
 from core.errors import InputError
 from core.knowledge.access import refuse_collection_name
 from core.knowledge.catalogue import Report
@@ -28,7 +28,8 @@ def run(address: str, collection: str, base_url: str | None) -> None:
 
 
 async def _index(settings: Settings, address: str, collection: str, base_url: str | None) -> Report:
-    with open_database(settings) as database, open_library(settings, database) as library:
+    with open_database(settings) as database, open_knowledge(settings, database) as knowledge:
+        library = knowledge.library
         shelf = open_shelf(address, base_url=base_url)
         with progress_bar("Reading") as advance:
             report = await library.refresh(

@@ -9,7 +9,9 @@ from bot.durable.attachments import read_attachments
 from bot.durable.patience import despite_database
 from bot.services import Services
 from core.desk.conversation import with_history
+from core.desk.limits import HOUR
 from core.desk.record import Record
+from core.desk.staff import collections_for
 from core.modes.mode import DEFAULT_MODE
 from core.question import Question
 
@@ -26,11 +28,13 @@ async def settle(record: Record, services: Services) -> Question:
         despite_database(lambda: services.conversations.before(record)),
         read_attachments(question, surface, services.computing),
     )
-    inherited = earlier[-1].run.mode if earlier else None
+    # A DM is one endless conversation, in which yesterday's story shouldn't set today's mode.
+    is_recent = earlier and record.asked_at - earlier[-1].asked_at < HOUR
+    inherited = earlier[-1].run.mode if is_recent else None
     wished = (question.mode, inherited, channel.mode, DEFAULT_MODE)
     question = question.but(
         mode=next(name for name in wished if name in services.modes),
-        collections=services.access.readable(channel, audience),
+        collections=collections_for(origin, audience, services.access),
     )
     authors = [f"{origin.platform}:{turn.user}" for turn in messages if turn.user]
     await despite_database(

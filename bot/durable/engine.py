@@ -5,9 +5,10 @@ from typing import Literal, Protocol
 
 from pydantic import JsonValue
 
-Part = Literal["open", "answer", "deliver"]
+Part = Literal["open", "answer", "deliver", "call", "amend"]
 """A run is three workflows in a row. Only `answer` waits in the queue and takes up a slot, so a
-waiting asker sees their message at once, and a slow platform holds up no model."""
+waiting asker sees their message at once, and a slow platform holds up no model. The last two
+are errands, which may follow at any time."""
 
 
 class Engine(Protocol):

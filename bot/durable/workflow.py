@@ -9,21 +9,25 @@ import logging
 import math
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TypeVar
 
 from pydantic import TypeAdapter
 
+from adapters.storage import errands
+from adapters.storage.errands import Errand
 from bot.durable.context import settle
 from bot.durable.engine import Engine, Part
-from bot.durable.patience import despite_database, despite_platform
+from bot.durable.errands import run_errand
+from bot.durable.patience import despite_database
 from bot.durable.recording import NOTHING, recorded
 from bot.durable.snapshots import Snapshots
 from bot.durable.steps import STOPPED, DurableSteps
+from bot.durable.writing import write_to
 from bot.logs import current_run
 from bot.services import Services
 from core.assistant import Posted, Surface
 from core.case import Case
-from core.desk.limits import DAY
 from core.desk.record import UNANSWERED, Phase, Record
 from core.errors import DeliveryError, StorageError
 from core.loop import run_loop
@@ -35,7 +39,6 @@ log = logging.getLogger(__name__)
 
 OWN_SECONDS = 3.0
 """For this long, only the worker that brought a run to a part starts that part."""
-_KEEP_TRYING_A_PLATFORM = DAY
 _BROKE_DOWN = "Something went wrong inside Redraft. Its log has the details."
 
 _PRIORITY: TypeAdapter[int | None] = TypeAdapter(int | None)
@@ -61,8 +64,15 @@ class Workflow:
         if record.phase == "opening":
             self._note_untried("open", record.run.id)
             await self._engine.start("open", record.run.id)
-        else:
-            await self._engine.start("answer", record.run.id, priority=record.priority)
+            return
+        surface = self._services.surfaces.get(record.question.origin.platform)
+        if surface and record.posted and record.run.stage == "queued":  # a retry
+            surface.show(record.question, record.posted, record.run)
+        await self._engine.start("answer", record.run.id, priority=record.priority)
+
+    async def start_errand(self, errand: Errand, run_id: str) -> None:
+        self._note_untried(errand, run_id)
+        await self._engine.start(errand, run_id)
 
     async def end_waiting(self, run: Run) -> None:
         """End a run that no worker has begun. One that has begun ends itself."""
@@ -71,14 +81,17 @@ class Workflow:
 
     async def carry_out(self, part: Part, run_id: str) -> None:
         current_run.set(run_id)
-        parts = {"open": self._open, "answer": self._answer, "deliver": self._deliver}
         try:
-            await parts[part](run_id)
+            if part == "call" or part == "amend":
+                await self._errand(part, run_id)
+            else:
+                parts = {"open": self._open, "answer": self._answer, "deliver": self._deliver}
+                await parts[part](run_id)
         except StorageError as error:
             log.error("%s The run will be taken up again.", error)
         except Exception:
             log.exception("A run broke down.")
-            await self.fail(run_id)
+            await self.fail(part, run_id)
 
     async def _open(self, run_id: str) -> None:
         uncertain = self._take_uncertainty("open", run_id)
@@ -114,11 +127,11 @@ class Workflow:
             self.answering.pop(run_id, None)
 
         async def conclude() -> None:
-            if await self._conclude(run) and record.posted:
+            if await self._conclude(run):
                 self._note_untried("deliver", run_id)
 
         await recorded(self._engine, "conclude", NOTHING, conclude)
-        if record.posted:
+        if record.question.origin.in_chat:
             await self._engine.start("deliver", run_id)
 
     async def _begin(self, run_id: str) -> tuple[Record, Case] | None:
@@ -135,6 +148,7 @@ class Workflow:
             topic=record.run.topic,
             mode=case.mode.name,
             max_revisions=record.run.max_revisions,
+            staffed=record.run.staffed,
         )
         if record.cancelled:
             return start.ended("cancelled", STOPPED.reason)
@@ -146,17 +160,23 @@ class Workflow:
             steps.run, since = run, time.monotonic()
         return steps.run
 
-    async def fail(self, run_id: str) -> None:
+    async def fail(self, part: Part, run_id: str) -> None:
         """End a run whose workflow broke down, so that its message doesn't stay unfinished."""
         if not (record := await despite_database(lambda: self._runs.get(run_id))):
             return
-        if record.phase == "delivering" and (posted := record.posted):
-            await despite_database(lambda: self._runs.close(run_id, posted))
+        if part == "call" or part == "amend":
+            drop = partial(errands.drop, run_id=run_id, errand=part)
+            await despite_database(lambda: self._services.database.write(drop))
+        elif part == "deliver":
+            await despite_database(lambda: self._runs.close(run_id))
         elif await self._conclude(record.run.but(answer="").ended("failed", _BROKE_DOWN)):
             await self._engine.start("deliver", run_id)
 
     async def _conclude(self, run: Run, only_from: tuple[Phase, ...] = UNANSWERED) -> bool:
-        if not await despite_database(lambda: self._runs.conclude(run, only_from=only_from)):
+        """Whether there is now a message to deliver."""
+        if not (
+            phase := await despite_database(lambda: self._runs.conclude(run, only_from=only_from))
+        ):
             return False
         self.snapshots.publish(run)
         self._services.metrics.runs.labels(run.outcome).inc()
@@ -164,25 +184,28 @@ class Workflow:
         if run.outcome in ("failed", "unreviewed"):
             fields["reason"] = run.reason
         log.info("A run ended.", extra={"fields": {"run_id": run.id, **fields}})
-        return True
+        return phase == "delivering"
 
     async def _deliver(self, run_id: str) -> None:
         uncertain = self._take_uncertainty("deliver", run_id)
 
         async def finish() -> Posted | None:
             record = await despite_database(lambda: self._runs.get(run_id))
-            if not record or record.phase != "delivering" or not (posted := record.posted):
+            if not record or record.phase != "delivering":
                 return None
             question, run = record.question, record.run
-            finished = await self._write(
-                record,
-                lambda surface, unsure: surface.finish(question, posted, run, uncertain=unsure),
-                uncertain=uncertain,
-            )
-            if isinstance(finished, DeliveryError):
-                await despite_database(lambda: self._runs.close(run_id, posted))
-                return None
-            return finished
+            if posted := record.posted or await self._speak_up(record, uncertain=uncertain):
+                finished = await self._write(
+                    record,
+                    lambda surface, unsure: surface.finish(question, posted, run, uncertain=unsure),
+                    uncertain=uncertain,
+                )
+                if isinstance(finished, Posted):
+                    if finished != record.posted:
+                        await despite_database(lambda: self._runs.post(run_id, finished))
+                    return finished
+            await despite_database(lambda: self._runs.close(run_id))
+            return None
 
         async def post_review(posted: Posted) -> None:
             if record := await despite_database(lambda: self._runs.get(run_id)):
@@ -194,26 +217,36 @@ class Workflow:
                     ),
                     uncertain=uncertain,
                 )
-                await despite_database(lambda: self._runs.close(run_id, posted))
+                await despite_database(lambda: self._runs.close(run_id))
 
         if posted := await recorded(self._engine, "finish", _POSTED, finish):
             await recorded(self._engine, "post_review", NOTHING, lambda: post_review(posted))
 
+    async def _speak_up(self, record: Record, *, uncertain: bool) -> Posted | None:
+        """Post the answer to an uninvited question, unless staff have joined its thread."""
+        question, run = record.question, record.run
+        if await despite_database(lambda: self._services.conversations.has_staff(question.origin)):
+            return None
+        posted = await self._write(
+            record,
+            lambda surface, unsure: surface.open(question, run, uncertain=unsure),
+            uncertain=uncertain,
+        )
+        if isinstance(posted, DeliveryError):
+            return None
+        await despite_database(lambda: self._runs.post(run.id, posted))
+        return posted
+
+    async def _errand(self, errand: Errand, run_id: str) -> None:
+        uncertain = self._take_uncertainty(errand, run_id)
+        work = partial(run_errand, errand, run_id, self._services, uncertain=uncertain)
+        await recorded(self._engine, errand, NOTHING, work)
+
     async def _write(
         self, record: Record, write: Callable[[Surface, bool], Awaitable[T]], *, uncertain: bool
     ) -> T | DeliveryError:
-        platform = record.question.origin.platform
-        try:
-            if not (surface := self._services.surfaces.get(platform)):
-                raise DeliveryError(f"This worker has no token for {platform}.", permanent=True)
-            return await despite_platform(
-                lambda unsure: write(surface, unsure),
-                uncertain=uncertain,
-                until=record.asked_at + _KEEP_TRYING_A_PLATFORM,
-            )
-        except DeliveryError as error:
-            log.error("A message could not be delivered: %s", error)
-            return error
+        platform, surfaces = record.question.origin.platform, self._services.surfaces
+        return await write_to(platform, surfaces, write, uncertain=uncertain, since=record.asked_at)
 
     def _note_untried(self, part: Part, run_id: str) -> None:
         now = time.monotonic()

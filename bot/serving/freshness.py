@@ -4,6 +4,7 @@ import logging
 from functools import partial
 
 from bot.config_file import ConfigFile, SourceEntry
+from bot.knowledge import Knowledge
 from bot.library import Library
 from bot.serving.tasks import every, running
 from bot.settings import Settings
@@ -19,11 +20,13 @@ def sources(settings: Settings, config: ConfigFile) -> list[SourceEntry]:
     return [*own, *config.sources]
 
 
-async def keep_fresh(library: Library, entries: list[SourceEntry]) -> None:
+async def keep_fresh(knowledge: Knowledge, entries: list[SourceEntry]) -> None:
     said: dict[SourceEntry, set[str]] = {entry: set() for entry in entries}
-    refreshes = (every(e.refresh_seconds, partial(_refresh, library, e, said[e])) for e in entries)
+    refreshes = (
+        every(e.refresh_seconds, partial(_refresh, knowledge.library, e, said[e])) for e in entries
+    )
     async with running(*refreshes):
-        await every(_EMBED_SECONDS, library.embed_pending)
+        await every(_EMBED_SECONDS, knowledge.embed_pending)
 
 
 async def _refresh(library: Library, entry: SourceEntry, said: set[str]) -> None:

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from adapters.storage import errands
 from adapters.storage.runs import Unclosed
 from bot.durable.dbos import DbosEngine, Job
 from bot.durable.engine import Part
@@ -41,34 +42,38 @@ class Upkeep:
                 answering[run_id].stopped.set()
 
     async def sweep(self) -> None:
-        """One worker does this. The order of the three reads keeps each conclusion safe."""
+        """One worker does this. The order of the reads keeps each conclusion safe."""
         jobs = await self._engine.jobs()
         unclosed = await self._services.runs.unclosed()
+        owed = await self._services.database.read(errands.owed)
         if dead := {job.worker for job in jobs if job.worker} - await self._membership.living():
             log.info("Taking over the runs of %s.", ", ".join(sorted(dead)))
             await self._engine.take_over(dead)
-        open_ids = {run.id for run in unclosed}
+        due: dict[tuple[Part, str], int] = {(_PART[r.phase], r.id): r.priority for r in unclosed}
+        due |= dict.fromkeys(owed, 1)
+        open_ids = {run_id for _, run_id in due}
         await self._engine.forget(
             [job for job in jobs if job.state != "alive" and job.run_id not in open_ids]
         )
-        await self._restart_stalled(unclosed, jobs)
+        await self._restart_stalled(due, jobs)
         for run in unclosed:
             await self._end_if_due(run)
 
-    async def _restart_stalled(self, unclosed: Sequence[Unclosed], jobs: Sequence[Job]) -> None:
+    async def _restart_stalled(
+        self, due: Mapping[tuple[Part, str], int], jobs: Sequence[Job]
+    ) -> None:
         by_name = {(job.part, job.run_id): job for job in jobs}
         now, earlier, self._stalled_since = time.monotonic(), self._stalled_since, {}
-        for run in unclosed:
-            name = (_PART[run.phase], run.id)
+        for name, priority in due.items():
             if (job := by_name.get(name)) and job.state == "alive":
                 continue
             if now - (since := earlier.get(name, now)) < OWN_SECONDS:
                 self._stalled_since[name] = since
             elif job and job.state == "keeps crashing":
-                await self._workflow.fail(run.id)
+                await self._workflow.fail(*name)
             else:
                 await self._engine.forget([job] if job else [])
-                await self._engine.start(*name, priority=run.priority)
+                await self._engine.start(*name, priority=priority)
 
     async def _end_if_due(self, run: Unclosed) -> None:
         is_overdue = time.time() - run.asked_at > self._services.settings.queue_deadline

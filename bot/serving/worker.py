@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 18
 _SWEEP_SECONDS = 2.0
+_GROUP_SECONDS = 5.0
 _CANCEL_SECONDS = 1.0
 _HEALTH_SECONDS = 2.0
 
@@ -59,6 +60,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
             max_revisions=settings.max_revisions,
             ready=partial(_is_ready, services, is_up),
             metrics=partial(_metrics, services),
+            desk=assistant.desk,
             slack_events=platforms.slack_events,
         )
         url = await stack.enter_async_context(listening(app, web_config))
@@ -68,16 +70,18 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         stack.callback(assistant.stop_starting)
 
         async def keep_up() -> None:
-            async with running(every(HOUR, partial(_expire, services))):
+            async with running(
+                every(HOUR, partial(_expire, services)),
+                every(_GROUP_SECONDS, assistant.grouper.group),
+            ):
                 await every(_SWEEP_SECONDS, upkeep.sweep)
 
-        indexing = partial(keep_fresh, services.library, sources(settings, config))
+        indexing = partial(keep_fresh, services.knowledge, sources(settings, config))
         await stack.enter_async_context(
             running(
-                *platforms.listeners(),
+                _listen(services.model, platforms),
                 membership.while_holding("upkeep", keep_up),
                 membership.while_holding("indexing", indexing),
-                _warm_up(services.model),
             )
         )
         if services.database.is_sqlite and is_ephemeral(Path(services.database.name)):
@@ -87,6 +91,12 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         await stop.wait()
         is_up.clear()
         log.info("Stopping. Runs that don't end in %d s are handed over.", _DRAIN_SECONDS)
+
+
+async def _listen(model: ChatModel, platforms: Platforms) -> None:
+    """Loading a model stalls the process for seconds, and chat waits only three."""
+    await _warm_up(model)
+    await asyncio.gather(*platforms.listeners())
 
 
 async def _warm_up(model: ChatModel) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from core.assistant import Help, Refused, Thanks
 from core.knowledge.access import Channel
 from core.modes.mode import DEFAULT_MODE, Mode
-from core.question import MAX_QUESTION_CHARACTERS, Question
+from core.question import MAX_QUESTION_CHARACTERS, Origin, Question
 
 SWITCHED_OFF = Refused(kind="forbidden", message="Redraft is switched off in this channel.")
 
@@ -46,9 +46,15 @@ def admit(
             return Help(message=_help(modes, channel.mode or DEFAULT_MODE))
         elif mode is None and _is_thanks(text):
             return Thanks()
+    documents_only = question.documents_only or channel.documents_only or question.uninvited
     return refuse_length(text, "question") or question.but(
-        text=text, mode=mode, documents_only=question.documents_only or channel.documents_only
+        text=text, mode=mode, documents_only=documents_only
     )
+
+
+def overhears(origin: Origin, channel: Channel) -> bool:
+    """What staff write at the top of a help channel is an announcement."""
+    return channel.enabled and channel.help_channel and not channel.is_staff(origin)
 
 
 def storable(text: str) -> str:

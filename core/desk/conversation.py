@@ -24,7 +24,12 @@ def with_history(
         )
         turns[asked.message] = turn.but(text=record.question.text)
         attachments += record.question.attachments
-        if record.run.outcome and record.run.answer and _may_see(question, record):
+        if (
+            record.posted
+            and record.run.outcome
+            and record.run.answer
+            and _may_see(question, record)
+        ):
             # Its numbers would point at this run's sources, which are others.
             answer = without_citations(record.run.answer)
             turns[f"{asked.message} answered"] = Turn(speaker="bot", text=answer, at=turn.at)

@@ -34,7 +34,7 @@ class RunLine(Value):
 
 class RunFilter(Value):
     text: str = ""
-    """Every word must be in the question or the answer. A run's id, or its start, finds that run."""
+    """Every word must be in the question or the answer. The start of its id finds a run."""
     outcome: Outcome | None = None
     voted_down: bool = False
     before: float | None = None

@@ -30,12 +30,13 @@ class Record(Value):
     retry_of: str | None = None
 
 
-def new_record(question: Question, max_revisions: int) -> Record:
+def new_record(question: Question, max_revisions: int, *, staffed: bool = False) -> Record:
     run = Run(
         id=secrets.token_hex(12),
         topic=question.text,
         mode=question.mode or DEFAULT_MODE,
         max_revisions=max_revisions,
+        staffed=staffed,
     )
-    phase: Phase = "opening" if question.origin.in_chat else "waiting"
+    phase: Phase = "opening" if question.origin.in_chat and not question.uninvited else "waiting"
     return Record(question=question, run=run, asked_at=time.time(), phase=phase)

@@ -10,6 +10,8 @@ from core.value import Value
 
 _ALTERNATIVES = re.compile(r"\s*\|\s*")
 _TOKEN = re.compile(r"\d+(?:\.\d+)*|[a-zß-ɏа-я]+|\w")
+_LITERAL = re.compile(r"`[^`\n]{1,80}`|https?://[^\s<>()]+|[\w.+-]{1,64}@[\w.-]{1,64}")
+_MOST_FACTS = 5
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DAY_FIRST = re.compile(rf"\b(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH})\b")
 _MONTH_FIRST = re.compile(rf"\b({_MONTH}) (\d\d?)(?:st|nd|rd|th)\b")
@@ -36,6 +38,17 @@ def missing_facts(answer: str, facts: Sequence[str]) -> tuple[str, ...]:
         for fact in facts
         if not any(_normal(wording) in text for wording in _ALTERNATIVES.split(fact) if wording)
     )
+
+
+def key_facts(answer: str) -> tuple[str, ...]:
+    """A first guess at what a right answer must hold: its figures, code and links."""
+    text = without_citations(answer)
+    found = [
+        *_LITERAL.findall(text),
+        *(f.text for f in figures(_LITERAL.sub(" ", text)) if not f.digits.isalpha()),
+    ]
+    facts = (fact.strip("`.,") for fact in found)
+    return tuple(dict.fromkeys(fact for fact in facts if fact and "|" not in fact))[:_MOST_FACTS]
 
 
 def is_among(expected: Sequence[str], documents: Sequence[str]) -> bool:

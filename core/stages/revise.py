@@ -1,11 +1,12 @@
 """A revision: code's own fixes first, then as little of the reviser as will do."""
 
+import re
 from collections.abc import Sequence
 
 from core import prompts
 from core.case import Case
-from core.editing import apply_fixes, changes, faulty_sentences, replace_sentences, span_of
-from core.finding import Finding
+from core.editing import apply_fixes, changes, faulty_sentences, overlap, replace_sentences, span_of
+from core.finding import REVIEWER, Finding
 from core.model import Failure, Reply, Usage
 from core.replies import read_replacements
 from core.run import Event, Run
@@ -13,10 +14,11 @@ from core.stages.find_sources import decline
 from core.steps import Steps
 
 _UNSUPPORTED = ("facts", "support")
+_UNLIKE = re.compile(r"compar|unlike|like.(?:with|for).like|scope|metro|city limits|apples", re.I)
 
 
 async def revise(case: Case, run: Run, steps: Steps) -> Run:
-    mended, left = apply_fixes(run.answer, run.events[-1].findings)
+    mended, left = apply_fixes(run.answer, _distinct(run.answer, run.events[-1].findings))
     draft, reply = await _ask_reviser(case, mended, left, steps) if left else (mended, None)
     if isinstance(reply, Failure) and reply.kind == "cancelled":
         return run.ended("cancelled", reply.reason)
@@ -37,11 +39,23 @@ async def revise(case: Case, run: Run, steps: Steps) -> Run:
         stage="revise",
         draft=draft,
         changes=changes(run.answer, draft),
-        findings=() if written else _unanswered(case, left, draft),
+        findings=() if written else _unanswered(left, draft),
         model=written.model if written else None,
         cut_off=bool(written and written.cut_off),
     )
     return run.after(event, Usage(), stage="review", answer=draft, revisions=run.revisions + 1)
+
+
+def _distinct(draft: str, findings: Sequence[Finding]) -> list[Finding]:
+    """Where code knows the right words, the reviewer's objection to them says the same."""
+    fixed = [span_of(finding, draft) for finding in findings if finding.fix is not None]
+
+    def repeats(finding: Finding) -> bool:
+        is_mended_too = finding.check == REVIEWER and not _UNLIKE.search(finding.problem)
+        words = span_of(finding, draft) if is_mended_too else None
+        return bool(words and any(span and overlap(span, words) for span in fixed))
+
+    return [finding for finding in findings if not repeats(finding)]
 
 
 async def _ask_reviser(
@@ -76,6 +90,10 @@ async def _without_unsupported(case: Case, draft: str, steps: Steps) -> str:
     return replace_sentences(draft, dict.fromkeys(faulty_sentences(draft, hopeless), ""))
 
 
-def _unanswered(case: Case, findings: Sequence[Finding], draft: str) -> tuple[Finding, ...]:
-    """Mending a sum doesn't answer what else the reviewer said. The checks speak again anyway."""
-    return tuple(f for f in findings if f.check not in case.checks and f.quote in draft)
+def _unanswered(findings: Sequence[Finding], draft: str) -> tuple[Finding, ...]:
+    """Mending a figure never closes an objection that unlike things were compared.
+
+    Anything else the checks or the reviewer will say again, if it still holds.
+    """
+    objections = (finding for finding in findings if finding.check == REVIEWER)
+    return tuple(f for f in objections if _UNLIKE.search(f.problem) and f.quote in draft)

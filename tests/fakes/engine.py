@@ -10,7 +10,9 @@ class InlineEngine:
         self.tasks = {}
 
     async def start(self, part, run_id, *, priority=1):
-        if (part, run_id) not in self.tasks:
+        earlier = self.tasks.get((part, run_id))
+        # An errand can be owed again. With the real engine, upkeep then starts it anew.
+        if not earlier or (part == "amend" and earlier.done()):
             self.tasks[part, run_id] = asyncio.create_task(self.carry_out(part, run_id))
 
     async def step(self, name, work):

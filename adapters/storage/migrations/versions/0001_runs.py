@@ -40,6 +40,7 @@ def upgrade() -> None:
         "joined_conversations",
         sa.Column("platform", sa.Text, primary_key=True),
         sa.Column("conversation", sa.Text, primary_key=True),
+        sa.Column("by_staff", sa.Boolean, nullable=False),
     )
     op.create_table(
         "ledger",

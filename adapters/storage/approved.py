@@ -1,0 +1,131 @@
+"""Approved answers, and the documents behind them."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from adapters.storage.database import insert_if_new
+from adapters.storage.documents import DOCUMENTS
+from adapters.storage.meanings import Meaning
+from adapters.storage.run_tables import approved, approved_documents, approved_people
+from core.desk.approved import Approved
+
+_PASSAGES = sa.table("passages", sa.column("document"), sa.column("digest"))
+_COLUMNS = set(Approved.model_fields) - {"documents"}
+_STATES = ("suspended", "active", "retired")
+
+Place = tuple[str, str]
+"""A document's collection and path."""
+
+
+def save(
+    connection: sa.Connection,
+    answer: Approved,
+    meaning: Meaning,
+    *,
+    run_id: str | None,
+    behind: Iterable[Place],
+    people: Iterable[tuple[str, str]],
+) -> None:
+    """Add it, or replace the one with its id. The documents count as they are now."""
+    values = answer.model_dump(include=_COLUMNS) | vars(meaning)
+    insert_if_new(connection, approved, **values)
+    own = approved.update().where(approved.c.id == answer.id)
+    connection.execute(own.values(values | ({"run_id": run_id} if run_id else {})))
+    for person, wrote in people:
+        insert_if_new(
+            connection, approved_people, approved_id=answer.id, person=person, wrote=wrote
+        )
+    its = approved_documents.c.approved_id == answer.id
+    earlier = connection.execute(
+        approved_documents.delete().where(its).returning(*approved_documents.c)
+    )
+    for collection, path in {*behind, *((row.collection, row.path) for row in earlier.all())}:
+        if stamp := _stamp(connection, (collection, path)):
+            row = {"approved_id": answer.id, "collection": collection, "path": path, "stamp": stamp}
+            connection.execute(approved_documents.insert().values(row))
+
+
+def active(
+    connection: sa.Connection, collections: Sequence[str] | None
+) -> list[tuple[Approved, Meaning]]:
+    query = sa.select(approved).where(approved.c.state == "active")
+    if collections is not None:
+        query = query.where(approved.c.collection.in_(collections))
+    return [(_approved(row), Meaning.in_row(row)) for row in connection.execute(query)]
+
+
+def listed(connection: sa.Connection) -> list[Approved]:
+    paths = defaultdict(list)
+    for row in connection.execute(sa.select(approved_documents)):
+        paths[row.approved_id].append(row.path)
+    rows = connection.execute(sa.select(*(approved.c[name] for name in _COLUMNS)))
+    found = [_approved(row).but(documents=tuple(sorted(paths[row.id]))) for row in rows]
+    return sorted(found, key=lambda answer: (_STATES.index(answer.state), -answer.approved_at))
+
+
+def from_run(connection: sa.Connection, run_id: str) -> list[str]:
+    return list(connection.scalars(sa.select(approved.c.id).where(approved.c.run_id == run_id)))
+
+
+def outdated(connection: sa.Connection, ids: Collection[str] | None = None) -> dict[str, str]:
+    """The active answers whose documents have changed or gone, each with that as a sentence."""
+    query = sa.select(approved_documents).where(
+        approved_documents.c.approved_id == approved.c.id, approved.c.state == "active"
+    )
+    rows = connection.execute(query if ids is None else query.where(approved.c.id.in_(ids))).all()
+    now = {place: _stamp(connection, place) for place in {(r.collection, r.path) for r in rows}}
+    return {
+        row.approved_id: f"{row.path} has {'changed' if stamp else 'gone'}."
+        for row in rows
+        if (stamp := now[row.collection, row.path]) != row.stamp
+    }
+
+
+def set_state(connection: sa.Connection, approved_id: str, state: str, reason: str = "") -> None:
+    change = approved.update().where(approved.c.id == approved_id)
+    connection.execute(change.values(state=state, reason=reason))
+
+
+def set_meaning(connection: sa.Connection, answer: Approved, meaning: Meaning) -> None:
+    unchanged = (approved.c.id == answer.id) & (approved.c.question == answer.question)
+    connection.execute(approved.update().where(unchanged).values(vars(meaning)))
+
+
+def erase(connection: sa.Connection, person: str) -> list[str]:
+    """What they answered goes. What they asked loses its question, until staff write another.
+
+    Returns the ids of both.
+    """
+
+    def written(part: str) -> sa.ColumnElement[bool]:
+        theirs = (approved_people.c.person == person) & (approved_people.c.wrote == part)
+        return approved.c.id.in_(sa.select(approved_people.c.approved_id).where(theirs))
+
+    ids = list(
+        connection.scalars(sa.select(approved.c.id).where(written("answer") | written("question")))
+    )
+    connection.execute(approved.delete().where(written("answer")))
+    state = sa.case((approved.c.state == "retired", "retired"), else_="suspended")
+    emptied = {"question": "", "vector": None, "state": state, "reason": "Its question was erased."}
+    connection.execute(approved.update().where(written("question")).values(emptied))
+    connection.execute(approved_people.delete().where(approved_people.c.person == person))
+    return ids
+
+
+def _stamp(connection: sa.Connection, place: Place) -> str | None:
+    """By the passages' text, so that saving a file unchanged suspends nothing."""
+    query = sa.select(_PASSAGES.c.digest).where(
+        _PASSAGES.c.document == DOCUMENTS.c.id,
+        DOCUMENTS.c.collection == place[0],
+        DOCUMENTS.c.path == place[1],
+    )
+    digests = sorted(connection.scalars(query))
+    return hashlib.sha256(repr(digests).encode()).hexdigest()[:24] if digests else None
+
+
+def _approved(row: sa.Row[Any]) -> Approved:
+    return Approved.model_validate({name: getattr(row, name) for name in _COLUMNS})

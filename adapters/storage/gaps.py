@@ -1,0 +1,121 @@
+"""The open gaps. A run joins by its wording at once, and is grouped by its meaning later."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from adapters.storage.database import insert_if_new
+from adapters.storage.meanings import Meaning
+from adapters.storage.run_tables import gaps, summaries
+from core.desk.likeness import wording_key
+from core.desk.overview import Gap
+from core.desk.record import Record
+
+_MOST_LEADERS = 2_000
+_MEMBERS_READ = 50
+_MOST_WORDINGS = 3
+
+_WITH_TEXT = gaps.join(summaries, summaries.c.run_id == gaps.c.run_id)
+
+
+@dataclass(frozen=True)
+class Member:
+    run_id: str
+    gap: str
+    question: str
+    meaning: Meaning
+
+
+def add(connection: sa.Connection, record: Record) -> None:
+    collections = record.question.collections
+    insert_if_new(
+        connection,
+        gaps,
+        run_id=record.run.id,
+        gap=wording_key(record.run.topic),
+        state="new",
+        private=record.question.origin.private,
+        asked_at=record.asked_at,
+        collections=None if collections is None else json.dumps(collections),
+    )
+
+
+def leave(connection: sa.Connection, run_id: str) -> None:
+    gap = gap_of(connection, run_id)
+    connection.execute(gaps.delete().where(gaps.c.run_id == run_id))
+    _find_a_leader(connection, gap)
+
+
+def gap_of(connection: sa.Connection, run_id: str) -> str | None:
+    found: str | None = connection.scalar(sa.select(gaps.c.gap).where(gaps.c.run_id == run_id))
+    return found
+
+
+def close(
+    connection: sa.Connection, ids: Collection[str], *, readers_of: str | None = None
+) -> None:
+    """With `readers_of`, only for the runs that could have read that collection."""
+    closing = gaps.delete().where(gaps.c.gap.in_(ids))
+    if readers_of is not None:
+        has_it = gaps.c.collections.contains(json.dumps(readers_of), autoescape=True)
+        closing = closing.where(gaps.c.collections.is_(None) | has_it)
+    connection.execute(closing)
+    for gap in ids:
+        _find_a_leader(connection, gap)
+
+
+def members(connection: sa.Connection, state: str, limit: int = _MOST_LEADERS) -> list[Member]:
+    """The newest."""
+    columns = (gaps.c.run_id, gaps.c.gap, summaries.c.question, gaps.c.model, gaps.c.vector)
+    query = sa.select(*columns).select_from(_WITH_TEXT).where(gaps.c.state == state)
+    rows = connection.execute(query.order_by(gaps.c.asked_at.desc()).limit(limit))
+    return [Member(row.run_id, row.gap, row.question, Meaning.in_row(row)) for row in rows]
+
+
+def place(connection: sa.Connection, member: Member, *, into: str | None) -> None:
+    """Move it, with all of its wording, into a gap, or else make it the leader of its own."""
+    alike = gaps.update().where(gaps.c.gap == member.gap, gaps.c.state == "new")
+    connection.execute(alike.values(gap=into or member.gap, state="follows"))
+    if not into:
+        meaning = {"model": member.meaning.model, "vector": member.meaning.vector}
+        own = gaps.update().where(gaps.c.run_id == member.run_id)
+        connection.execute(own.values(state="leads", **meaning))
+
+
+def ranked(
+    connection: sa.Connection, *, limit: int, private: bool, only: str | None = None
+) -> list[Gap]:
+    shown = sa.true() if private else sa.not_(gaps.c.private)
+    count, last = sa.func.count(), sa.func.max(gaps.c.asked_at)
+    query = sa.select(gaps.c.gap, count, last).where(shown).group_by(gaps.c.gap)
+    if only is not None:
+        query = query.where(gaps.c.gap == only)
+    found = []
+    for gap, total, at in connection.execute(
+        query.order_by(count.desc(), last.desc()).limit(limit)
+    ).all():
+        asked = sa.select(summaries.c.question, summaries.c.platform, summaries.c.channel)
+        asked = asked.select_from(_WITH_TEXT).where(gaps.c.gap == gap, shown)
+        rows = connection.execute(asked.order_by(gaps.c.asked_at).limit(_MEMBERS_READ)).all()
+        if wordings := list(dict.fromkeys(row.question for row in rows)):
+            channels = (f"{row.platform}:{row.channel}" for row in rows if row.channel)
+            found.append(
+                Gap(
+                    id=gap,
+                    question=wordings[0],
+                    count=total,
+                    last_asked_at=at,
+                    wordings=tuple(wordings[1 : 1 + _MOST_WORDINGS]),
+                    channels=tuple(dict.fromkeys(channels)),
+                )
+            )
+    return found
+
+
+def _find_a_leader(connection: sa.Connection, gap: str | None) -> None:
+    """If its leader has left, what remains of a gap is placed again."""
+    leader = sa.select(gaps.c.run_id).where(gaps.c.gap == gap, gaps.c.state == "leads")
+    if gap and not connection.scalar(leader):
+        connection.execute(gaps.update().where(gaps.c.gap == gap).values(state="new"))

@@ -1,0 +1,85 @@
+"""What a question is answered from: approved answers first, and then the documents."""
+
+import asyncio
+from functools import partial
+
+import sqlalchemy as sa
+
+from adapters.storage import approved
+from adapters.storage.database import Database
+from adapters.storage.meanings import Meaning
+from bot.library import Library
+from core.desk.approved import Approved, channel_of
+from core.desk.likeness import can_embed, relevance, words_of
+from core.knowledge.search import Embedder, Found, Query
+
+_MOST_APPROVED = 2
+_WORDS_OF_A_FOLLOW_UP = 3
+
+
+class Knowledge:
+    def __init__(self, database: Database, library: Library, embedder: Embedder | None) -> None:
+        self.library = library
+        self._database = database
+        self._embedder = embedder
+
+    async def search(self, query: Query) -> Found:
+        indexed = query.collections and tuple(c for c in query.collections if not channel_of(c))
+        found, answers = await asyncio.gather(
+            self.library.search(query.but(collections=indexed)), self._approved_for(query)
+        )
+        if not answers:
+            return found
+        sources = (*(a.as_source() for a in answers), *(found.sources if found.covered else ()))
+        return Found(sources=sources[: query.limit], covered=True, searched=True)
+
+    async def meaning(self, text: str) -> Meaning:
+        if self._embedder and can_embed(text) and (vectors := await self._embedder.embed([text])):
+            return Meaning.of(self._embedder.name, vectors[0])
+        return Meaning()
+
+    async def embed_pending(self) -> None:
+        """Also the approved questions that were saved without this model."""
+        await self.library.embed_pending()
+        if not self._embedder:
+            return
+        for answer, old in await self._database.read(lambda c: approved.active(c, None)):
+            if (
+                old.model != self._embedder.name
+                and (new := await self.meaning(answer.question)).vector
+            ):
+                await self._database.write(
+                    partial(approved.set_meaning, answer=answer, meaning=new)
+                )
+
+    async def suspend_outdated(self, ids: list[str] | None = None) -> set[str]:
+        reasons = await self._database.read(lambda connection: approved.outdated(connection, ids))
+
+        def suspend(connection: sa.Connection) -> None:
+            for approved_id, reason in reasons.items():
+                approved.set_state(connection, approved_id, "suspended", reason)
+
+        if reasons:
+            await self._database.write(suspend)
+        return set(reasons)
+
+    async def _approved_for(self, query: Query) -> list[Approved]:
+        if not (
+            readable := await self._database.read(lambda c: approved.active(c, query.collections))
+        ):
+            return []
+        text = _with_its_subject(query)
+        asked, meaning = words_of(text), await self.meaning(text)
+        scores = {
+            a: relevance(asked, words_of(a.question), words_of(a.answer), meaning.cosine(theirs))
+            for a, theirs in readable
+        }
+        best = sorted((a for a in scores if scores[a]), key=lambda a: (-scores[a], -a.approved_at))
+        suspended = await self.suspend_outdated([a.id for a in best]) if best else set()
+        return [a for a in best if a.id not in suspended][:_MOST_APPROVED]
+
+
+def _with_its_subject(query: Query) -> str:
+    earlier = [turn.text for turn in query.history if turn.speaker != "bot"][-1:]
+    is_short = len(words_of(query.text)) <= _WORDS_OF_A_FOLLOW_UP
+    return " ".join([*earlier, query.text]) if is_short else query.text

@@ -1,0 +1,118 @@
+"""What the desk makes of a run: whether it is posted, what staff are told, what they change."""
+
+from core.assistant import Call
+from core.desk.approved import Scope, channel_collection, channel_of
+from core.desk.record import Record
+from core.editing import without_citations
+from core.knowledge.access import Access, Channel
+from core.knowledge.source import Source
+from core.question import Audience, Origin
+from core.run import Amendment, Run
+from core.status import headline
+
+CHECK_MODE = "check"
+"""The `mode` under which a "Check this" text is stored, if the operator wants that."""
+
+_MOST_PAGES = 3
+_MOST_POINTS = 5
+
+
+def may_post_uninvited(run: Run) -> bool:
+    from_documents = any(source.kind in ("document", "approved") for source in run.sources)
+    return run.outcome in ("passed", "corrected") and from_documents
+
+
+def is_missed(record: Record) -> bool:
+    run = record.run
+    was_silent = record.question.uninvited and run.outcome == "unreviewed"
+    return run.is_miss or was_silent or bool(run.amendment and run.amendment.kind == "removed")
+
+
+def amended(run: Run, answer: str, *, by: str) -> Run:
+    """An empty answer removes the bot's."""
+    if answer and answer.split() == without_citations(run.answer).split():
+        was_corrected = run.amendment and run.amendment.kind == "corrected"
+        amendment = run.amendment if was_corrected else Amendment(kind="approved", by=by)
+        return run.but(amendment=amendment, open_findings=())
+    amendment = Amendment(kind="corrected" if answer else "removed", by=by)
+    return run.but(
+        amendment=amendment,
+        answer=answer,
+        cited=(),
+        open_findings=(),
+        label="",
+        notes=(),
+        clarifying=False,
+    )
+
+
+def behind(run: Run) -> tuple[Source, ...]:
+    """The sources that its answer rested on. Those of a declined run were merely the nearest."""
+    has_draft = run.outcome not in ("declined", "failed", "cancelled")
+    return run.cited_sources or (run.sources[:1] if has_draft else ())
+
+
+def call_for(record: Record, access: Access) -> Call:
+    """The staff's own channel hears nothing from documents that it may not read."""
+    origin, run = record.question.origin, record.run
+    channel = access.channel(origin)
+    names = [name for name in record.question.collections or () if not channel_of(name)]
+    may_hear = True
+    if channel.staff_channel:
+        theirs = access.channel(origin.but(channel=channel.staff_channel))
+        may_hear = set(names) <= set(access.readable(theirs, _insiders(origin.platform)))
+    pages = list(dict.fromkeys(source.name for source in run.sources))[:_MOST_PAGES]
+    searched = ", ".join(names) or "no documents"
+    if pages and may_hear:
+        searched += f". Nearest: {'; '.join(pages)}"
+    points = [
+        f"“{finding.quote}”: {finding.problem}" if finding.quote else finding.problem
+        for finding in run.open_findings
+        if may_hear
+    ]
+    fallback = run.reason if run.outcome == "declined" and run.reason else f"{headline(run)}."
+    return Call(
+        staff=channel.staff,
+        channel=channel.staff_channel,
+        searched=searched,
+        open_points=tuple(points[:_MOST_POINTS] or [fallback]),
+    )
+
+
+def collections_for(origin: Origin, audience: Audience, access: Access) -> tuple[str, ...]:
+    """What a question in chat may read: its collections, and the channel's own approved answers."""
+    channel = access.channel(origin)
+    own = (channel_collection(origin.platform, origin.channel),)
+    return access.readable(channel, audience) + access.readable(
+        channel.but(collections=own), audience
+    )
+
+
+def scopes_in(origin: Origin, access: Access) -> tuple[Scope, ...]:
+    """Staff publish only to what their channel reads."""
+    names = access.readable(access.channel(origin), _insiders(origin.platform))
+    own = channel_scope(f"{origin.platform}:{origin.channel}", access)
+    return (own.but(label="This channel only"), *(collection_scope(name, access) for name in names))
+
+
+def channel_scope(key: str, access: Access) -> Scope:
+    platform, _, channel = key.partition(":")
+    is_open = platform == "discord" or access.channels.get(key, Channel()).external
+    who = "Anyone who asks in that channel" if is_open else "Full members who ask in that channel"
+    return Scope(
+        collection=channel_collection(platform, channel),
+        label=f"Only the channel {key}",
+        readers=f"{who}, and the operator.",
+    )
+
+
+def collection_scope(name: str, access: Access) -> Scope:
+    operator, *in_chat = access.readers(name)
+    readers = "; ".join([*in_chat, operator])
+    return Scope(
+        collection=name, label=f"Collection {name}", readers=f"{readers[0].upper()}{readers[1:]}."
+    )
+
+
+def _insiders(platform: str) -> Audience:
+    return "public" if platform == "discord" else "member"

@@ -1,0 +1,73 @@
+"""A chat platform in memory, for tests of the rules that every platform shares."""
+
+import itertools
+
+from core.assistant import Posted
+from core.question import Origin, Question
+
+_numbers = itertools.count(1)
+
+
+def origin(user="U1", channel="C1", *, thread=None, **fields):
+    message = f"m{next(_numbers)}"
+    conversation = thread or message
+    return Origin(
+        platform="slack",
+        channel=channel,
+        conversation=conversation,
+        message=message,
+        user=user,
+        name=f"Name of {user}",
+        **fields,
+    )
+
+
+class Chat:
+    def __init__(self, assistant):
+        self.assistant = assistant
+        self.shown = {}
+        """The run that each question's message shows."""
+        self.reviews, self.calls, self.turns = [], [], []
+        self.audiences = {}
+        self.faults = []
+        """What the next writes raise."""
+        self.uncertain = []
+        assistant.attach("slack", self)
+
+    async def ask(self, text, where=None, **fields):
+        """The run as its message finally shows it, or else what admission said."""
+        where = where or origin()
+        admission = await self.assistant.ask(Question(text=text, origin=where, **fields))
+        await self.assistant.settled()
+        return self.shown.get(where.message, admission)
+
+    def _write(self, question, run, uncertain=False):
+        self.uncertain.append(uncertain)
+        if self.faults:
+            raise self.faults.pop(0)
+        self.shown[question.origin.message] = run
+        return Posted(address={}, conversation=question.origin.conversation)
+
+    async def open(self, question, run, *, uncertain):
+        return self._write(question, run, uncertain)
+
+    def show(self, question, posted, run):
+        self.shown[question.origin.message] = run
+
+    async def finish(self, question, posted, run, *, uncertain):
+        return self._write(question, run, uncertain)
+
+    async def post_review(self, question, posted, run, *, uncertain):
+        self.reviews.append(run)
+
+    async def amend(self, question, posted, run):
+        return self._write(question, run)
+
+    async def call(self, question, posted, run, call, *, uncertain):
+        self.calls.append(call)
+
+    async def audience(self, origin):
+        return self.audiences.get(origin.user, "member")
+
+    async def history(self, origin):
+        return tuple(self.turns)
