@@ -19,6 +19,10 @@ features:
       type: message
       callback_id: check_this
       description: Review this message. Only you see the result.
+    - name: Save as answer
+      type: message
+      callback_id: save_answer
+      description: "For staff: keep this reply as an approved answer."
 oauth_config:
   scopes:
     bot:

@@ -1,5 +1,7 @@
 """Slack's part of `redraft doctor`: each token is tried for real."""
 
+from collections.abc import Sequence
+
 from adapters.slack.api import Api, Identity
 from adapters.slack.config import SlackConfig
 from adapters.slack.errors import SlackError, token_remedy
@@ -7,15 +9,16 @@ from adapters.slack.manifest import ESSENTIAL_SCOPES, SCOPES
 from core.diagnosis import Diagnosis
 
 
-async def diagnose(config: SlackConfig) -> list[Diagnosis]:
+async def diagnose(config: SlackConfig, *, help_channels: Sequence[str] = ()) -> list[Diagnosis]:
+    """`help_channels` are the ids of the channels that are answered without a mention."""
     api = Api(config)
     try:
-        return [*await _bot_token(api), await _delivery(api, config)]
+        return [*await _bot_token(api, help_channels), await _delivery(api, config)]
     finally:
         await api.close()
 
 
-async def _bot_token(api: Api) -> list[Diagnosis]:
+async def _bot_token(api: Api, help_channels: Sequence[str]) -> list[Diagnosis]:
     subject = "Slack bot token"
     try:
         identity = await api.identity()
@@ -26,7 +29,43 @@ async def _bot_token(api: Api) -> list[Diagnosis]:
         remedy = token_remedy("SLACK_BOT_TOKEN")
         return [Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)]
     detail = f"Signed in as @{identity.name} in {identity.team_name}."
-    return [Diagnosis(subject=subject, state="ok", detail=detail), _scopes(identity)]
+    channels = [await _help_channel(api, identity, channel) for channel in help_channels]
+    return [Diagnosis(subject=subject, state="ok", detail=detail), _scopes(identity), *channels]
+
+
+async def _help_channel(api: Api, identity: Identity, channel: str) -> Diagnosis:
+    subject = f"Slack help channel {channel}"
+    invite = f"Type /invite @{identity.name} in that channel."
+
+    def broken(detail: str, remedy: str) -> Diagnosis:
+        return Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)
+
+    try:
+        info = (await api.read("conversations.info", channel=channel))["channel"]
+    except SlackError as error:
+        if error.code == "channel_not_found":
+            detail = "There is no such channel, or it is private and the bot is no member."
+            return broken(detail, f"Check its id in redraft.toml. {invite}")
+        return broken(f"It could not be looked up. {error}", "Mend that, and run doctor again.")
+    if info.get("is_archived"):
+        return broken("It is archived.", "Unarchive it, or take it out of redraft.toml.")
+    kind = "mpim" if info.get("is_mpim") else "groups" if info.get("is_private") else "channels"
+    scope, event = f"{kind}:history", f"message.{kind}"
+    faults = {}
+    if identity.scopes is not None and scope not in identity.scopes:
+        faults[f"Hearing it takes the scope {scope}, which is missing, and the event {event}."] = (
+            "Add both, under OAuth & Permissions and Event Subscriptions, and reinstall the app."
+        )
+    if not info.get("is_member"):
+        faults["The bot is no member, so it hears nothing there."] = invite
+    if faults:
+        return broken(" ".join(faults), " ".join(faults.values()))
+    # Slack tells an app's subscriptions only to a configuration token.
+    detail = (
+        f"The bot is a member. Hearing it takes the scope {scope} and the event {event}; "
+        "only the app's Event Subscriptions show whether that event is on."
+    )
+    return Diagnosis(subject=subject, state="ok", detail=detail)
 
 
 def _scopes(identity: Identity) -> Diagnosis:

@@ -1,13 +1,15 @@
-"""Who people are: their names, and whether they belong to the workspace."""
+"""People's names, whether they belong to the workspace, and what kind of place they are in."""
 
 import asyncio
 import contextlib
 import logging
 from collections.abc import Iterable
 
+from adapters.slack import markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.errors import SlackError
 from adapters.slack.place import is_dm
+from adapters.slack.recent import Recent
 from core.question import Audience, Origin
 
 log = logging.getLogger(__name__)
@@ -22,6 +24,7 @@ class Directory:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._names: dict[str, str] = {}
+        self._group_dms: Recent[bool] = Recent()
 
     async def names(self, users: Iterable[str], *, within: float) -> dict[str, str]:
         """The names that can be had in `within` seconds."""
@@ -33,6 +36,30 @@ class Directory:
                 async with asyncio.timeout(within):
                     await asyncio.gather(*map(self._learn_name, unknown))
         return {user: self._names[user] for user in wanted & self._names.keys()}
+
+    async def plain_text(self, text: str, *, within: float) -> str:
+        return markup.plain_text(text, await self.names(markup.mentioned(text), within=within))
+
+    async def is_private(
+        self, channel: str, *, kind: str | None = None, name: str | None = None, within: float
+    ) -> bool:
+        """Whether it is a DM or a group DM. If that can't be told in time, it counts as one.
+
+        A group DM's id looks like a channel's. A message event gives the `kind`, a click or a
+        command the `name`, and `app_mention` neither.
+        """
+        if is_dm(channel):
+            return True
+        if kind:
+            self._group_dms.put(channel, kind == "mpim")
+        elif name and name != "privategroup":
+            return name.startswith("mpdm-") or name == "directmessage"
+        elif self._group_dms.get(channel) is None:
+            with contextlib.suppress(TimeoutError, SlackError):
+                async with asyncio.timeout(within):
+                    info = await self._api.read("conversations.info", channel=channel)
+                self._group_dms.put(channel, bool(info["channel"].get("is_mpim")))
+        return self._group_dms.get(channel) is not False
 
     async def audience(self, origin: Origin) -> Audience:
         """Never cached: a member can become a guest, and a channel can be shared, at any time."""

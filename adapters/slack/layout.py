@@ -1,16 +1,17 @@
 """A view as Slack messages: in blocks, or in plain text where blocks are refused."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from adapters.chat.actions import LABELS, Action
+from adapters.chat.actions import FOR_STAFF, LABELS, Action
 from adapters.chat.render import plain, render
 from adapters.chat.views import View
 from adapters.slack.api import Payload
 from adapters.slack.dialect import SLACK
+from adapters.slack.errors import BAD_FORMAT, SlackError
 
-STOP, RETRY = "stop", "retry"
-"""The `action_id` of each button. Its `value` is the run's id, so any worker can serve a click."""
+T = TypeVar("T")
 
 _SECTION_LIMIT = 3000
 _SECTIONS_PER_MESSAGE = 2
@@ -33,6 +34,34 @@ class Page:
         return {"text": self.text, "blocks": list(self.blocks), "parse": "none"}
 
 
+async def write_view(
+    view: View,
+    write: Callable[[list[Page], bool], Awaitable[T]],
+    *,
+    run_id: str = "",
+    uncertain: bool = False,
+) -> T:
+    """Write in blocks, or else in plain text. `write` is told whether pages may have landed."""
+    try:
+        return await write(block_pages(view, run_id=run_id), uncertain)
+    except SlackError as error:
+        if error.code not in BAD_FORMAT:
+            raise
+    return await write(_plain_pages(view), True)
+
+
+def with_pings(page: Page, users: Sequence[str]) -> Page:
+    if not (pings := " ".join(f"<@{user}>" for user in users)):
+        return page
+    return Page(f"{pings}\n{page.text}", page.blocks and [_section(pings), *page.blocks])
+
+
+def shown_run(message: Payload) -> str | None:
+    """The run whose buttons a message of ours has."""
+    rows = (block for block in message.get("blocks", ()) if block["type"] == "actions")
+    return next((row["elements"][0]["value"] for row in rows), None)
+
+
 def block_pages(view: View, *, run_id: str = "") -> list[Page]:
     """At least one page. The first carries the status and the buttons."""
     parts = render(view, SLACK, limit=_SECTION_LIMIT)
@@ -44,7 +73,7 @@ def block_pages(view: View, *, run_id: str = "") -> list[Page]:
     return [Page(_with_status(first[:1], status), blocks), *later]
 
 
-def plain_pages(view: View) -> list[Page]:
+def _plain_pages(view: View) -> list[Page]:
     parts = plain(view, SLACK, limit=_TEXT_LIMIT)
     status = _status(view, continued=len(parts) > 1)
     return [Page(_with_status(parts[:1], status)), *map(Page, parts[1:])]
@@ -52,7 +81,7 @@ def plain_pages(view: View) -> list[Page]:
 
 def _status(view: View, *, continued: bool) -> str:
     # A draft under way shows its first page only; Stop is offered for just that time.
-    more = "more follows" if STOP in view.actions else "continues below"
+    more = "more follows" if "stop" in view.actions else "continues below"
     return f"{view.status} · {more}" if view.status and continued else view.status
 
 
@@ -70,16 +99,30 @@ def _section(text: str) -> Payload:
 def _footer(status: str, actions: Sequence[Action], run_id: str) -> list[Payload]:
     blocks: list[Payload] = []
     if status:
-        blocks.append({"type": "context", "elements": [_plain_text(status)]})
-    if actions:
-        blocks.append({"type": "actions", "elements": [_button(a, run_id) for a in actions]})
+        blocks.append({"type": "context", "elements": [plain_text(status)]})
+    for for_staff in (False, True):
+        if row := [_button(a, run_id) for a in actions if (a in FOR_STAFF) == for_staff]:
+            blocks.append({"type": "actions", "elements": row})
     return blocks
 
 
 def _button(action: Action, run_id: str) -> Payload:
-    label = _plain_text(LABELS[action])
-    return {"type": "button", "action_id": action, "value": run_id, "text": label}
+    """It holds the run's id, so any worker can serve a click."""
+    label = plain_text(LABELS[action])
+    button: Payload = {"type": "button", "action_id": action, "value": run_id, "text": label}
+    if action in ("up", "down"):
+        # Slack stores an emoji by its name, and would show that name.
+        label["emoji"] = True
+    if action == "remove":
+        button["confirm"] = {
+            "title": plain_text("Remove this answer?"),
+            "text": plain_text("Its text and its review go, for everyone. Only staff can do this."),
+            "confirm": label,
+            "deny": plain_text("Keep"),
+            "style": "danger",
+        }
+    return button
 
 
-def _plain_text(text: str) -> Payload:
+def plain_text(text: str) -> Payload:
     return {"type": "plain_text", "text": text, "emoji": False}

@@ -2,11 +2,12 @@
 
 COMMAND = "/ask"
 CHECK_SHORTCUT = "check_this"
+SAVE_SHORTCUT = "save_answer"
 
 SCOPES = {
     "app_mentions:read": "hear mentions",
     "chat:write": "post answers",
-    "commands": "offer /ask and “Check this”",
+    "commands": "offer /ask, “Check this” and “Save as answer”",
     "channels:history": "follow threads in public channels",
     "groups:history": "follow threads in private channels",
     "im:history": "hear DMs",

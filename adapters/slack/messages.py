@@ -20,12 +20,15 @@ _EVENT_TYPE = "redraft_message"
 @dataclass(frozen=True)
 class Tag:
     run_id: str
-    role: Literal["answer", "continuation", "review"]
+    role: Literal["answer", "continuation", "review", "call"]
+    retry: str = ""
+    """For the review of a retry: its own run, while `run_id` is the one that posted the answer."""
 
 
 @dataclass(frozen=True)
 class Sent:
     ts: str
+    tag: Tag
     number: int
     """Its place among the pages that share a tag."""
     digest: str
@@ -59,25 +62,28 @@ class Messages:
 
     async def find(self, place: Place, tag: Tag) -> list[Sent]:
         """Oldest first. Where we may not look, nothing: a repeat is better than no answer."""
-        method = "conversations.replies" if place.thread else "conversations.history"
         try:
-            us = (await self._api.identity()).user
-            found = {
-                message["ts"]: sent
-                async for message in self._api.messages(
-                    method,
-                    channel=place.channel,
-                    ts=place.thread,
-                    oldest=place.after,
-                    include_all_metadata="true",
-                )
-                if message.get("user") == us and (sent := _tagged(message, tag))
-            }
+            return [sent for sent in await self.tagged(place) if sent.tag == tag]
         except SlackError as error:
             if not error.permanent:
                 raise
             log.warning("Could not look for the messages of run %s: %s", tag.run_id, error)
             return []
+
+    async def tagged(self, place: Place) -> list[Sent]:
+        """All of ours in a place, oldest first."""
+        us = (await self._api.identity()).user
+        found = {
+            message["ts"]: sent
+            async for message in self._api.messages(
+                "conversations.replies" if place.thread else "conversations.history",
+                channel=place.channel,
+                ts=place.thread,
+                oldest=place.after,
+                include_all_metadata="true",
+            )
+            if message.get("user") == us and (sent := _sent(message))
+        }
         return sorted(found.values(), key=lambda sent: float(sent.ts))
 
     async def reconcile(
@@ -113,11 +119,13 @@ def _digest(page: Page) -> str:
 
 def _metadata(tag: Tag, page: Page, number: int) -> Payload:
     payload = {"run_id": tag.run_id, "role": tag.role, "page": number, "digest": _digest(page)}
-    return {"event_type": _EVENT_TYPE, "event_payload": payload}
+    retry = {"retry": tag.retry} if tag.retry else {}
+    return {"event_type": _EVENT_TYPE, "event_payload": payload | retry}
 
 
-def _tagged(message: Payload, tag: Tag) -> Sent | None:
+def _sent(message: Payload) -> Sent | None:
     payload = (message.get("metadata") or {}).get("event_payload") or {}
-    if (payload.get("run_id"), payload.get("role")) != (tag.run_id, tag.role):
+    if "run_id" not in payload:
         return None
-    return Sent(message["ts"], int(payload["page"]), payload["digest"])
+    tag = Tag(payload["run_id"], payload["role"], payload.get("retry", ""))
+    return Sent(message["ts"], tag, int(payload["page"]), payload["digest"])

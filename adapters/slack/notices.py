@@ -7,8 +7,8 @@ import aiohttp
 
 from adapters.chat.views import View, notice_view
 from adapters.slack.api import Api
-from adapters.slack.errors import BAD_FORMAT, SlackError
-from adapters.slack.layout import Page, block_pages, plain_pages
+from adapters.slack.errors import SlackError
+from adapters.slack.layout import Page, write_view
 from adapters.slack.place import answer_place, enclosing_thread
 from adapters.slack.recent import Recent
 from core.question import Origin
@@ -102,14 +102,11 @@ class Notices:
 
 
 async def _send_by(route: _Route, origin: Origin, view: View) -> None:
-    try:
-        for page in block_pages(view):
+    async def write(pages: list[Page], uncertain: bool) -> None:
+        for page in pages:
             await route(origin, page)
-    except SlackError as error:
-        if error.code not in BAD_FORMAT:
-            raise
-        for page in plain_pages(view):
-            await route(origin, page)
+
+    await write_view(view, write)
 
 
 def _key(origin: Origin) -> str:

@@ -12,6 +12,7 @@ from adapters.slack.api import Api
 from adapters.slack.background import Background
 from adapters.slack.config import SlackConfig
 from adapters.slack.connection import outlast_outage, stay_connected
+from adapters.slack.desk import SlackDesk
 from adapters.slack.directory import Directory
 from adapters.slack.interactions import Interactions
 from adapters.slack.messages import Messages
@@ -40,7 +41,8 @@ class SlackPlatform:
             assistant, api, directory, notices, background, reply_in_thread=config.reply_in_thread
         )
         interactions = Interactions(assistant, directory, notices, background)
-        self._app = bolt_app(api, questions, interactions)
+        desk = SlackDesk(assistant, api, directory, notices, background)
+        self._app = bolt_app(api, questions, interactions, desk, background)
 
     async def listen(self) -> None:
         """Run until cancelled, through any outage. A refused token raises `SetupError`."""

@@ -1,4 +1,4 @@
-"""Mentions, DMs, thread replies and `/ask` become questions.
+"""Mentions, DMs, thread replies, `/ask` and posts in help channels become questions.
 
 Each handler runs before the acknowledgement, and returns whether Slack may have it.
 """
@@ -52,45 +52,52 @@ class Questions:
         if ts := _deleted(event):
             before = event.get("previous_message", {})
             deleted = before | {"channel": event["channel"], "ts": ts}
-            await self._assistant.withdraw(self._origin(deleted))
+            deleted["channel_type"] = event.get("channel_type")
+            await self._assistant.withdraw(await self._origin(deleted))
             return True
-        if _by_a_person(event) and await self._is_for_us(event):
+        if not _by_a_person(event):
+            return True
+        origin, text = await self._origin(event), event.get("text") or ""
+        if is_dm(origin.channel):
             return await self._ask(event)
-        return True
+        in_thread = bool(enclosing_thread(origin))
+        followed = in_thread and await self._assistant.follows(origin)
+        if (await self._api.identity()).user in markup.mentioned(text):
+            # In a channel, `app_mention` brings it too, and possibly to another worker.
+            return not origin.private or await self._ask(event)
+        if markup.addressee(text) is not None:
+            return True
+        if not in_thread and self._assistant.overhears(origin):
+            return await self._overhear(event)
+        return not followed or await self._ask(event)
 
     async def on_command(self, command: Payload) -> bool:
         origin = command_origin(
             command["channel_id"], user=command["user_id"], trigger=command["trigger_id"]
         )
         self._notices.remember(origin, command.get("response_url"))
-        admission = await self._assistant.ask(
-            Question(text=await self._text(command), origin=origin)
+        text, private = await asyncio.gather(
+            self._text(command),
+            self._directory.is_private(
+                origin.channel, name=command.get("channel_name"), within=_LOOKUP_SECONDS
+            ),
         )
+        question = Question(text=text, origin=origin.but(private=private))
+        admission = await self._assistant.ask(question)
         if isinstance(admission, Help | Refused | Thanks):
             # A command leaves no message to react to.
             words = f":{_THANKS_EMOJI}:" if isinstance(admission, Thanks) else admission.message
             self._background.start(self._notices.whisper(origin, notice_view(words)))
         return _may_acknowledge(admission)
 
-    async def _is_for_us(self, event: Payload) -> bool:
-        if is_dm(event["channel"]):
-            return True
-        text, origin = event.get("text") or "", self._origin(event)
-        followed = bool(enclosing_thread(origin)) and await self._assistant.follows(origin)
-        if (await self._api.identity()).user in markup.mentioned(text):
-            # In a channel, `app_mention` brings it too, and possibly to another worker.
-            return event.get("channel_type") == "mpim"
-        return followed and markup.addressee(text) is None
+    async def _overhear(self, event: Payload) -> bool:
+        """Nobody asked us, so there is no reaction, help or refusal."""
+        question = await self._question(event, uninvited=True)
+        return _may_acknowledge(await self._assistant.ask(question))
 
     async def _ask(self, event: Payload) -> bool:
-        origin = self._origin(event)
-        attached = (
-            files.describe(self._api, file, within=_LOOKUP_SECONDS)
-            for file in event.get("files", ())
-        )
-        text, described = await asyncio.gather(self._text(event), asyncio.gather(*attached))
-        question = Question(text=text, origin=origin, files=tuple(described))
-        admission = await self._assistant.ask(question)
+        question = await self._question(event, uninvited=False)
+        origin, admission = question.origin, await self._assistant.ask(question)
         if isinstance(admission, Thanks):
             self._background.start(self._notices.react(origin, _THANKS_EMOJI))
         elif isinstance(admission, Help | Refused) and self._is_news(origin, admission):
@@ -99,19 +106,31 @@ class Questions:
             self._background.start(tell(origin, notice_view(admission.message)))
         return _may_acknowledge(admission)
 
+    async def _question(self, event: Payload, *, uninvited: bool) -> Question:
+        attached = (
+            files.describe(self._api, file, within=_LOOKUP_SECONDS)
+            for file in event.get("files", ())
+        )
+        origin, text, described = await asyncio.gather(
+            self._origin(event, uninvited=uninvited), self._text(event), asyncio.gather(*attached)
+        )
+        return Question(text=text, origin=origin, files=tuple(described), uninvited=uninvited)
+
     async def _text(self, message: Payload) -> str:
         text = markup.without_address(markup.written(message), (await self._api.identity()).user)
-        names = await self._directory.names(markup.mentioned(text), within=_LOOKUP_SECONDS)
-        return markup.plain_text(text, names)
+        return await self._directory.plain_text(text, within=_LOOKUP_SECONDS)
 
-    def _origin(self, event: Payload) -> Origin:
+    async def _origin(self, event: Payload, *, uninvited: bool = False) -> Origin:
+        private = await self._directory.is_private(
+            event["channel"], kind=event.get("channel_type"), within=_LOOKUP_SECONDS
+        )
         return message_origin(
             event["channel"],
             event["ts"],
             user=event.get("user", ""),
             parent=event.get("thread_ts"),
-            start_thread=self._reply_in_thread or is_dm(event["channel"]),
-        )
+            start_thread=self._reply_in_thread or uninvited or is_dm(event["channel"]),
+        ).but(private=private)
 
     def _is_news(self, origin: Origin, admission: Admission) -> bool:
         """Slack repeats what isn't acknowledged, and one apology is enough."""

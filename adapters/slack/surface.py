@@ -7,15 +7,16 @@ from typing import Self, TypeVar
 from adapters.chat.views import View, answer_view, notice_view, review_view
 from adapters.slack import files
 from adapters.slack.api import Api
+from adapters.slack.calls import post_call
 from adapters.slack.directory import Directory
-from adapters.slack.errors import BAD_FORMAT, THREAD_GONE, UNEDITABLE, SlackError
+from adapters.slack.errors import THREAD_GONE, UNEDITABLE, SlackError
 from adapters.slack.history import read_history
-from adapters.slack.layout import Page, block_pages, plain_pages
+from adapters.slack.layout import Page, block_pages, write_view
 from adapters.slack.messages import Messages, Tag
 from adapters.slack.notices import Notices
 from adapters.slack.place import Place, answer_place, conversation, is_command
 from adapters.slack.recent import Recent
-from core.assistant import Posted
+from core.assistant import Call, Posted
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
 
@@ -107,12 +108,8 @@ class SlackSurface:
         opened = _Answer.of(posted)
 
         async def write(pages: list[Page], uncertain: bool) -> Posted:
-            answer = await self._edit_or_repost(opened, pages[0], repost=run.outcome != "cancelled")
-            if answer.doubtful:
-                await self._remove_doubles(answer)
-            tag = Tag(answer.first_run, "continuation")
-            look_first = uncertain or run.id != answer.first_run
-            await self._messages.reconcile(answer.below, tag, pages[1:], look_first=look_first)
+            answer = await self._rewrite(opened, pages[0], repost=run.outcome != "cancelled")
+            await self._continue(answer, pages, look_first=uncertain or run.id != answer.first_run)
             return answer.posted
 
         view = self._view(question, run)
@@ -121,13 +118,47 @@ class SlackSurface:
     async def post_review(
         self, question: Question, posted: Posted, run: Run, *, uncertain: bool
     ) -> None:
-        place, tag = _Answer.of(posted).below, Tag(run.id, "review")
+        answer = _Answer.of(posted)
+        tag = Tag(answer.first_run, "review", "" if run.id == answer.first_run else run.id)
 
         async def write(pages: list[Page], uncertain: bool) -> None:
-            await self._messages.reconcile(place, tag, pages, look_first=uncertain)
+            await self._messages.reconcile(answer.below, tag, pages, look_first=uncertain)
 
         if view := review_view(run, show_drafts=self._show_drafts):
             await self._deliver(question, run, view, write, uncertain=uncertain, what="the review")
+
+    async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
+        self._finished.put(run.id, True)
+        stands = run.amendment is not None and run.amendment.kind == "approved"
+
+        async def write(pages: list[Page], uncertain: bool) -> Posted:
+            answer = await self._rewrite(_Answer.of(posted), pages[0], repost=True)
+            # This raises where we may not look: the earlier words would stay unnoticed.
+            ours = await self._messages.tagged(answer.below)
+            reviews = (
+                sent.ts
+                for sent in ours
+                if (sent.tag.run_id, sent.tag.role) == (answer.first_run, "review")
+            )
+            await self._messages.remove(answer.place.channel, () if stands else reviews)
+            await self._continue(answer, pages, look_first=True)
+            return answer.posted
+
+        return await write_view(self._view(question, run), write, run_id=run.id)
+
+    async def call(
+        self, question: Question, posted: Posted, run: Run, call: Call, *, uncertain: bool
+    ) -> None:
+        answer = _Answer.of(posted)
+        await post_call(
+            self._api,
+            self._messages,
+            run,
+            call,
+            thread=answer.below,
+            answer_ts=answer.ts,
+            uncertain=uncertain,
+        )
 
     async def audience(self, origin: Origin) -> Audience:
         return await self._directory.audience(origin)
@@ -154,29 +185,31 @@ class SlackSurface:
         uncertain: bool,
         what: str = "my answer",
     ) -> T:
-        """Write in blocks, or else in plain text. If that is forbidden, tell the asker why."""
+        """If writing is forbidden, tell whoever expects an answer why."""
         try:
-            try:
-                return await write(block_pages(view, run_id=run.id), uncertain)
-            except SlackError as error:
-                if error.code not in BAD_FORMAT:
-                    raise
-            # Some pages may have landed before one was refused.
-            return await write(plain_pages(view), True)
+            return await write_view(view, write, run_id=run.id, uncertain=uncertain)
         except SlackError as error:
-            if error.permanent and error.code not in THREAD_GONE and run.outcome != "cancelled":
+            expected = run.outcome != "cancelled" and not question.uninvited
+            if error.permanent and error.code not in THREAD_GONE and expected:
                 notice = notice_view(f"I couldn't post {what} where you asked. {error}")
                 await self._notices.whisper(question.origin, notice)
             raise
 
-    async def _edit_or_repost(self, answer: _Answer, page: Page, *, repost: bool) -> _Answer:
+    async def _rewrite(self, answer: _Answer, page: Page, *, repost: bool) -> _Answer:
         try:
             await self._messages.edit(answer.place.channel, answer.ts, answer.tag, page)
         except SlackError as error:
             if error.code not in UNEDITABLE:
                 raise
-            return await self._repost(answer, page) if repost else answer
+            if repost:
+                answer = await self._repost(answer, page)
+        if answer.doubtful:
+            await self._remove_doubles(answer)
         return answer
+
+    async def _continue(self, answer: _Answer, pages: list[Page], *, look_first: bool) -> None:
+        tag = Tag(answer.first_run, "continuation")
+        await self._messages.reconcile(answer.below, tag, pages[1:], look_first=look_first)
 
     async def _repost(self, answer: _Answer, page: Page) -> _Answer:
         found = await self._messages.find(answer.place, answer.tag)

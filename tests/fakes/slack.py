@@ -15,9 +15,10 @@ from collections import Counter
 
 from aiohttp import web
 
-from tests.fakes.slack_api import Methods, Refusal
+from tests.fakes.slack_api import Methods
 from tests.fakes.slack_delivery import Delivery
-from tests.fakes.slack_faults import TRANSIENT, Faults
+from tests.fakes.slack_faults import TRANSIENT, Faults, Refusal
+from tests.fakes.slack_modals import Modals
 from tests.fakes.slack_workspace import (
     APP_TOKEN,
     BOT,
@@ -38,6 +39,7 @@ class FakeSlack(Workspace):
         app gets events for its own posts and edits, as it does from Slack."""
         super().__init__()
         self.faults = Faults(minute)
+        self.modals = Modals()
         self.calls = Counter()
         self.refuse_blocks = False
         self.page_size = 1000
@@ -128,10 +130,13 @@ class FakeSlack(Workspace):
     async def slash(self, text, *, channel=GENERAL, user=ASKER):
         command = self.features["slash_commands"][0]["command"]
         payload = {"command": command, "text": text, "team_id": TEAM}
+        payload |= {"channel_name": self.channels[channel].name}
         payload |= {"channel_id": channel, "user_id": user} | self._interaction(channel, user)
         return await self.delivery.send("slash_commands", payload)
 
-    async def click(self, message, label, *, user=ASKER):
+    async def click(self, message, label, *, user=ASKER, confirm=False):
+        if "confirm" in message.buttons[label] and not confirm:
+            return False
         container = {"type": "message", "channel_id": message.channel, "message_ts": message.ts}
         action = {"actions": [message.buttons[label] | {"block_id": "b"}], "container": container}
         return await self._interact("block_actions", message, user, action)
@@ -139,6 +144,19 @@ class FakeSlack(Workspace):
     async def shortcut(self, message, name="Check this", *, user=ASKER):
         [id] = [s["callback_id"] for s in self.features["shortcuts"] if s["name"] == name]
         return await self._interact("message_action", message, user, {"callback_id": id})
+
+    async def modal(self, user=ASKER):
+        """The person's open modal, once it has been filled."""
+        return await self.until(
+            lambda: (m := self.modals.of(user)) and m.shown != "One moment…" and m
+        )
+
+    async def submit(self, modal):
+        """Whether the modal closed. If not, its `errors` say why."""
+        payload = {"type": "view_submission", "team": {"id": TEAM}, "view": modal.submitted()}
+        payload |= {"user": {"id": modal.user, "team_id": TEAM}}
+        modal.respond(await self.delivery.send("interactive", payload))
+        return not modal.is_open
 
     def upload(self, name, content, *, mimetype="text/plain", **fields):
         """A file for `files=[…]`."""
@@ -179,11 +197,15 @@ class FakeSlack(Workspace):
     def _interaction(self, channel, user):
         key = uuid.uuid4().hex
         self._responders[key] = [(user, channel)] * 5
-        return {"trigger_id": uuid.uuid4().hex, "response_url": f"{self.url}/respond/{key}"}
+        return {
+            "trigger_id": self.modals.trigger(user),
+            "response_url": f"{self.url}/respond/{key}",
+        }
 
     async def _interact(self, kind, message, user, fields):
         payload = {"type": kind, "team": {"id": TEAM}, "user": {"id": user, "team_id": TEAM}}
-        payload |= {"channel": {"id": message.channel}, "message": message.payload()}
+        channel = {"id": message.channel, "name": self.channels[message.channel].name}
+        payload |= {"channel": channel, "message": message.payload()}
         payload |= self._interaction(message.channel, user) | fields
         return await self.delivery.send("interactive", payload)
 

@@ -2,19 +2,10 @@
 
 import json
 
+from tests.fakes.slack_faults import Refusal, require
 from tests.fakes.slack_workspace import BOT, BOT_ID, TEAM, Private, Version
 
 _SCOPE_PREFIX = {"channel": "channels", "group": "groups", "im": "im", "mpim": "mpim"}
-
-
-class Refusal(Exception):
-    def __init__(self, error, **fields):
-        self.body = {"ok": False, "error": error, **fields}
-
-
-def _require(condition, error):
-    if not condition:
-        raise Refusal(error)
 
 
 def _decoded(value):
@@ -27,14 +18,14 @@ def _true(value):
 
 def _check_block(block):
     if block["type"] == "section":
-        _require(0 < len(block["text"]["text"]) <= 3000, "invalid_blocks")
+        require(0 < len(block["text"]["text"]) <= 3000, "invalid_blocks")
     elif block["type"] == "context":
-        _require(0 < len(block["elements"]) <= 10, "invalid_blocks")
-        _require(all(0 < len(e["text"]) <= 3000 for e in block["elements"]), "invalid_blocks")
+        require(0 < len(block["elements"]) <= 10, "invalid_blocks")
+        require(all(0 < len(e["text"]) <= 3000 for e in block["elements"]), "invalid_blocks")
     else:
-        _require(block["type"] == "actions" and 0 < len(block["elements"]) <= 25, "invalid_blocks")
+        require(block["type"] == "actions" and 0 < len(block["elements"]) <= 25, "invalid_blocks")
         ids = [button["action_id"] for button in block["elements"]]
-        _require(len(ids) == len(set(ids)), "invalid_blocks")
+        require(len(ids) == len(set(ids)), "invalid_blocks")
 
 
 class Methods:
@@ -49,22 +40,22 @@ class Methods:
 
     def _channel(self, args, *, joined=True):
         channel = self._slack.channels.get(args.get("channel"))
-        _require(channel and (channel.joined or channel.kind == "channel"), "channel_not_found")
-        _require(channel.joined or not joined, "not_in_channel")
+        require(channel and (channel.joined or channel.kind == "channel"), "channel_not_found")
+        require(channel.joined or not joined, "not_in_channel")
         return channel
 
     def _message(self, args, ts):
         message = self._slack.messages.get((self._channel(args).id, ts))
-        _require(message and not message.deleted, "message_not_found")
+        require(message and not message.deleted, "message_not_found")
         return message
 
     def version(self, args):
         text, blocks = args.get("text") or "", _decoded(args.get("blocks")) or []
-        _require(text or blocks, "no_text")
-        _require(len(blocks) <= 50 and not (blocks and self._slack.refuse_blocks), "invalid_blocks")
+        require(text or blocks, "no_text")
+        require(len(blocks) <= 50 and not (blocks and self._slack.refuse_blocks), "invalid_blocks")
         for block in blocks:
             _check_block(block)
-        _require(len(json.dumps(blocks, ensure_ascii=False)) <= 13_200, "msg_blocks_too_long")
+        require(len(json.dumps(blocks, ensure_ascii=False)) <= 13_200, "msg_blocks_too_long")
         link_names = _true(args.get("link_names")) or args.get("parse") == "full"
         return Version(text[:40_000], tuple(blocks), link_names)
 
@@ -72,7 +63,7 @@ class Methods:
         metadata = _decoded(args.get("metadata"))
         if metadata:
             well_formed = "event_payload" in metadata and "." not in metadata.get("event_type", ".")
-            _require(well_formed, "invalid_metadata_format")
+            require(well_formed, "invalid_metadata_format")
         return metadata
 
     def auth_test(self, args):
@@ -92,10 +83,10 @@ class Methods:
         if args.get("channel") in self._slack.users:
             args = args | {"channel": self._slack.dm_channel(args["channel"])}
         channel = self._channel(args)
-        _require(not channel.refuses, channel.refuses)
+        require(not channel.refuses, channel.refuses)
         if thread_ts := args.get("thread_ts"):
             parent = self._slack.messages.get((channel.id, thread_ts))
-            _require(parent and not parent.thread_ts, "cannot_reply_to_message")
+            require(parent and not parent.thread_ts, "cannot_reply_to_message")
         message = self._slack.write(
             channel.id,
             BOT,
@@ -111,10 +102,10 @@ class Methods:
     def chat_update(self, args):
         self._scope("chat:write")
         message = self._message(args, args.get("ts"))
-        _require(message.user == BOT, "cant_update_message")
-        _require(self._channel(args).refuses != "is_archived", "is_inactive")
+        require(message.user == BOT, "cant_update_message")
+        require(self._channel(args).refuses != "is_archived", "is_inactive")
         version = self.version(args)
-        _require(len(version.text.encode()) <= 4000, "msg_too_long")
+        require(len(version.text.encode()) <= 4000, "msg_too_long")
         message.metadata = self._metadata(args) or message.metadata
         message.versions.append(version)
         changed = {"subtype": "message_changed", "message": message.payload()}
@@ -124,15 +115,15 @@ class Methods:
     def chat_delete(self, args):
         self._scope("chat:write")
         message = self._message(args, args.get("ts"))
-        _require(message.user == BOT, "cant_delete_message")
+        require(message.user == BOT, "cant_delete_message")
         message.deleted = True
         return {"channel": message.channel, "ts": message.ts}
 
     def chat_postEphemeral(self, args):
         self._scope("chat:write")
         channel = self._channel(args)
-        _require(not channel.refuses, channel.refuses)
-        _require(args.get("user") in self._slack.users, "user_not_in_channel")
+        require(not channel.refuses, channel.refuses)
+        require(args.get("user") in self._slack.users, "user_not_in_channel")
         thread_ts, version = args.get("thread_ts"), self.version(args)
         # Slack accepts one for a thread that has no replies yet, and shows it to nobody.
         if not thread_ts or self._slack.under(channel.id, thread_ts):
@@ -140,10 +131,23 @@ class Methods:
             self._slack.private.append(private)
         return {"message_ts": self._slack.next_ts()}
 
+    def chat_getPermalink(self, args):
+        message = self._message(args, args.get("message_ts"))
+        path = f"archives/{message.channel}/p{message.ts.replace('.', '')}"
+        query = f"?thread_ts={message.thread_ts}&cid={message.channel}" if message.thread_ts else ""
+        return {"permalink": f"https://home.slack.example/{path}{query}"}
+
+    def views_open(self, args):
+        return {"view": {"id": self._slack.modals.open(args["trigger_id"], args["view"]).id}}
+
+    def views_update(self, args):
+        self._slack.modals.update(args["view_id"], args["view"])
+        return {}
+
     def reactions_add(self, args):
         self._scope("reactions:write")
         message = self._message(args, args.get("timestamp"))
-        _require(args["name"] not in message.reactions, "already_reacted")
+        require(args["name"] not in message.reactions, "already_reacted")
         message.reactions.append(args["name"])
         return {}
 
@@ -151,6 +155,8 @@ class Methods:
         channel = self._channel(args, joined=False)
         self._scope(f"{_SCOPE_PREFIX[channel.kind]}:read")
         info = {"id": channel.id, "is_member": channel.joined, "is_ext_shared": channel.shared}
+        info |= {"is_private": channel.kind != "channel"}
+        info |= {"is_archived": channel.refuses == "is_archived"}
         return {"channel": info | {f"is_{channel.kind}": True}}
 
     def conversations_history(self, args):
@@ -161,7 +167,7 @@ class Methods:
         channel = self._readable(args)
         parent = self._slack.messages.get((channel.id, args.get("ts")))
         replies = self._slack.under(channel.id, args.get("ts"))
-        _require(parent and (replies or not parent.deleted), "thread_not_found")
+        require(parent and (replies or not parent.deleted), "thread_not_found")
         return self._page(self._between(replies, args), args, first=[parent])
 
     def _readable(self, args):
@@ -186,10 +192,10 @@ class Methods:
 
     def users_info(self, args):
         self._scope("users:read")
-        _require(args.get("user") in self._slack.users, "user_not_found")
+        require(args.get("user") in self._slack.users, "user_not_found")
         return {"user": self._slack.users[args["user"]]}
 
     def files_info(self, args):
         self._scope("files:read")
-        _require(args.get("file") in self._slack.files, "file_not_found")
+        require(args.get("file") in self._slack.files, "file_not_found")
         return {"file": self._slack.files[args["file"]][0]}

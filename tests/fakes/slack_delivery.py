@@ -7,6 +7,7 @@ import json
 import random
 import time
 import uuid
+from dataclasses import dataclass
 from urllib.parse import urlencode
 
 import aiohttp
@@ -19,6 +20,11 @@ def signed(body: bytes, *, secret=SIGNING_SECRET, age=0):
     stamp = str(int(time.time()) - age)
     digest = hmac.new(secret.encode(), f"v0:{stamp}:".encode() + body, hashlib.sha256)
     return {"X-Slack-Request-Timestamp": stamp, "X-Slack-Signature": f"v0={digest.hexdigest()}"}
+
+
+@dataclass(frozen=True)
+class Ack:
+    body: dict
 
 
 class Delivery:
@@ -53,7 +59,7 @@ class Delivery:
                 if frame.type is aiohttp.WSMsgType.TEXT:
                     ack = self._waiting.get(frame.json().get("envelope_id"))
                     if ack and not ack.done():
-                        ack.set_result(True)
+                        ack.set_result(Ack(frame.json().get("payload") or {}))
         finally:
             self.sockets.pop(socket, None)
         return socket
@@ -69,7 +75,7 @@ class Delivery:
             self.sockets.popitem()[1].abort()
 
     async def send(self, kind, payload):
-        """Whether the app acknowledged it. Only events are retried."""
+        """The app's acknowledgement, or False. Only events are retried."""
         delays = (0, *self.retry_delays) if kind == "events_api" else (0,)
         for attempt, delay in enumerate(delays):
             await asyncio.sleep(delay)
@@ -77,8 +83,8 @@ class Delivery:
             send = self._over_http if self.request_urls else self._over_socket
             try:
                 async with asyncio.timeout(self.ack_timeout):
-                    if await send(kind, payload, attempt):
-                        return True
+                    if ack := await send(kind, payload, attempt):
+                        return ack
             except (TimeoutError, aiohttp.ClientError, ConnectionError):
                 pass
         return False
@@ -106,7 +112,8 @@ class Delivery:
             headers |= {"X-Slack-Retry-Num": str(attempt), "X-Slack-Retry-Reason": "http_error"}
         url = self._random.choice(self.request_urls)
         async with self._session.post(url, data=body.encode(), headers=headers) as response:
-            return 200 <= response.status < 300
+            is_json = response.content_type == "application/json"
+            return 200 <= response.status < 300 and Ack(await response.json() if is_json else {})
 
     async def close(self):
         self.drop()

@@ -22,6 +22,16 @@ PER_MINUTE = {
 }
 
 
+class Refusal(Exception):
+    def __init__(self, error, **fields):
+        self.body = {"ok": False, "error": error, **fields}
+
+
+def require(condition, error):
+    if not condition:
+        raise Refusal(error)
+
+
 class Faults:
     def __init__(self, minute):
         self.minute = minute

@@ -103,6 +103,12 @@ class Channel:
     refuses: str | None = None
     """The error that posting here gives, such as `restricted_action`."""
 
+    @property
+    def name(self):
+        """As a click or a command gives it."""
+        names = {"im": "directmessage", "mpim": "mpdm-a--b--c-1", "group": "privategroup"}
+        return names.get(self.kind, self.id.lower())
+
 
 @dataclass(frozen=True)
 class Private:

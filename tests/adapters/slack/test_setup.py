@@ -24,7 +24,10 @@ def test_the_manifest_asks_for_what_the_code_needs_and_no_more():
     assert set(app["oauth_config"]["scopes"]["bot"]) == set(manifest.SCOPES)
     assert set(settings["event_subscriptions"]["bot_events"]) == set(manifest.EVENTS)
     assert [command["command"] for command in features["slash_commands"]] == [manifest.COMMAND]
-    assert [item["callback_id"] for item in features["shortcuts"]] == [manifest.CHECK_SHORTCUT]
+    assert [item["callback_id"] for item in features["shortcuts"]] == [
+        manifest.CHECK_SHORTCUT,
+        manifest.SAVE_SHORTCUT,
+    ]
     assert settings["interactivity"]["is_enabled"]
     assert not features["app_home"]["messages_tab_read_only_enabled"]
 

@@ -1,0 +1,122 @@
+"""The desk's modals. Each carries its subject, so any worker can take its submission."""
+
+from collections.abc import Iterator, Sequence
+
+from adapters.slack import fields
+from adapters.slack.api import Payload
+from adapters.slack.layout import plain_text
+from core.desk.approved import Approval, Proposal, Scope
+from core.question import Origin
+from core.value import Value
+
+APPROVAL, REASON = "approval", "reason"
+"""The `callback_id` of each modal that can be submitted."""
+APPROVAL_TITLE, REASON_TITLE = "Save an answer", "Feedback"
+
+_QUESTION, _ANSWER, _SCOPE = "question", "answer", "scope"
+_MAX_OPTIONS = 100
+_MAX_OPTION_LABEL = 75
+_MAX_REASON = 1000
+_ADVICE = "Others will be given this answer. Take customers' details out of both texts."
+
+
+class Subject(Value):
+    """What a modal is about. Slack keeps it with the modal, where no client can change it."""
+
+    by: Origin
+    run_id: str | None = None
+    writer: Origin | None = None
+
+
+def notice(title: str, text: str) -> Payload:
+    return _modal(title, list(_paragraphs(text)), close="Close")
+
+
+def approval_dialog(proposal: Proposal, *, by: Origin, writer: Origin | None) -> Payload:
+    blocks = [
+        *_paragraphs(_ADVICE),
+        *fields.text_inputs(_QUESTION, "Question", proposal.question),
+        *fields.text_inputs(_ANSWER, "Answer", proposal.answer),
+        *_scope_blocks(proposal.scopes),
+    ]
+    subject = Subject(by=by, run_id=proposal.run_id, writer=writer)
+    return _modal(APPROVAL_TITLE, blocks, close="Cancel") | _form(APPROVAL, "Save", subject)
+
+
+def reason_dialog(run_id: str, *, by: Origin) -> Payload:
+    blocks = [
+        *_paragraphs("Your vote counts with or without a reason. The channel sees neither."),
+        fields.text_input(
+            fields.first_input(REASON), "What was wrong?", optional=True, limit=_MAX_REASON
+        ),
+    ]
+    subject = Subject(by=by, run_id=run_id)
+    return _modal(REASON_TITLE, blocks, close="Skip") | _form(REASON, "Send", subject)
+
+
+def subject_of(submission: Payload) -> Subject:
+    subject = Subject.model_validate_json(submission["view"]["private_metadata"])
+    return subject.but(by=subject.by.but(user=submission["user"]["id"]))
+
+
+def approval_of(submission: Payload) -> Approval:
+    subject, values = subject_of(submission), submission["view"]["state"]["values"]
+    return Approval(
+        question=fields.entered(_QUESTION, values),
+        answer=fields.entered(_ANSWER, values),
+        collection=values[_SCOPE][fields.VALUE]["selected_option"]["value"],
+        run_id=subject.run_id,
+        writer=subject.writer,
+    )
+
+
+def reason_of(submission: Payload) -> str:
+    return fields.entered(REASON, submission["view"]["state"]["values"])
+
+
+def kept_open(submission: Payload, message: str) -> Payload:
+    """The acknowledgement that leaves a modal as it was typed, with a message under its text."""
+    name = REASON if submission["view"]["callback_id"] == REASON else _ANSWER
+    return {"response_action": "errors", "errors": {fields.first_input(name): message}}
+
+
+def _scope_blocks(scopes: Sequence[Scope]) -> list[Payload]:
+    offered = scopes[:_MAX_OPTIONS]
+    options = [
+        {"text": plain_text(scope.label[:_MAX_OPTION_LABEL]), "value": scope.collection}
+        for scope in offered
+    ]
+    menu = {
+        "type": "static_select",
+        "action_id": fields.VALUE,
+        "options": options,
+        "initial_option": options[0],
+    }
+    # An option's description holds 75 characters, too few to name the readers.
+    lines = [f"{scope.label}: {scope.readers}" for scope in offered]
+    if len(scopes) > len(offered):
+        lines.append("Slack's menu is full. The desk in the web page offers every collection.")
+    label = plain_text("Who can read it")
+    choice = {"type": "input", "block_id": _SCOPE, "label": label, "element": menu}
+    return [choice, *_paragraphs("\n\n".join(lines))]
+
+
+def _paragraphs(text: str) -> Iterator[Payload]:
+    return ({"type": "section", "text": plain_text(piece)} for _, piece in fields.pieces(text))
+
+
+def _modal(title: str, blocks: list[Payload], *, close: str) -> Payload:
+    return {
+        "type": "modal",
+        "title": plain_text(title),
+        "close": plain_text(close),
+        "blocks": blocks,
+    }
+
+
+def _form(callback_id: str, submit: str, subject: Subject) -> Payload:
+    return {
+        "callback_id": callback_id,
+        "submit": plain_text(submit),
+        "private_metadata": subject.model_dump_json(exclude_defaults=True),
+    }
