@@ -24,7 +24,8 @@ _CONCLUDES = re.compile(
 _SOMETHING_ELSE = re.compile(
     r"\b(?:if|when|unless|not|never|would|could|might|may|can|should|must|need\w*|but|yet|although"
     r"|also|another|further|additional|extra|next|then|(?-i:plus)|adjust\w+|inflation|real terms"
-    r"|annual(?:ly|ized|ised)|compound\w*|average|CAGR|per (?:capita|GB|TB|unit))\b|n['’]t\b|[=+×*÷]",
+    r"|annual(?:ly|ized|ised)|compound\w*|average|CAGR|per (?:capita|GB|TB|unit))\b"
+    r"|n['’]t\b|[=+×*÷]",
     re.I,
 )
 _RATE_OF_CHANGE = re.compile(r" ?(?:a|per|each|every) (?:year|month|quarter|week|day)\b")
