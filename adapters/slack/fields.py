@@ -1,6 +1,5 @@
 """A text of any length in a dialog, whose inputs hold 3,000 characters each."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from adapters.chat.inline import sendable
@@ -13,7 +12,8 @@ VALUE = "value"
 _INPUT_LIMIT = 3000
 _PIECE = 2500
 """Leaves room to add to a piece."""
-_JOINTS = (re.compile(r"\n\n\s{0,30}"), re.compile(r"\n\s{0,30}"), re.compile(r" "))
+_MAX_JOINT = 40
+"""In hexadecimal, this much of any white space fits a `block_id`."""
 
 
 def text_inputs(name: str, label: str, text: str) -> list[Payload]:
@@ -66,9 +66,10 @@ def pieces(text: str) -> Iterator[tuple[str, str]]:
     """Each piece with the white space that went before it. At least one."""
     joint, rest = "", sendable(text).strip()
     while (room := _room(rest)) < len(rest):
-        start, end = _cut(rest, room)
+        cut = _cut(rest, room)
+        start, end = len(rest[:cut].rstrip()), len(rest) - len(rest[cut:].lstrip())
         yield joint, rest[:start]
-        joint, rest = rest[start:end], rest[end:]
+        joint, rest = rest[start:end][:_MAX_JOINT], rest[end:]
     yield joint, rest
 
 
@@ -77,8 +78,6 @@ def _room(text: str) -> int:
     return len(text[:_PIECE].encode("utf-16-le")[: 2 * _PIECE].decode("utf-16-le", "ignore"))
 
 
-def _cut(text: str, room: int) -> tuple[int, int]:
-    for pattern in _JOINTS:
-        if spans := [match.span() for match in pattern.finditer(text, room // 2, room)]:
-            return spans[-1]
-    return room, room
+def _cut(text: str, room: int) -> int:
+    found = (text.rfind(joint, room // 2, room) for joint in ("\n\n", "\n", " "))
+    return next((position for position in found if position >= 0), room)

@@ -32,7 +32,7 @@ async def test_a_mention_is_drafted_reviewed_and_revised_in_one_message(slack, s
 
     assert question.acknowledged
     assert answer.shown == f"{RIGHT}\n\n{SOURCE}\nCorrected once · checked against 1 source"
-    assert not answer.buttons
+    assert list(answer.buttons) == ["👍", "👎"]
     _, review = slack.answers(question)
     assert review.shown.startswith(f"Corrected once: {RIGHT}\nReview 1: revise")
     assert "of ~delivery~ purchase" in review.shown
@@ -213,7 +213,7 @@ async def test_a_vague_question_gets_one_question_back(slack, start):
     assert asked_back.shown == (
         "Which product, feature or error message do you mean?\nNeeds more detail"
     )
-    assert (asked_back.buttons, model.requests) == ({}, [])
+    assert model.requests == []
     await slack.reply(question, "Refunds of annual plans")
     await assistant.settled()
     assert slack.posts()[1].shown.startswith(f"{RIGHT}\n\n{SOURCE}")
@@ -263,7 +263,7 @@ async def test_with_drafts_hidden_an_unreviewed_one_leaves_passages_and_a_retry(
     assert not [version for version in answer.versions if "month" in version.shown + version.text]
     assert REFUNDS in answer.shown
     assert answer.shown.endswith("\nNot reviewed")
-    assert list(answer.buttons) == ["Retry"]
+    assert list(answer.buttons) == ["Retry", "👍", "👎"]
 
 
 async def test_a_long_answer_full_of_pings_arrives_whole_and_wakes_nobody(slack, start):

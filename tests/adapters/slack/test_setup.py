@@ -83,7 +83,7 @@ async def test_an_outage_at_start_is_waited_out(slack, platform_for):
     slack.faults.plan("auth.test", "drop_before")
     slack.faults.plan("apps.connections.open", "500")
     async with over_socket(slack, platform_for()):
-        assert (await slack.say("Lunch?")).acknowledged
+        assert (await slack.say("Lunch?", bot_id="B0OTHER")).acknowledged
 
 
 async def test_a_refreshed_or_cut_connection_is_made_anew(slack, platform_for):
@@ -91,10 +91,10 @@ async def test_a_refreshed_or_cut_connection_is_made_anew(slack, platform_for):
         first = set(slack.delivery.sockets)
         await slack.delivery.refresh()
         await slack.until(lambda: slack.delivery.sockets and not first & {*slack.delivery.sockets})
-        assert (await slack.say("Lunch?")).acknowledged
+        assert (await slack.say("Lunch?", bot_id="B0OTHER")).acknowledged
         slack.delivery.drop()
         await slack.connected()
-        assert (await slack.say("Dinner?")).acknowledged
+        assert (await slack.say("Dinner?", bot_id="B0OTHER")).acknowledged
 
 
 @pytest.mark.slow
