@@ -1,6 +1,7 @@
 """The messages that follow an answer: its further parts, its review, and a call for a person."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +10,7 @@ import discord
 
 from adapters.discord import conversations, wording, writing
 from adapters.discord.failures import NO_THREAD_HERE, forbids_thread
-from adapters.discord.layout import Page, bare_call, carries, sequel_kind
+from adapters.discord.layout import Page, bare_call, sequel_kind
 from adapters.discord.permissions import NEEDED
 from adapters.discord.place import Place
 
@@ -65,22 +66,24 @@ class Sequels:
         for both in ids:
             await writing.delete(self.client, *map(int, both.split("/")))
 
-    async def clear(self, pages: Sequence[Page], known: set[str], *, reviews: bool) -> list[str]:
-        """Delete the further parts, but for those that `pages` begin with, which are returned.
+    async def rewrite(self, pages: Sequence[Page], known: set[str], *, purge: bool) -> list[str]:
+        """Put `pages` in the answer's further parts, as far as there are any, and delete the rest.
 
-        With `reviews`, the review goes too, and a call loses what it quoted.
+        With `purge`, the review goes too, and a call loses what it quoted.
         """
-        kept: list[str] = []
-        stale = set(known)
+        found: defaultdict[str | None, list[discord.Message]] = defaultdict(list)
         for message in await conversations.sequels(self.client, self.place, self.answer_id):
-            both, kind = f"{message.channel.id}/{message.id}", sequel_kind(message.content)
-            if len(kept) < len(pages) and _shows(message, pages[len(kept)]):
-                kept.append(both)
-            elif kind == "Answer" or (reviews and kind == "Review"):
-                stale.add(both)
-            elif reviews and (bare := bare_call(message.content)).text != message.content:
-                await writing.edit(self.client, message.channel.id, message.id, bare)
-        await self.delete(stale - set(kept))
+            found[sequel_kind(message.content)].append(message)
+        edits = list(zip(found["Answer"], pages, strict=False))
+        kept = [_ids(message) for message, _ in edits]
+        stale = found["Answer"]
+        if purge:
+            stale += found["Review"]
+            edits += [(call, bare_call(call.content)) for call in found["Call"]]
+        await self.delete({*known, *map(_ids, stale)} - set(kept))
+        for message, page in edits:
+            if message.content != page.text:
+                await writing.edit(self.client, message.channel.id, message.id, page)
         return kept
 
     async def post_anew(self, pages: Sequence[Page]) -> list[str]:
@@ -89,6 +92,5 @@ class Sequels:
         return await self.post([replace(page, edition=edition) for page in pages], uncertain=False)
 
 
-def _shows(message: discord.Message, page: Page) -> bool:
-    body, _, _ = message.content.rpartition("\n")
-    return carries(message.content, page.mark) and body.strip() == page.body.strip()
+def _ids(message: discord.Message) -> str:
+    return f"{message.channel.id}/{message.id}"

@@ -109,7 +109,7 @@ class DiscordSurface:
         async with self._session.use() as client:
             sequels = _sequels(client, question, posted)
             # First, since the earlier words must go even if somebody has deleted the answer.
-            continued = await sequels.clear(rest, _continued(posted), reviews=replaced)
+            continued = await sequels.rewrite(rest, _continued(posted), purge=replaced)
             await self._edit_in_the_end(question, posted, page, buttons, tell=False)
             continued += await sequels.post_anew(rest[len(continued) :])
         return posted.but(address=posted.address | {"continued": " ".join(continued)})

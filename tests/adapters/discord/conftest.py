@@ -1,9 +1,11 @@
 from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from tests.adapters.discord.desk import open_office
 from tests.adapters.discord.running import running
 from tests.fakes.discord import FakeDiscord
 
@@ -30,3 +32,8 @@ async def start(fake, tmp_path, caplog):
     async with AsyncExitStack() as stack:
         yield lambda **options: stack.enter_async_context(running(fake, tmp_path, **options))
     assert not [r.exc_text for r in caplog.get_records("call") if r.exc_info]
+
+
+@pytest.fixture
+def office(fake, start, tmp_path):
+    return partial(open_office, fake, start, tmp_path)

@@ -88,6 +88,13 @@ class Bot:
         return "\n".join(message.text for message in request.messages)
 
 
+async def replace_platform(bot, **options):
+    await bot.stop_listening()
+    await bot.platform.close()
+    bot.platform = DiscordPlatform(config_for(bot.fake), bot.assistant, **options)
+    bot.assistant.attach("discord", bot.platform.surface)
+
+
 @asynccontextmanager
 async def running(fake, tmp_path, *, env=None, toml="", searcher=None, config=None, **scripts):
     model = ScriptedModel(**scripts)

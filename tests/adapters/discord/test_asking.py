@@ -27,7 +27,7 @@ async def test_one_message_passes_through_the_stages_and_the_review_is_in_its_th
 
     assert await bot.answer_to(question) is answer
     assert answer.content == f"{RIGHT}\n-# Corrected once · general knowledge, no sources"
-    assert (answer.buttons, answer.pinged) == ({}, set())
+    assert (list(answer.buttons), answer.pinged) == (["👍", "👎"], set())
     assert answer.thread.name == "How long do refunds take?"
     [review] = answer.thread.from_bot
     assert review.content.startswith("Corrected once")

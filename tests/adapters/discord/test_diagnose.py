@@ -51,3 +51,25 @@ async def test_a_missing_permission_and_an_interactions_endpoint_are_named(fake)
 
     assert "Interactions Endpoint URL" in endpoint.detail
     assert permissions.detail == "#general lacks Create Public Threads"
+
+
+async def test_a_help_channel_is_told_the_intent_and_the_permissions_that_it_lacks(fake):
+    async def of(*channel_ids):
+        found = await diagnose(config_for(fake), help_channels=[str(i) for i in channel_ids])
+        return [d.detail for d in found if "help channel" in d.subject and d.state == "broken"]
+
+    [detail] = await of(fake.forum.id)
+    assert "Message Content intent" in detail
+    fake.content_intent = True
+    assert await of(fake.general.id, fake.forum.id) == []
+
+    fake.general.denied = fake.forum.denied = {"create_public_threads", "send_messages_in_threads"}
+    hidden = fake.add_channel("hidden", fake.guild, denied={"view_channel"})
+    foreign = fake.add_channel("help", fake.add_guild("Other"))
+    assert await of(fake.general.id, fake.forum.id, hidden.id, foreign.id, 7, "help") == [
+        "#general lacks Create Public Threads, Send Messages in Threads",
+        "#help lacks Send Messages in Threads",
+        "The bot lacks View Channel there, or is not in that server",
+        "Its server is not served",
+        *["No text channel or forum has that id"] * 2,
+    ]

@@ -28,7 +28,10 @@ async def surface(fake):
 
 def question_in(fake):
     place = Place("channel", fake.general.id, fake.general.id)
-    return Question(text="Why?", origin=place.origin(fake.mention("Why?").id, user=fake.alice.id))
+    return Question(
+        text="Why?",
+        origin=place.origin(fake.mention("Why?").id, user=None).but(user=str(fake.alice.id)),
+    )
 
 
 async def test_where_posting_is_forbidden_the_asker_learns_the_permission(fake, start):

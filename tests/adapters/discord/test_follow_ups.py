@@ -27,6 +27,15 @@ async def test_a_follow_up_knows_the_earlier_turns_in_a_thread_a_reply_or_a_dm(f
     assert "Thirty days." not in bot.prompt()
 
 
+async def test_a_chain_of_replies_knows_its_first_turn(fake, start):
+    bot = await start(writer=["Thirty days.", "Seven days.", "None."])
+    answer = await bot.answer_to(fake.mention("What is the refund window?"))
+    for text in ("And monthly?", "And weekly?"):
+        answer = await bot.answer_to(fake.reply(answer, text))
+
+    assert "Thirty days." in bot.prompt()
+
+
 async def test_the_asker_needs_no_mention_until_someone_else_joins(fake, start):
     fake.content_intent = True
     bot = await start()

@@ -29,7 +29,8 @@ async def test_only_the_asker_can_stop_a_run_and_retry_it_into_the_same_message(
     clicks = [fake.click(answer, "Retry") for _ in range(2)]
     await bot.settled()
     assert all(click.acknowledged and not click.private for click in clicks)
-    assert (fake.general.from_bot, answer.content, answer.buttons) == ([answer], ANSWERED, {})
+    assert (fake.general.from_bot, answer.content) == ([answer], ANSWERED)
+    assert "Retry" not in answer.buttons
     assert len(bot.model.prompts("writer")) == 2
 
 

@@ -22,6 +22,13 @@ class OnePassage:
         return Found(sources=(source,), covered=True, searched=True)
 
 
+class FourPassages:
+    async def search(self, query):
+        texts = ("The launch is in May.", "Tea is free.", "Desks are shared.", "Dogs may come.")
+        sources = tuple(Source(text=text, title=text[:4], document=text) for text in texts)
+        return Found(sources=sources, covered=True, searched=True)
+
+
 async def test_a_long_answer_continues_in_the_thread_and_loses_nothing(fake, start):
     words = [f"w{n:x}🙂" for n in range(1500)]
     bot = await start(writer=[" ".join(words)])
@@ -77,6 +84,17 @@ async def test_a_source_is_one_link_and_a_citation_of_none_is_no_link(fake, star
         ("Q3 <plan> | draft (old)", "https://docs.example/q3%20%281%29")
     ]
     assert answer.content.startswith(draft)
+
+
+async def test_a_citation_of_a_seventh_source_among_four_is_a_finding(fake, start):
+    draft = "The launch is in May [7]."
+    bot = await start(searcher=FourPassages(), writer=[draft], env={"MAX_REVISIONS": "0"})
+
+    answer = await bot.answer_to(fake.mention("When is the launch?"))
+
+    findings = answer.content.partition("**Open findings**")[2]
+    assert "[7]" in findings
+    assert "4 sources" in findings
 
 
 async def test_text_that_automod_blocks_still_ends_in_a_final_state(fake, start):

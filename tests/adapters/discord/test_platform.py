@@ -7,15 +7,8 @@ import pytest
 
 from adapters.discord.platform import DiscordPlatform
 from core.errors import SetupError
-from tests.adapters.discord.running import ANSWERED, Held, config_for
+from tests.adapters.discord.running import ANSWERED, Held, config_for, replace_platform
 from tests.fakes.model import PASS
-
-
-async def replace_platform(bot, **options):
-    await bot.stop_listening()
-    await bot.platform.close()
-    bot.platform = DiscordPlatform(config_for(bot.fake), bot.assistant, **options)
-    bot.assistant.attach("discord", bot.platform.surface)
 
 
 async def test_start_up_gives_the_invite_link_and_the_servers_but_no_secret(fake, start, caplog):
