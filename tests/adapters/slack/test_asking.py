@@ -223,7 +223,9 @@ async def test_a_documents_only_channel_declines_and_shows_the_nearest_page(slac
     model = ScriptedModel()
     toml = f'[channels."slack:{GENERAL}"]\ndocuments_only = true'
     assistant = await start(model, documents=True, toml=toml)
-    await slack.mention("Which planets have rings, moons and annual storms?")
+    await slack.mention(
+        "Which planets have icy rings, small moons, thick clouds and annual storms?"
+    )
     await assistant.settled()
     [answer] = slack.posts()
     assert answer.shown.startswith("I don't know")

@@ -85,7 +85,7 @@ async def test_a_question_is_corrected_and_followed_up(slack, emulate, start):
     _, answer, review, _, second_answer, second_review = thread
     assert answer["text"].startswith(right)
     assert answer["text"].endswith("Corrected once · checked against 1 source")
-    assert [block["type"] for block in answer["blocks"]] == ["section", "context"]
+    assert [block["type"] for block in answer["blocks"]] == ["section", "context", "actions"]
     assert "of ~delivery~ purchase" in review["text"]
     assert second_answer["text"].endswith("Passed review · checked against 1 source")
     assert second_review["text"].startswith("Passed review")
