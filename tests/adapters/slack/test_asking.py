@@ -224,7 +224,7 @@ async def test_a_documents_only_channel_declines_and_shows_the_nearest_page(slac
     toml = f'[channels."slack:{GENERAL}"]\ndocuments_only = true'
     assistant = await start(model, documents=True, toml=toml)
     await slack.mention(
-        "Which planets have icy rings, small moons, thick clouds and annual storms?"
+        "Which planets have icy rings, small moons, thick clouds and annualised storms?"
     )
     await assistant.settled()
     [answer] = slack.posts()
