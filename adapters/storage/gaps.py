@@ -1,8 +1,10 @@
 """The open gaps. A run joins by its wording at once, and is grouped by its meaning later."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -92,15 +94,12 @@ def ranked(
     query = sa.select(gaps.c.gap, count, last).where(shown).group_by(gaps.c.gap)
     if only is not None:
         query = query.where(gaps.c.gap == only)
+    top = connection.execute(query.order_by(count.desc(), last.desc()).limit(limit)).all()
+    asked = _first_asked(connection, shown & gaps.c.gap.in_([row.gap for row in top]))
     found = []
-    for gap, total, at in connection.execute(
-        query.order_by(count.desc(), last.desc()).limit(limit)
-    ).all():
-        asked = sa.select(summaries.c.question, summaries.c.platform, summaries.c.channel)
-        asked = asked.select_from(_WITH_TEXT).where(gaps.c.gap == gap, shown)
-        rows = connection.execute(asked.order_by(gaps.c.asked_at).limit(_MEMBERS_READ)).all()
-        if wordings := list(dict.fromkeys(row.question for row in rows)):
-            channels = (f"{row.platform}:{row.channel}" for row in rows if row.channel)
+    for gap, total, at in top:
+        if wordings := list(dict.fromkeys(row.question for row in asked[gap])):
+            channels = (f"{row.platform}:{row.channel}" for row in asked[gap] if row.channel)
             found.append(
                 Gap(
                     id=gap,
@@ -112,6 +111,20 @@ def ranked(
                 )
             )
     return found
+
+
+def _first_asked(
+    connection: sa.Connection, wanted: sa.ColumnElement[bool]
+) -> defaultdict[str, list[sa.Row[*tuple[Any, ...]]]]:
+    """The oldest few of each gap, in one query for all of them."""
+    turn = sa.func.row_number().over(partition_by=gaps.c.gap, order_by=gaps.c.asked_at)
+    first = sa.select(gaps.c.gap, gaps.c.run_id, turn.label("turn")).where(wanted).subquery()
+    query = sa.select(first.c.gap, summaries.c.question, summaries.c.platform, summaries.c.channel)
+    query = query.where(summaries.c.run_id == first.c.run_id, first.c.turn <= _MEMBERS_READ)
+    asked = defaultdict(list)
+    for row in connection.execute(query.order_by(first.c.turn)).all():
+        asked[row.gap].append(row)
+    return asked
 
 
 def _find_a_leader(connection: sa.Connection, gap: str | None) -> None:

@@ -79,7 +79,7 @@ def _for_runs() -> None:
         sa.Column("model", sa.Text),
         sa.Column("vector", sa.LargeBinary),
     )
-    op.create_index("gaps_by_gap", "gaps", ["gap", "private", "asked_at"])
+    op.create_index("gaps_by_gap", "gaps", ["gap", "asked_at", "private", "run_id"])
     op.create_index("gaps_by_state", "gaps", ["state", "asked_at"])
 
 
