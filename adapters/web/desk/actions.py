@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from aiohttp import web
+from pydantic import Field
 
 from adapters.web.bodies import ApprovedBody, Name, RequestBody, Text
 from adapters.web.desk.finding import ID, find_approved, find_gap
@@ -28,7 +29,7 @@ class _Upload(RequestBody):
 
 class _Document(RequestBody):
     collection: Name
-    path: Text
+    path: Text = Field(min_length=1)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from adapters.web.views.desk import editor
 from adapters.web.views.desk.approved import approved_view
 from adapters.web.views.desk.documents import documents_view
 from adapters.web.views.desk.frame import View, desk_page, fault_view
-from adapters.web.views.desk.overview import overview_view
+from adapters.web.views.desk.overview import MOST_COUNTED, overview_view
 from adapters.web.views.desk.queues import QUEUE_LIMIT, calls_view, gaps_view
 from adapters.web.views.desk.runs import runs_view, trace_view
 from adapters.web.wire import explain, html_reply, read_query
@@ -63,8 +63,8 @@ class Pages:
     async def _overview(self, request: web.Request) -> View:
         return overview_view(
             days=await self.desk.days(read_query(request, OverviewQuery).days),
-            gaps=await self.desk.gaps(limit=QUEUE_LIMIT),
-            calls=await self.desk.calls(limit=QUEUE_LIMIT),
+            gaps=await self.desk.gaps(limit=MOST_COUNTED),
+            calls=await self.desk.calls(limit=MOST_COUNTED),
             approved=await self.desk.approved(),
             documents=await self.desk.documents(),
         )

@@ -6,13 +6,14 @@ from typing import get_args
 from adapters.web.views.desk.frame import View, heading
 from adapters.web.views.desk.parts import empty, link_button
 from adapters.web.views.desk.plots import Series, compact, day_name, patterns, plot
-from adapters.web.views.desk.queues import QUEUE_LIMIT
 from adapters.web.views.html import Content, Html, tag
 from core.desk.approved import Approved
 from core.desk.overview import Day, Gap, WaitingCall
 from core.knowledge.catalogue import Listing
 from core.run import Outcome
 from core.status import counted
+
+MOST_COUNTED = 100
 
 _PERIODS = (7, 30, 90)
 
@@ -57,8 +58,8 @@ def overview_view(
     suspended = sum(each.state == "suspended" for each in approved)
     unread = sum(each.state in ("stale", "failed") for each in documents)
     waiting = (
-        _tile(len(calls), "Waiting calls", "/desk/calls", limit=QUEUE_LIMIT),
-        _tile(len(gaps), "Open gaps", "/desk/gaps", limit=QUEUE_LIMIT),
+        _tile(len(calls), "Waiting calls", "/desk/calls", limit=MOST_COUNTED),
+        _tile(len(gaps), "Open gaps", "/desk/gaps", limit=MOST_COUNTED),
         _tile(suspended, "Suspended answers", "/desk/approved"),
         _tile(unread, "Documents with errors", "/desk/documents"),
     )

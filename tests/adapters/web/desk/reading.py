@@ -18,3 +18,8 @@ def texts(page, class_name):
 
 def link(page, text):
     return next(iter(page.xpath("//a[. = $text]/@href", text=text)), None)
+
+
+BILLING = b"# Billing\n\n## Refunds\n\nAnnual plans can be refunded within 30 days of purchase."
+REFUNDS = "Can annual plans be refunded?"
+INVOICE = "How do I change the address on an invoice?"
