@@ -27,7 +27,7 @@ from core.modes.mode import DEFAULT_MODE, Mode
 from core.modes.shipped import shipped_modes
 
 FOLDS = 5
-FALSE_ALARMS = 0.12
+FALSE_ALARMS = 0.11
 """The threshold is set to raise these on the answers fitted to, which leaves room below 15%."""
 RIDGE = 0.3
 RESAMPLES = 2_000
@@ -146,7 +146,7 @@ def report(title: str, results: Sequence[Result]) -> None:
 
 async def main(data: Path) -> None:
     ragtruth, mtrag = (
-        list(map(json.loads, (data / "review" / name).read_text("utf-8").split("\n")[:-1]))
+        list(map(json.loads, (data / "review" / name).read_text("utf-8").strip().split("\n")))
         for name in ("ragtruth.jsonl", "mtrag.jsonl")
     )
     report("RAGTruth, cross-validated by question", await cross_validate(ragtruth))

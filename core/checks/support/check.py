@@ -29,11 +29,9 @@ class Signs(NamedTuple):
     """The share of its neighbouring words that are nowhere neighbours in the sources."""
     new_name: float
     """1 if one of the new words is a name."""
-    sums_up: float
-    """1 if it opens as a conclusion does, which says the same again in words of its own."""
 
 
-WEIGHTS = Signs(-2.39, 0.78, 2.27, 1.5, 1.11, 0)
+WEIGHTS = Signs(-2.42, 0.78, 2.27, 1.5, 1.11)
 """Of a logistic regression. `bench/support.py` fits and prints them."""
 
 _FEWEST_NEW_WORDS = 3
@@ -41,9 +39,7 @@ _MOST_WORDS_REPHRASED = 5
 _FOREIGN_SHARE = 0.7
 _WORDS_SHOWN = 6
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
-_CONCLUSION = re.compile(
-    r"\W*(?:therefore|so|thus|hence|overall|in (?:summary|conclusion|short)|to sum\w*)\b", re.I
-)
+_MARKER = re.compile(r"(?:\d[.)]|[-*+•]) $")
 _TITLE = re.compile(r" *(?:[A-Z][\w'’-]* *){1,6}")
 _WORD = re.compile(r"[\w'’]+")
 
@@ -56,8 +52,11 @@ def find(draft: Draft) -> Iterator[Finding]:
         if not new:
             continue
         strength = 1 / (1 + math.exp(-sum(w * x for w, x in zip(WEIGHTS, found, strict=True))))
-        if strength >= STRONG_DOUBT and _may_be_rephrased(claim, own, new, evidence):
-            strength = STRONG_DOUBT * (0.9 + 0.1 * strength) - 0.001
+        # A name has no synonym, and a list item has no words to spare.
+        is_terse = found.new_name or _MARKER.search(draft.text[: claim.start][-4:])
+        fewest = _FEWEST_NEW_WORDS - bool(is_terse)
+        if weight(new) < fewest or _may_be_rephrased(claim, own, new, evidence):
+            strength = min(strength, STRONG_DOUBT - (1 - strength) / 10)
         yield Finding(
             check="support",
             quote=quoted(claim, draft.text),
@@ -82,7 +81,6 @@ def signs(draft: Draft) -> Iterator[tuple[Sentence, Signs]]:
             new_share=weight(new) / (weight(set(run)) + 1),
             new_pairs=len(pairs - evidence.neighbours) / (len(pairs) + 1),
             new_name=not new.isdisjoint(words(" ".join(names))),
-            sums_up=bool(_CONCLUSION.match(claim.text)),
         )
         yield claim, found
 
@@ -98,8 +96,6 @@ def _is_heading(claim: Sentence, text: str) -> bool:
 
 def _may_be_rephrased(claim: Sentence, own: set[str], new: set[str], evidence: Evidence) -> bool:
     """Counting words can't tell these from a source's claim in other words, so a model must."""
-    if weight(new) < _FEWEST_NEW_WORDS:
-        return True
     # The weights and the vocabulary are made for English.
     if evidence.language != ENGLISH and len(new) < _FOREIGN_SHARE * len(own):
         return True

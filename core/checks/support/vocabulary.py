@@ -73,6 +73,7 @@ period window deadline
 person people individual
 """
 _HAN = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_PLURAL_OF_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
 _STEM_LENGTH = 6
 
 
@@ -81,7 +82,7 @@ def words(text: str) -> list[str]:
     filler, synonyms = _tables()
     return [
         synonyms.get(term, term)[:_STEM_LENGTH]
-        for term in terms(text)
+        for term in terms(_PLURAL_OF_ACRONYM.sub("", text))
         if (term in synonyms or term not in filler) and _is_word(term)
     ]
 

@@ -11,6 +11,7 @@ RIGHT = "Annual plans can be refunded within 30 days of purchase [1]."
     [
         "Loyal members also receive a complimentary gift voucher.",
         "Refunds are paid as store credit through PayPal.",
+        "Uploads are hosted in Frankfurt.",
         "Your data is hosted in Frankfurt and encrypted at rest.",
     ],
 )
