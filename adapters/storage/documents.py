@@ -17,7 +17,8 @@ _ABANDONED_SECONDS = 3600
 
 DOCUMENTS = sa.table(
     "documents",
-    *map(sa.column, ("id", "collection", "address", "shelf", "path", "title", "url")),
+    sa.column("id", sa.BigInteger),
+    *map(sa.column, ("collection", "address", "shelf", "path", "title", "url")),
     *map(sa.column, ("fingerprint", "error", "passages", "terms", "indexed_at")),
 )
 _RETIRE = sa.update(DOCUMENTS).values(collection=None, indexed_at=0)

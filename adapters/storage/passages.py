@@ -15,7 +15,8 @@ from core.knowledge.source import Source
 
 PASSAGES = sa.table(
     "passages",
-    *map(sa.column, ("id", "document", "digest", "headings", "place", "fragment", "text")),
+    *(sa.column(name, sa.BigInteger) for name in ("id", "document", "digest")),
+    *map(sa.column, ("headings", "place", "fragment", "text")),
 )
 _SEPARATOR = " › "
 

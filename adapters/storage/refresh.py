@@ -1,5 +1,6 @@
 """Bring a collection up to date with one shelf."""
 
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -126,7 +127,8 @@ class Refresh:
         self._warnings += [Caveat(path=document.path, message=m) for m in document.warnings]
 
     def _entries(self, document: Document, record: Record) -> Iterator[Entry]:
-        name = terms(f"{_folders(record.path)} {record.title}")
+        title = terms(record.title)
+        name = [term for term in terms(_names(record.path)) if term not in title] + title
         for position, passage in enumerate(document.passages):
             self._check_stop()
             heading = name + terms(" ".join(passage.headings))
@@ -157,7 +159,8 @@ def _root(address: str) -> str:
     return (place.parent if place.is_file() else place).as_posix().rstrip("/") + "/"
 
 
-def _folders(path: str) -> str:
-    """The folders' names often say which product a page is about."""
-    parts = PurePosixPath(path).parent.parts
-    return " ".join(parts[2:] if "://" in path else parts).replace("-", " ")
+def _names(path: str) -> str:
+    """The names of a file and its folders often say which product and subject it is about."""
+    place = PurePosixPath(path)
+    parts = (*place.parent.parts, place.stem)
+    return re.sub(r"[-_]", " ", " ".join(parts[2:] if "://" in path else parts))

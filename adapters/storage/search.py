@@ -14,6 +14,11 @@ from core.knowledge.ranking import Candidate, Statistics
 _MAX_KEYWORDS = 24
 _COSTLY = 1000
 _EXACT_UP_TO = 2000
+# One snapshot, or a document replaced between two of the queries would be missed in both forms.
+# The planner underrates what it costs to match a `tsvector` in every row.
+_ON_POSTGRES = """SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+    SET LOCAL enable_seqscan TO off; SET LOCAL jit TO off;
+    SET LOCAL plan_cache_mode TO force_custom_plan"""
 
 
 def gather(
@@ -27,8 +32,7 @@ def gather(
 ) -> tuple[list[Candidate], Statistics]:
     """It must open its transaction. `vectors` has one for each probe, or none."""
     if connection.dialect.name == "postgresql":
-        # Or a document that is replaced between two of the queries would be missed in both forms.
-        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        connection.exec_driver_sql(_ON_POSTGRES)
     count, terms = documents.size(connection, collections)
     wanted = {keyword for probe in probes for keyword in probe.keywords}
     statistics = Statistics(count, terms, keywords.frequencies(connection, wanted, collections))

@@ -10,7 +10,11 @@ from adapters.storage import documents
 from adapters.storage.documents import DOCUMENTS
 from adapters.storage.passages import PASSAGES, in_context
 
-VECTORS = sa.table("vectors", *map(sa.column, ("id", "model", "digest", "vector")))
+VECTORS = sa.table(
+    "vectors",
+    *(sa.column(name, sa.BigInteger) for name in ("id", "digest")),
+    *map(sa.column, ("model", "vector")),
+)
 
 Vector = Sequence[float]
 

@@ -9,7 +9,7 @@ from snowballstemmer.english_stemmer import EnglishStemmer
 
 from core.knowledge.stop_words import STOP_WORDS
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever `terms` changes: what was indexed under another version is read again."""
 
 _MAX_LENGTH = 64

@@ -88,6 +88,13 @@ async def test_a_small_collection_is_found_beside_a_large_and_nearer_one(open_li
     assert await paths(library, "wages", ("default",)) == ["pay.md"]
 
 
+async def test_passage_ids_may_outgrow_32_bits(open_library, rows):
+    library = await filled(open_library(WordEmbedder()), {f"{n}": f"Box {n}" for n in range(130)})
+    assert (await paths(library, "box 129"))[0] == "129"
+    assert await library.remove("default") == 130
+    assert rows("passages") == rows("vectors") == 0
+
+
 _INDEX = """
 import asyncio, sys
 from adapters.storage.database import Database

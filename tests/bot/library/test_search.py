@@ -50,6 +50,14 @@ async def test_scripts_codes_and_word_forms_are_found_by_keywords_alone(library)
     assert found == cases
 
 
+async def test_the_names_of_a_file_and_its_folders_are_searched(library):
+    await library.refresh(
+        Pages(HANDBOOK | {"field-sales/car_policy.md": "Keep it clean."}), "default"
+    )
+    for word in ("sales", "policy"):
+        assert await paths(library, word) == ["field-sales/car_policy.md"]
+
+
 def test_any_punctuation_can_be_indexed_and_asked(library):
     @settings(suppress_health_check=list(HealthCheck))
     @given(NOISE)
