@@ -101,16 +101,13 @@ class DurableAssistant(SupportActions):
         record = await self._own_record(run_id, by)
         if isinstance(record, Refused):
             return record
-        await self._services.runs.cancel(run_id)
-        if steps := self._workflow.answering.get(run_id):
-            steps.stopped.set()
-        else:
-            await self._workflow.end_waiting(record.run.ended("cancelled", STOPPED.reason))
+        await self._stop(record.run)
         return None
 
     async def withdraw(self, origin: Origin) -> None:
-        if run_id := await self._services.runs.id_for(origin):
-            await self.cancel(run_id, by=Origin(platform=origin.platform))
+        run_id = await self._services.runs.id_for(origin)
+        if run_id and (run := await self._workflow.stored(run_id)):
+            await self._stop(run)
 
     async def run(self, run_id: str) -> Run | None:
         record = await self._services.runs.get(run_id)
@@ -124,6 +121,13 @@ class DurableAssistant(SupportActions):
 
     async def check(self, request: CheckRequest) -> Verdict | Refused:
         return await check_for(request, self._services)
+
+    async def _stop(self, run: Run) -> None:
+        await self._services.runs.cancel(run.id)
+        if steps := self._workflow.answering.get(run.id):
+            steps.stopped.set()
+        else:
+            await self._workflow.end_waiting(run.ended("cancelled", STOPPED.reason))
 
     def _new_record(self, question: Question) -> Record:
         staffed = bool(self._services.access.channel(question.origin).staff)

@@ -111,18 +111,25 @@ async def _embedder(settings: Settings) -> list[Diagnosis]:
     ]
 
 
+def _help_channels(config: ConfigFile, platform: str) -> list[str]:
+    keys = (key for key, entry in config.channels.items() if entry.enabled and entry.help_channel)
+    return [key.partition(":")[2] for key in keys if key.startswith(f"{platform}:")]
+
+
 async def _platforms(settings: Settings, config: ConfigFile) -> list[Diagnosis]:
     found = []
     if for_slack := wiring.slack_config(settings):
         from adapters.slack.diagnose import diagnose as diagnose_slack
 
-        found += await diagnose_slack(for_slack)
+        found += await diagnose_slack(for_slack, help_channels=_help_channels(config, "slack"))
     else:
         found.append(Diagnosis(subject="Slack", state="ok", detail="Off: no SLACK_BOT_TOKEN."))
     if for_discord := wiring.discord_config(settings):
         from adapters.discord.diagnose import diagnose as diagnose_discord
 
-        found += await diagnose_discord(for_discord)
+        found += await diagnose_discord(
+            for_discord, help_channels=_help_channels(config, "discord")
+        )
     else:
         found.append(Diagnosis(subject="Discord", state="ok", detail="Off: no DISCORD_TOKEN."))
     return found

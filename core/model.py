@@ -72,6 +72,8 @@ class ModelInfo(Value):
     context_window: int
     trial: bool = False
     """True for the default embedded model."""
+    slow: bool = False
+    """It runs on this host's CPU, where every word of a review keeps the asker waiting."""
 
 
 class ChatModel(Protocol):

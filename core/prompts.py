@@ -29,14 +29,15 @@ _JUDGE_TRANSFORM = "Judge only whether it does what was asked and is faithful to
 _JUDGE_BY_SOURCES = (
     "Every claim must come from the sources. Where they disagree, the draft must say so."
 )
+_WEIGH = "Automatic checks raised these points, which may be false alarms. Weigh each:"
 _REVIEW_SHAPE = (
-    'Reply with JSON only: {"decision": "pass" or "revise", "feedback": "one or two sentences", '
+    'Reply with JSON only: {"decision": "pass" or "revise", "feedback": "your reason, briefly", '
     '"findings": [{"quote": "exact words from the draft", "problem": "what is wrong"}]}. '
     "List only real faults, and none if it passes."
 )
 _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:source|history|draft)\b)", re.IGNORECASE)
 
-_REVIEW_TOKENS = 400
+_REVIEW_TOKENS = 600
 _FIGURE_TOKENS = 80
 
 
@@ -72,16 +73,17 @@ def review(case: Case, draft: str, findings: Sequence[Finding], *, again: bool) 
         )
     parts = [rules, _question(case), _draft(draft)]
     if findings:
-        parts.append(f"Automatic checks raised these points. Weigh each:\n{_listed(findings)}")
+        parts.append(f"{_WEIGH}\n{_listed(findings)}")
     if again:
         parts.append("Your last reply could not be read. Keep it short, and in this exact form.")
+    sentence = 100 if case.model.slow else 300
     schema = _object(
         decision={"type": "string", "enum": ["pass", "revise"]},
-        feedback=_text(400),
+        feedback=_text(2 * sentence),
         findings={
             "type": "array",
-            "maxItems": 4,
-            "items": _object(quote=_text(200), problem=_text(200)),
+            "maxItems": 2 if case.model.slow else 4,
+            "items": _object(quote=_text(sentence), problem=_text(sentence)),
         },
     )
     return _request("reviewer", case, [*parts, _REVIEW_SHAPE], _REVIEW_TOKENS, schema)

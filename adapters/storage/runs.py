@@ -202,7 +202,8 @@ def _insert(connection: sa.Connection, record: Record) -> None:
 def _delivery(record: Record) -> str | None:
     if record.retry_of:
         return _retry_key(record.retry_of)
-    return _message_key(record.question.origin) if record.question.origin.message else None
+    origin = record.question.origin
+    return _message_key(origin) if origin.message else None
 
 
 def _message_key(origin: Origin) -> str:

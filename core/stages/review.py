@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from core import prompts
 from core.case import Case
@@ -14,7 +15,10 @@ from core.stages.verify import verify
 from core.steps import Steps
 
 _MOST_DOUBTS = 5
-_FAINTEST_DOUBT = 0.25
+_FAINTEST_DOUBT = 0.4
+_SHORTEST_ECHO = 4
+_ECHO_SHARE = 0.9
+_MOST_WORDS_COMPARED = 600
 _UNREADABLE = Failure(kind="refused", reason="The reviewer's reply could not be read, twice.")
 
 
@@ -51,7 +55,7 @@ async def review(case: Case, run: Run, steps: Steps) -> Run:
 async def ask_reviewer(
     case: Case, draft: str, raised: Sequence[Finding], steps: Steps
 ) -> tuple[Review | Failure, list[Reply]]:
-    """An unreadable review is asked for once more."""
+    """A review is asked for once more if it is unreadable, or only repeats the draft."""
     worth_weighing = [finding for finding in raised if finding.strength >= _FAINTEST_DOUBT]
     doubts = sorted(worth_weighing, key=lambda finding: -finding.strength)[:_MOST_DOUBTS]
     replies: list[Reply] = []
@@ -60,9 +64,34 @@ async def ask_reviewer(
         if isinstance(reply, Failure):
             return reply, replies
         replies.append(reply)
-        if verdict := read_review(reply):
+        if not (read := read_review(reply)):
+            continue
+        verdict = _without_echoes(read, draft)
+        has_reason = verdict == read or verdict.feedback or verdict.findings
+        if verdict.decision == "pass" or has_reason or any(f.stands_alone for f in raised):
             return verdict, replies
+        doubts = []  # a small model that is shown doubts says "revise" whatever they are
     return _UNREADABLE, replies
+
+
+def _without_echoes(verdict: Review, draft: str) -> Review:
+    """Small models copy the draft where their reasons should be."""
+    known = _words(draft)
+
+    def echoes(text: str) -> bool:
+        words = _words(text)
+        runs = SequenceMatcher(a=words, b=known, autojunk=False).get_matching_blocks()
+        copied = sum(run.size for run in runs if run.size >= _SHORTEST_ECHO)
+        return bool(words) and copied >= _ECHO_SHARE * len(words)
+
+    return verdict.but(
+        feedback="" if echoes(verdict.feedback) else verdict.feedback,
+        findings=tuple(found for found in verdict.findings if not echoes(found.problem)),
+    )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())[:_MOST_WORDS_COMPARED]
 
 
 def standing(
@@ -73,7 +102,7 @@ def standing(
     if not isinstance(verdict, Review) or verdict.decision == "pass":
         return tuple(findings)
     located = [found for o in verdict.findings if (found := _locate(o, draft, raised))]
-    if not located:
+    if not located and (verdict.feedback or not findings):
         problem = verdict.feedback or "The reviewer asked for a revision, and gave no reason."
         located = [Finding(check=REVIEWER, quote="", problem=problem)]
     return tuple(dict.fromkeys(findings + located))
