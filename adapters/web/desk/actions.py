@@ -91,7 +91,7 @@ def _told(name: str, report: Report) -> str:
     if not report.read:
         cause = report.error or (report.skipped[0].cause if report.skipped else "it holds no text")
         raise RequestError(400, f"{name} can't be read: {cause.rstrip('.')}.")
-    what = "is added" if report.added else "is updated" if report.changed else "hasn't changed"
+    what = "is added" if report.added else "is replaced"
     notes = [f"{each.path} was skipped: {each.cause}" for each in report.skipped]
     notes += [f"Note: {each.message}" for each in report.warnings]
     if more := notes[_WARNINGS_SHOWN:]:

@@ -81,8 +81,14 @@ def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
             still_open if run.open_findings else None,
         ),
         tag("div", actions, class_="actions"),
-        class_=f"card {TONES.get(run.outcome, 'calm')}",
+        class_=f"card {_tone(run)}",
     )
+
+
+def _tone(run: Run) -> str:
+    if run.amendment:
+        return "calm" if run.amendment.kind == "removed" else "good"
+    return TONES.get(run.outcome, "calm")
 
 
 def _actions(run: Run) -> Iterator[Html]:
@@ -134,8 +140,7 @@ def _stages(run: Run, prose: _Prose) -> Iterator[Html]:
             yield _stage(f"Revision {revisions}", event, _revision(draft, event, prose))
         draft = event.draft or draft
     if draft:
-        tone = TONES.get(run.outcome, "calm")
-        yield tag("li", tag("h3", headline(run)), class_=f"last {tone}")
+        yield tag("li", tag("h3", headline(run)), class_=f"last {_tone(run)}")
 
 
 def _stage(title: str, event: Event, body: Content) -> Html:

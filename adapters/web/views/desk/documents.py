@@ -61,10 +61,10 @@ def _list(listings: Sequence[Listing], query: DocumentsQuery, now: float) -> Con
 
 
 def _document(listing: Listing, now: float) -> Html:
-    name = listing.title or listing.path
+    name, error = listing.title or listing.path, listing.error or ""
     body = (
         parts.title(parts.shortened(name)),
-        optional("p", listing.error, class_=f"why {_TONES[listing.state]}"),
+        optional("p", error[:1].upper() + error[1:], class_=f"why {_TONES[listing.state]}"),
         parts.facts(
             tag("bdi", listing.path, title=f"From {listing.shelf}")
             if name != listing.path
@@ -103,8 +103,8 @@ def _upload(scopes: Sequence[Scope], collection: str) -> Html:
         autocapitalize="none",
     )
     limit = (
-        f"Up to {MAX_UPLOAD_BYTES // MEGABYTE} MB. A file of the same name is replaced, "
-        "and a new collection's name creates it."
+        f"Up to {MAX_UPLOAD_BYTES // MEGABYTE} MB. It replaces an upload of the same name. "
+        "To start a collection, type a new name."
     )
     readers = ((tag("dt", scope.collection), tag("dd", scope.readers)) for scope in scopes)
     return tag(

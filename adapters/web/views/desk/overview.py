@@ -58,10 +58,10 @@ def overview_view(
     suspended = sum(each.state == "suspended" for each in approved)
     unread = sum(each.state in ("stale", "failed") for each in documents)
     waiting = (
-        _tile(len(calls), "Waiting calls", "/desk/calls", limit=MOST_COUNTED),
-        _tile(len(gaps), "Open gaps", "/desk/gaps", limit=MOST_COUNTED),
-        _tile(suspended, "Suspended answers", "/desk/approved"),
-        _tile(unread, "Documents with errors", "/desk/documents"),
+        _tile(len(calls), "Waiting call{s}", "/desk/calls", limit=MOST_COUNTED),
+        _tile(len(gaps), "Open gap{s}", "/desk/gaps", limit=MOST_COUNTED),
+        _tile(suspended, "Suspended answer{s}", "/desk/approved"),
+        _tile(unread, "Document{s} with errors", "/desk/documents"),
     )
     periods = (
         tag("a", f"{n} days", href=f"/desk?days={n}", aria_current=n == len(days) and "true")
@@ -82,7 +82,8 @@ def overview_view(
 
 def _tile(count: int, name: str, href: str, *, limit: int | None = None) -> Html:
     figure = tag("strong", f"{count:,}{'+' if count == limit else ''}")
-    return tag("a", figure, " ", name, href=href, class_="warn" if count else "calm")
+    words = name.format(s="" if count == 1 else "s")
+    return tag("a", figure, " ", words, href=href, class_="warn" if count else "calm")
 
 
 def _figures(days: Sequence[Day]) -> Content:
@@ -96,7 +97,7 @@ def _figures(days: Sequence[Day]) -> Content:
         return empty("No questions in these days", advice, link_button("Ask a question", "/"))
     passed = total(_ended("passed", "corrected")) / max(runs, 1)
     seconds = sum(day.mean_seconds * _runs(day) for day in days) / max(runs, 1)
-    outcomes = f"{counted(runs, 'question')}, {passed:.0%} answered and passed by review"
+    outcomes = f"{counted(runs, 'question')}, {passed:.0%} passed or corrected"
     plots = (
         plot("Outcomes", outcomes, days, _OUTCOMES),
         plot("Votes", f"{ups:,} up, {downs:,} down", days, _VOTES),
@@ -104,7 +105,7 @@ def _figures(days: Sequence[Day]) -> Content:
         plot("Tokens", f"{compact(total(_COLUMNS['Tokens']))} in all", days, _TOKENS),
     )
     private = f"{counted(total(_COLUMNS['DMs']), 'question')} came by DM"
-    note = f"{private}, and “Check this” was used {counted(checks, 'time')}. Days are in UTC."
+    note = f"{private}, and {counted(checks, 'text')} went to “Check this”. Days are in UTC."
     return (
         patterns(),
         tag("div", plots, class_="plots"),

@@ -110,7 +110,8 @@ def _dates(days: Sequence[Day]) -> Iterator[Html]:
     step = math.ceil(len(days) / _MAX_DATES)
     for index in range(len(days) - 1, -1, -step):
         x = _percent((index + 0.5) / len(days))
-        yield tag("text", day_name(days[index]), x=x, y="100%", dy=18, text_anchor="middle")
+        name = "Today" if index == len(days) - 1 else day_name(days[index])
+        yield tag("text", name, x=x, y="100%", dy=18, text_anchor="middle")
 
 
 def _key(series: Series) -> Html:

@@ -23,7 +23,7 @@ def runs_view(lines: Sequence[RunLine], query: RunsQuery, *, more: bool, now: fl
     if not lines and query == RunsQuery():
         advice = (
             "A question from chat, this page or the API is listed here once its run has ended. "
-            "DMs and “Check this” texts are left out unless you turn that on."
+            "DMs and “Check this” texts are left out unless DESK_SHOWS_PRIVATE is set."
         )
         nothing = parts.empty("No runs yet", advice, parts.link_button("Ask a question", "/"))
         return View("Runs", (heading("Runs", lede), nothing))

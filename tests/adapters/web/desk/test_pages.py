@@ -48,7 +48,7 @@ async def test_the_overview_gives_its_figures_as_text_too(client, desk):
     }
     page = await page_at(client, "/desk?days=7")
     assert page.xpath("//figcaption/span/text()") == [
-        "4 questions, 75% answered and passed by review",
+        "4 questions, 75% passed or corrected",
         "4 up, 1 down",
         "4.0 s on average",
         "1.5k in all",
@@ -94,7 +94,7 @@ async def test_thousands_of_documents_are_filtered_and_paged_with_errors_first(c
         for n in range(3000)
     ] + [LISTING.but(title="Scan", state="failed", error="it holds no text")]
     first = await page_at(client, "/desk/documents")
-    assert (texts(first, "title")[0], texts(first, "why")) == ("Scan", ["it holds no text"])
+    assert (texts(first, "title")[0], texts(first, "why")) == ("Scan", ["It holds no text"])
     assert texts(first, "pager") == ["1–25 of 3,001Next"]
 
     filtered = await page_at(client, "/desk/documents?q=PAGE&collection=hr&state=")

@@ -84,8 +84,8 @@ async def test_eval_reads_what_the_desk_exports(client, chat):
 
 
 async def test_an_upload_says_what_it_did(client):
-    said = [(await upload(client, data=data))[1]["said"] for data in (BILLING, BILLING, b"New.")]
-    assert said == [f"billing.md {what}." for what in ("is added", "hasn't changed", "is updated")]
+    said = [(await upload(client, data=data))[1]["said"] for data in (BILLING, b"New.")]
+    assert said == ["billing.md is added.", "billing.md is replaced."]
 
 
 async def test_an_upload_beyond_the_limit_of_other_bodies_is_read(client):
