@@ -80,7 +80,7 @@ async def test_a_follow_up_is_searched_with_its_conversation(library):
     pages = {
         "seats.md": "The annual plan has ten seats.",
         "monthly.md": "The monthly plan has no refund.",
-        "annual.md": "A refund on the annual plan is paid within 30 days.",
+        "terms.md": "A refund on the annual plan is paid within 30 days.",
     }
     await library.refresh(Pages(HANDBOOK | pages | {"refunds.md": "Gone."}), "default")
     history = (
@@ -88,7 +88,7 @@ async def test_a_follow_up_is_searched_with_its_conversation(library):
         Turn(speaker="bot", text="No."),
     )
     assert (await paths(library, "and on the annual plan?"))[0] == "seats.md"
-    assert (await paths(library, "and on the annual plan?", history=history))[0] == "annual.md"
+    assert (await paths(library, "and on the annual plan?", history=history))[0] == "terms.md"
     assert (await paths(library, "Where's the warehouse?", history=history))[0] == "shipping.md"
     assert (await search(library, "Why is that?", history=history)).covered
     assert (await search(library, "And for students?", history=history)).covered
