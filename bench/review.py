@@ -122,7 +122,7 @@ async def main(data, work):
         for arm in ("none", "plain", "ours"):
             moves = Counter((right["none"], right[arm]) for right in within)
             print(
-                f"{group or 'all':15}{arm:6}right {sum(r[arm] for r in within):2} of {len(within)}, "
+                f"{group or 'all':15}{arm:6}right {sum(r[arm] for r in within)} of {len(within)}, "
                 f"fixed {moves[False, True]}, broken {moves[True, False]}"
             )
     print("Redraft's outcomes:", dict(Counter(result["run"]["outcome"] for result in results)))

@@ -1,4 +1,4 @@
-"""Read what the reviewer and the reviser reply, with latitude."""
+"""Read what the models reply, with latitude."""
 
 import json
 import re
@@ -22,6 +22,7 @@ _BARE_REVISE = re.compile(
 _RESERVATION = re.compile(
     r"\?|n['’]t\b|\b(?:but|however|no|not|never|false|once|after|if|unless|except|revise)\b", re.I
 )
+_WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", re.DOTALL)
 _MOST_OBJECTS = 50
 _MOST_TO_REPAIR = 8_000
 
@@ -85,6 +86,12 @@ def read_replacements(reply: Reply, count: int) -> dict[int, str] | None:
         if found:
             return found
     return {} if is_json else None
+
+
+def read_draft(reply: Reply) -> str:
+    """Without the tags of our prompts, which some models wrap their own words in."""
+    wrapped = _WRAPPED.fullmatch(text := reply.text.strip())
+    return wrapped["text"].strip() if wrapped else text
 
 
 def json_objects(text: str) -> Iterator[dict[str, Any]]:

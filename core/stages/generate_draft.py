@@ -5,6 +5,7 @@ import re
 from core import prompts
 from core.case import Case
 from core.model import Failure, Reply
+from core.replies import read_draft
 from core.run import Event, Run
 from core.stages.find_sources import decline
 from core.status import counted
@@ -32,7 +33,7 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
             return case, decline(case, run)
         return await generate_draft(case.but(sources=()), run, steps)
 
-    draft = reply.text.strip()
+    draft = read_draft(reply)
     event = Event(stage="generate_draft", draft=draft, model=reply.model, cut_off=reply.cut_off)
     notes = (*run.notes, *_notes(case, fitted))
     return fitted, run.after(

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from core import prompts
 from core.case import Case
 from core.editing import apply_fixes, changes, faulty_sentences, overlap, replace_sentences, span_of
-from core.finding import REVIEWER, Finding
+from core.finding import REVIEWER, STRONG_DOUBT, Finding
 from core.model import Failure, Reply, Usage
-from core.replies import read_replacements
+from core.replies import read_draft, read_replacements
 from core.run import Event, Run
 from core.stages.find_sources import decline
 from core.steps import Steps
 
-_UNSUPPORTED = ("facts", "support")
+_UNSUPPORTED = {"facts": STRONG_DOUBT, "support": 0.7}
+"""From what strength a claim is removed. A paraphrase can raise a doubt of support that stands."""
 _UNLIKE = re.compile(r"compar|unlike|like.(?:with|for).like|scope|metro|city limits|apples", re.I)
 
 
@@ -64,7 +65,7 @@ async def _ask_reviser(
     """The new draft, which is the old one if the reply is of no use."""
     if any(span_of(finding, draft) is None for finding in findings):
         reply = await steps.complete(prompts.rewrite(case, draft, findings))
-        return (_whole(reply) or draft) if isinstance(reply, Reply) else draft, reply
+        return (read_draft(reply) or draft) if isinstance(reply, Reply) else draft, reply
 
     faulty = faulty_sentences(draft, findings)
     listed = [(draft[start:end], found) for (start, end), found in faulty.items()]
@@ -73,20 +74,16 @@ async def _ask_reviser(
         return draft, reply
     replacements = read_replacements(reply, len(faulty))
     if replacements is None:
-        return _whole(reply) or draft, reply
+        return read_draft(reply) or draft, reply
     spans = list(faulty)
     revised = replace_sentences(draft, {spans[i]: text for i, text in replacements.items()})
     return revised or draft, reply
 
 
-def _whole(reply: Reply) -> str:
-    return reply.text.strip().removeprefix("<draft>").removesuffix("</draft>").strip()
-
-
 async def _without_unsupported(case: Case, draft: str, steps: Steps) -> str:
     names = [name for name in case.checks if name in _UNSUPPORTED]
     findings = await steps.check(case.draft(draft), names)
-    hopeless = [finding for finding in findings if finding.stands_alone and finding.fix is None]
+    hopeless = [f for f in findings if f.fix is None and f.strength >= _UNSUPPORTED[f.check]]
     return replace_sentences(draft, dict.fromkeys(faulty_sentences(draft, hopeless), ""))
 
 

@@ -22,6 +22,7 @@ _SUPPOSED = re.compile(
     re.I,
 )
 _IN_COLUMN = re.compile(r"\d[^\n]{0,20}\n *\+ +\Z")
+_NEGATIVE = re.compile(r"(?:^|[\s=(])[$€£]?[-−][$€£]?\d")
 _MAX_SLIPS = 20
 _REMEMBERED_RESULTS = 4
 _LONGEST_RUN = 1_000
@@ -105,6 +106,12 @@ def _sentences(text: str) -> list[Sentence]:
     return joined
 
 
+def _turns_negative(finding: Finding, draft: Draft) -> bool:
+    """Where nobody deals in negative numbers, one as the result shows that the working is wrong."""
+    before, after = (len(_NEGATIVE.findall(text)) for text in (finding.quote, finding.fix or ""))
+    return after > before and not _NEGATIVE.search(f"{draft.question} {draft.text}")
+
+
 def _may_be_a_typo(
     slip: Slip, given: set[Fraction], worked_out: Iterable[Fraction], draft: Draft
 ) -> bool:
@@ -115,6 +122,8 @@ def _may_be_a_typo(
     """
     if not (result := slip.result):
         return False
+    if _turns_negative(slip.finding, draft):
+        return True
     stated = re.compile(rf"(?<![\d.,]){re.escape(result.text)}(?![.,]?\d)")
     if len(result.text) > 2 and any(stated.search(source.text) for source in draft.sources):
         return True

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.editing import apply_fixes, changes, faulty_sentences, replace_sentences
+from core.finding import Finding
+
+
+def finding(quote, fix=None, start=None):
+    return Finding(check="facts", quote=quote, problem="Wrong.", fix=fix, start=start)
+
+
+@given(st.text(), st.text(min_size=1), st.text(), st.text())
+def test_a_fix_changes_its_own_words_and_no_other_byte(before, wrong, after, right):
+    draft = before + wrong + after
+
+    assert apply_fixes(draft, [finding(wrong, right, len(before))]) == (before + right + after, [])
+
+
+def test_other_findings_follow_their_words():
+    mended, [moved] = apply_fixes("It is 9 or ten.", [finding("9", "1,000"), finding("ten")])
+
+    assert mended[moved.start :] == "ten."
+
+
+@pytest.mark.parametrize(
+    ("draft", "left"),
+    [
+        ("One is. Bad is. Two is.", "One is. Two is."),
+        ("- One\n- Bad\n- Two", "- One\n- Two"),
+        ("One.\n\nBad.\n\nTwo.", "One.\n\nTwo."),
+        ("Bad.", ""),
+    ],
+)
+def test_a_removed_sentence_leaves_no_hole(draft, left):
+    faulty = faulty_sentences(draft, [finding("Bad")])
+
+    assert replace_sentences(draft, dict.fromkeys(faulty, "")) == left
+
+
+def test_changes_are_the_sentences_that_differ():
+    [change] = changes("It is so. Within 60 days. The end.", "It is so. Within 30 days. The end.")
+
+    assert (change.before, change.after) == ("Within 60 days.", "Within 30 days.")
