@@ -92,7 +92,7 @@ def _document(listing: Listing, now: float) -> Html:
 
 
 def _upload(scopes: Sequence[Scope], collection: str) -> Html:
-    suffixes = ",".join(suffix for each in FORMATS for suffix in each.suffixes)
+    suffixes = ",".join([".zip", *(suffix for each in FORMATS for suffix in each.suffixes)])
     file = tag("input", type="file", name="file", accept=suffixes, required=True)
     target = tag(
         "input",
