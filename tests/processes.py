@@ -89,7 +89,7 @@ class Worker:
     async def _read(self, stream):
         async for raw in stream:
             self.lines.append(line := raw.decode(errors="replace").rstrip())
-            if "Redraft is at " in line:
+            if " is at http://" in line:
                 self.url = json.loads(line[line.index("{") :])["message"].split()[-1]
 
 

@@ -120,10 +120,10 @@ def _may_be_a_typo(
     So it is where a source gives the result, or an earlier result in place of a figure that comes
     from nowhere makes the calculation hold.
     """
-    if not (result := slip.result):
-        return False
     if _turns_negative(slip.finding, draft):
         return True
+    if not (result := slip.result):
+        return False
     stated = re.compile(rf"(?<![\d.,]){re.escape(result.text)}(?![.,]?\d)")
     if len(result.text) > 2 and any(stated.search(source.text) for source in draft.sources):
         return True

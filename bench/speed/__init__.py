@@ -1,0 +1,1 @@
+"""Redraft beside the textbook loop. See `__main__`."""
