@@ -1,6 +1,8 @@
 """What waits for the team: gaps in the documents, and calls for a person."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
 from adapters.web.desk.queries import ListQuery, Paged
 from adapters.web.views.desk import parts
@@ -11,40 +13,30 @@ from core.desk.overview import Gap, WaitingCall
 
 QUEUE_LIMIT = 500
 
+_Item = TypeVar("_Item")
+
 
 def gaps_view(gaps: Sequence[Gap], query: ListQuery, *, now: float) -> View:
     lede = "Questions that were declined, unresolved or voted down, the most asked first."
-    paged = Paged(gaps, query)
-    listed: Content = (
-        parts.rows(_gap(gap, now) for gap in paged.items),
-        parts.pager(paged, "/desk/gaps"),
-        _cut_short(len(gaps), "most asked"),
+    advice = (
+        "When the documents fall short, the question lands here beside others that mean the "
+        "same, so that you write the answer once."
     )
-    if not gaps:
-        advice = (
-            "When the documents fall short, the question lands here beside others that mean the "
-            "same, so that you write the answer once."
-        )
-        listed = parts.empty("No open gaps", advice)
-    return View("Gaps", (heading("Gaps", lede), listed))
+    listed = _queue(Paged(gaps, query), partial(_gap, now=now), "/desk/gaps")
+    return View("Gaps", (heading("Gaps", lede), listed or parts.empty("No open gaps", advice)))
 
 
 def calls_view(calls: Sequence[WaitingCall], query: ListQuery, *, now: float) -> View:
     lede = "People who asked for a person and still wait, the longest first."
-    paged = Paged(calls, query)
-    listed: Content = (
-        parts.rows(_call(call, now) for call in paged.items),
-        parts.pager(paged, "/desk/calls"),
-        _cut_short(len(calls), "oldest"),
+    advice = (
+        "“Ask a person” is offered in each channel that has ",
+        [tag("code", "staff"), " in ", tag("code", "redraft.toml")],
+        ". A call stays here until it is answered, or marked as handled.",
     )
-    if not calls:
-        advice = (
-            "“Ask a person” is offered in each channel that has ",
-            [tag("code", "staff"), " in ", tag("code", "redraft.toml")],
-            ". A call stays here until it is answered, or marked as handled.",
-        )
-        listed = parts.empty("Nobody is waiting", advice)
-    return View("Calls", (heading("Calls", lede), listed))
+    listed = _queue(Paged(calls, query), partial(_call, now=now), "/desk/calls")
+    return View(
+        "Calls", (heading("Calls", lede), listed or parts.empty("Nobody is waiting", advice))
+    )
 
 
 def wordings(gap: Gap) -> Html:
@@ -78,7 +70,12 @@ def _call(call: WaitingCall, now: float) -> Html:
     )
 
 
-def _cut_short(count: int, which: str) -> Html | None:
-    if count < QUEUE_LIMIT:
+def _queue(paged: Paged[_Item], row: Callable[[_Item], Html], path: str) -> Content:
+    if not paged.total:
         return None
-    return tag("p", f"Only the {QUEUE_LIMIT} {which} are listed.", class_="meta")
+    cut_short = tag("p", f"Only the first {QUEUE_LIMIT} are listed.", class_="meta")
+    return (
+        parts.rows(map(row, paged.items)),
+        parts.pager(paged, path),
+        cut_short if paged.total == QUEUE_LIMIT else None,
+    )
