@@ -116,7 +116,7 @@ async def main() -> None:
     parser.add_argument("parts", nargs="*", help=", ".join(_PARTS))
     parser.add_argument("--database")
     parser.add_argument("--keywords", action="store_true")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     options.work.mkdir(parents=True, exist_ok=True)
     url = options.database or f"sqlite:///{options.work / 'search.db'}"
     model = None if options.keywords else OnnxEmbedder()

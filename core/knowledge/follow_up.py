@@ -13,7 +13,7 @@ _MAX_TERMS = 96
 _MAX_TURNS = 3
 _SMALL_TALK_WEIGHT = 0.2
 _PREFIX_WEIGHT = 0.3
-_CONTEXT_WEIGHT, _NEEDED_CONTEXT_WEIGHT = 0.3, 0.7
+_CONTEXT_WEIGHT, _NEEDED_CONTEXT_WEIGHT = 0.3, 0.45
 _SHORT = 4
 _POINTS_BACK = re.compile(
     r"^\W*(?:(?:and|but|also|or|so|then|(?:what|how) about|what if|und|aber|et|y)\b|那|还有)"
