@@ -40,7 +40,7 @@ class DurableAssistant(SupportActions):
         self, services: Services, workflow: Workflow, *, workers: Callable[[], int] = lambda: 1
     ) -> None:
         self.grouper = GapGrouper(services)
-        self.desk = OperatorDesk(services, self.grouper)
+        self.desk = OperatorDesk(services, self.grouper, self._start_errand)
         super().__init__(services, self.grouper, self._start_errand)
         self._workflow = workflow
         self._workers = workers

@@ -10,10 +10,11 @@ import sqlalchemy as sa
 
 from adapters.storage.database import insert_if_new
 from adapters.storage.meanings import Meaning
-from adapters.storage.run_tables import gaps, summaries
+from adapters.storage.run_tables import gaps, runs, summaries
 from core.desk.likeness import wording_key
 from core.desk.overview import Gap
 from core.desk.record import Record
+from core.run import Run
 
 _MOST_LEADERS = 2_000
 _MEMBERS_READ = 50
@@ -103,7 +104,7 @@ def ranked(
             found.append(
                 Gap(
                     id=gap,
-                    question=wordings[0],
+                    question=_whole(connection, asked[gap][0]),
                     count=total,
                     last_asked_at=at,
                     wordings=tuple(wordings[1 : 1 + _MOST_WORDINGS]),
@@ -113,13 +114,23 @@ def ranked(
     return found
 
 
+def _whole(connection: sa.Connection, row: sa.Row[*tuple[Any, ...]]) -> str:
+    """A summary holds only the start of a long question."""
+    if not row.question.endswith("…"):
+        return str(row.question)
+    snapshot = connection.scalar(sa.select(runs.c.snapshot).where(runs.c.id == row.run_id))
+    return Run.model_validate_json(snapshot).topic if snapshot else str(row.question)
+
+
 def _first_asked(
     connection: sa.Connection, wanted: sa.ColumnElement[bool]
 ) -> defaultdict[str, list[sa.Row[*tuple[Any, ...]]]]:
     """The oldest few of each gap, in one query for all of them."""
     turn = sa.func.row_number().over(partition_by=gaps.c.gap, order_by=gaps.c.asked_at)
     first = sa.select(gaps.c.gap, gaps.c.run_id, turn.label("turn")).where(wanted).subquery()
-    query = sa.select(first.c.gap, summaries.c.question, summaries.c.platform, summaries.c.channel)
+    query = sa.select(
+        first.c.gap, first.c.run_id, summaries.c.question, summaries.c.platform, summaries.c.channel
+    )
     query = query.where(summaries.c.run_id == first.c.run_id, first.c.turn <= _MEMBERS_READ)
     asked = defaultdict(list)
     for row in connection.execute(query.order_by(first.c.turn)).all():

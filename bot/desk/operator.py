@@ -1,7 +1,7 @@
 """The desk in the web page."""
 
 import hashlib
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PureWindowsPath
@@ -9,6 +9,7 @@ from pathlib import PureWindowsPath
 import sqlalchemy as sa
 
 from adapters.storage import approved, feedback, gaps, summaries
+from adapters.storage.errands import Errand
 from adapters.storage.runs import records_by_id
 from bot.desk.approving import Draft, approve
 from bot.desk.gaps import GapGrouper
@@ -28,7 +29,10 @@ _MOST_EXAMPLES = 1_000
 
 
 class OperatorDesk:
-    def __init__(self, services: Services, grouper: GapGrouper) -> None:
+    def __init__(
+        self, services: Services, grouper: GapGrouper, send: Callable[[Errand, str], None]
+    ) -> None:
+        self._send = send
         self._services = services
         self._grouper = grouper
         self._read, self._write = services.database.read, services.database.write
@@ -97,21 +101,30 @@ class OperatorDesk:
         author: str = "",
         replaces: str | None = None,
         gap_id: str | None = None,
+        run_id: str | None = None,
     ) -> Approved | Refused:
         channel = channel_of(collection)
         if problem := refuse_collection_name(
             channel.replace(":", "-", 1) if channel else collection
         ):
             return Refused(kind="invalid", message=problem)
+        author = " ".join(author.split())[:80] or "the support desk"
+        is_shown = run_id and await self.trace(run_id)
+        record = await self._services.runs.get(run_id) if run_id and is_shown else None
         draft = Draft(
             question=question,
             answer=answer,
             collection=collection,
-            author=" ".join(author.split())[:80] or "the support desk",
+            author=author,
+            record=record,
+            amended_by=author,
             replaces=replaces,
             gap_id=gap_id,
         )
-        return await approve(draft, self._services, self._grouper)
+        saved = await approve(draft, self._services, self._grouper)
+        if record and isinstance(saved, Approved):
+            self._send("amend", record.run.id)
+        return saved
 
     async def retire(self, approved_id: str) -> None:
         await self._write(lambda connection: approved.set_state(connection, approved_id, "retired"))

@@ -5,9 +5,10 @@ from collections.abc import Set
 
 from core.knowledge.terms import terms
 
-_SAME_MEANING = 0.72
-_NEAR_MEANING = 0.5
-_SAME_WORDS = 0.65
+_SAME_MEANING = 0.68
+_NEAR_MEANING = 0.55
+_SAME_TOPIC = 0.35
+_SAME_WORDS = 0.7
 _ENOUGH_WORDS = 0.5
 _LAST_LATIN_LETTER = "ɏ"
 
@@ -30,18 +31,17 @@ def can_embed(text: str) -> bool:
 
 def sameness(one: Set[str], other: Set[str], cosine: float | None) -> float:
     """Above zero for two wordings of one question: the higher, the more alike."""
+    if cosine is not None:
+        return cosine if cosine >= _SAME_MEANING else 0
     shared = 2 * len(one & other) / max(len(one) + len(other), 1)
-    if cosine is not None and cosine >= _SAME_MEANING:
-        return cosine
-    return shared if shared >= _SAME_WORDS and (cosine is None or cosine >= _NEAR_MEANING) else 0
+    return shared if shared >= _SAME_WORDS else 0
 
 
 def relevance(asked: Set[str], question: Set[str], answer: Set[str], cosine: float | None) -> float:
     """Above zero if an approved answer should be shown to the writer, who may pass it by."""
     known = asked & (question | answer)
-    by_words = len(known) / max(len(asked), 1) if asked & question else 0
-    if same := sameness(asked, question, cosine):
-        return 1 + same
-    if cosine is not None and cosine >= _NEAR_MEANING and known:
-        return cosine
-    return by_words if by_words >= _ENOUGH_WORDS and len(known) > 1 else 0
+    share = len(known) / max(len(asked), 1)
+    if cosine is not None:
+        return cosine if cosine >= (_SAME_TOPIC if share >= _ENOUGH_WORDS else _NEAR_MEANING) else 0
+    is_enough = share == 1 or (share >= _ENOUGH_WORDS and len(known) > 1)
+    return share + sameness(asked, question, None) if is_enough and asked & question else 0

@@ -132,8 +132,12 @@ class Desk(Protocol):
         author: str = "",
         replaces: str | None = None,
         gap_id: str | None = None,
+        run_id: str | None = None,
     ) -> Approved | Refused:
-        """`replaces` edits that approved answer, and makes a suspended or retired one active."""
+        """`replaces` edits that approved answer, and makes a suspended or retired one active.
+
+        With `run_id`, it is that run's answer, as if staff had corrected it in chat.
+        """
         ...
 
     async def retire(self, approved_id: str) -> None: ...

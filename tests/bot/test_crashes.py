@@ -218,7 +218,7 @@ async def test_on_postgres_another_worker_takes_over_the_runs_and_the_gateway(
     await hold.reached.wait()
     async with workers(tmp_path, first.env):
         await asyncio.sleep(2)
-        assert len(world.discord.gateway.open_sessions) == 1
+        assert world.discord.gateway.open_sessions == 1
 
         await first.kill()
 

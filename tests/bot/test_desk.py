@@ -295,3 +295,15 @@ async def test_an_upload_is_searchable_and_replaces_its_namesake(chat):
     assert report.changed == 1
     assert [s.text for s in await sources(chat, "VAT number")] == ["The VAT number is DE2."]
     assert isinstance(await chat.desk.upload("vat.md", b"x", "no such, name"), Refused)
+
+
+async def test_an_answer_from_the_page_reaches_the_message_and_closes_the_call(chat):
+    run = await chat.ask(long := f"{INVOICE_QUESTION} {'Please! ' * 60}Thanks", asked := origin())
+    await chat.assistant.call_person(run.id, by=asked)
+    assert (await chat.desk.gaps(limit=9))[0].question == long
+
+    await chat.desk.approve(INVOICE_QUESTION, INVOICE_ANSWER, "default", run_id=run.id)
+    await chat.assistant.settled()
+
+    assert chat.shown[asked.message].answer == INVOICE_ANSWER
+    assert await chat.desk.calls(limit=9) == await chat.desk.gaps(limit=9) == []

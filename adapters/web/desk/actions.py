@@ -20,6 +20,7 @@ _WARNINGS_SHOWN = 3
 class _Answer(ApprovedBody):
     replaces: Name | None = None
     gap_id: Name | None = None
+    run_id: Name | None = None
 
 
 class _Upload(RequestBody):

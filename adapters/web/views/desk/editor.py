@@ -34,9 +34,11 @@ def run_view(run: Run, scopes: Sequence[Scope]) -> View:
     answer = "" if run.outcome == "declined" else without_citations(run.answer)
     about = (
         tag("h2", "From a run"),
-        tag("p", "This is for those who ask next. The message in chat stays as it is."),
+        tag("p", "If it was asked in chat, its message there is edited to this answer."),
     )
-    return _view(_WRITE, _form(run.topic, answer, scopes, back=f"/desk/runs/{run.id}"), about)
+    return _view(
+        _WRITE, _form(run.topic, answer, scopes, back=f"/desk/runs/{run.id}", run_id=run.id), about
+    )
 
 
 def edit_view(approved: Approved, scopes: Sequence[Scope]) -> View:
