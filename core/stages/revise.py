@@ -48,15 +48,26 @@ async def revise(case: Case, run: Run, steps: Steps) -> Run:
 
 
 def _distinct(draft: str, findings: Sequence[Finding]) -> list[Finding]:
-    """Where code knows the right words, the reviewer's objection to them says the same."""
-    fixed = [span_of(finding, draft) for finding in findings if finding.fix is not None]
+    """Where code knows the right words, the reviewer's objection to them says the same.
+
+    Passing it on would only give the reviser a chance to undo the fix.
+    """
+    fixable = [finding for finding in findings if finding.fix is not None]
+    spans = [span for finding in fixable if (span := span_of(finding, draft))]
+    changed = {number for f in fixable for number in _numbers(f.quote) ^ _numbers(f.fix or "")}
 
     def repeats(finding: Finding) -> bool:
-        is_mended_too = finding.check == REVIEWER and not _UNLIKE.search(finding.problem)
-        words = span_of(finding, draft) if is_mended_too else None
-        return bool(words and any(span and overlap(span, words) for span in fixed))
+        if finding.check != REVIEWER or _UNLIKE.search(finding.problem):
+            return False
+        if words := span_of(finding, draft):
+            return any(overlap(span, words) for span in spans)
+        return not changed.isdisjoint(_numbers(finding.problem))
 
     return [finding for finding in findings if not repeats(finding)]
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d+(?:[.,]\d+)*", text))
 
 
 async def _ask_reviser(

@@ -163,6 +163,15 @@ async def test_a_fix_by_code_answers_the_reviewer_only_about_the_figure(problem,
     assert (run.outcome, run.answer) == (outcome, "So 37 - 8 = 29.")
 
 
+async def test_feedback_on_a_figure_that_code_mends_causes_no_rewrite():
+    model = ScriptedModel(
+        writer=["So 12 × $15 = $170."], reviewer=[objection(problem="$170 is wrong."), PASS]
+    )
+
+    assert (await answer(model)).answer == "So 12 × $15 = $180."
+    assert model.prompts("reviser") == []
+
+
 async def test_an_unsupported_figure_that_cannot_be_mended_is_removed():
     model = ScriptedModel(
         writer=["You can attach files to a ticket [1]. The limit is 200 MB [1]."], reviser=["{}"]

@@ -89,21 +89,8 @@ CREATE TABLE joined_conversations (
 	by_staff BOOLEAN NOT NULL, 
 	PRIMARY KEY (platform, conversation)
 );
-PRAGMA writable_schema=ON;
-INSERT INTO sqlite_master(type,name,tbl_name,rootpage,sql)VALUES('table','keywords','keywords',0,'CREATE VIRTUAL TABLE keywords USING fts5(heading, body, tokenize="ascii tokenchars ''_''")');
-INSERT INTO "keywords" VALUES('bill refund','annual plan refund within 30 day purchas');
-CREATE TABLE 'keywords_config'(k PRIMARY KEY, v) WITHOUT ROWID;
-INSERT INTO "keywords_config" VALUES('version',4);
-CREATE TABLE 'keywords_content'(id INTEGER PRIMARY KEY, c0, c1);
-INSERT INTO "keywords_content" VALUES(16777216,'bill refund','annual plan refund within 30 day purchas');
-CREATE TABLE 'keywords_data'(id INTEGER PRIMARY KEY, block BLOB);
-INSERT INTO "keywords_data" VALUES(1,X'010207');
-INSERT INTO "keywords_data" VALUES(10,X'000000000101010001010101');
-INSERT INTO "keywords_data" VALUES(137438953473,X'000000780330333088808000060101060106616E6E75616C8880800006010102010462696C6C888080000202010364617988808000060101070104706C616E8880800006010103020675726368617388808000060101080106726566756E64888080000803010104010677697468696E8880800006010105040C100C0D0E1011');
-CREATE TABLE 'keywords_docsize'(id INTEGER PRIMARY KEY, sz BLOB);
-INSERT INTO "keywords_docsize" VALUES(16777216,X'0207');
-CREATE TABLE 'keywords_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
-INSERT INTO "keywords_idx" VALUES(1,X'',2);
+CREATE VIRTUAL TABLE keywords USING fts5(heading, body, tokenize="ascii tokenchars '_'");
+INSERT INTO "keywords"(rowid, heading, body) VALUES(16777216,'bill refund','annual plan refund within 30 day purchas');
 CREATE TABLE leases (
 	name TEXT NOT NULL, 
 	worker TEXT NOT NULL, 
@@ -220,7 +207,6 @@ CREATE INDEX summaries_by_day ON summaries (day, outcome, private, mode, tokens,
 CREATE INDEX gaps_by_gap ON gaps (gap, asked_at, private, run_id);
 CREATE INDEX gaps_by_state ON gaps (state, asked_at);
 CREATE INDEX approved_by_collection ON approved (collection, state);
-PRAGMA writable_schema=OFF;
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('documents',1);
 COMMIT;
