@@ -28,7 +28,9 @@ from core.run import Run
 
 log = logging.getLogger(__name__)
 
-STORE_SECONDS = 2.0
+_STORE_SECONDS = 2.0
+"""A chat platform waits three for its acknowledgement."""
+_STORE_SECONDS_OUTSIDE_CHAT = 10.0
 _COMMIT_SECONDS = 0.2
 _REMEMBERED_REPLIES = 2_000
 _UNAVAILABLE = Refused(kind="unavailable", message="I couldn't store that. Please ask again.")
@@ -140,12 +142,13 @@ class DurableAssistant(SupportActions):
         self._in_background(partial(self._workflow.start_errand, errand, run_id))
 
     async def _store(self, record: Record) -> Admission:
-        deadline = time.monotonic() + STORE_SECONDS - _COMMIT_SECONDS
+        seconds = _STORE_SECONDS if record.question.origin.in_chat else _STORE_SECONDS_OUTSIDE_CHAT
+        deadline = time.monotonic() + seconds - _COMMIT_SECONDS
         storing = self._services.runs.admit(
             record, self._services.limits, place=self._place, deadline=deadline
         )
         try:
-            stored = await asyncio.wait_for(storing, STORE_SECONDS)
+            stored = await asyncio.wait_for(storing, seconds)
         except (StorageError, TimeoutError) as error:
             log.error("A question was not stored. %s", str(error) or "The database is too slow.")
             return _UNAVAILABLE

@@ -96,7 +96,7 @@ class Assistant(Support, Protocol):
     def modes(self) -> Mapping[str, Mode]: ...
 
     async def ask(self, question: Question) -> Admission:
-        """Store the question and start its run. It returns within 2 s and never raises."""
+        """Store the question and start its run. It never raises, and in chat takes 2 s at most."""
         ...
 
     def overhears(self, origin: Origin) -> bool:

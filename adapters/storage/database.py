@@ -45,6 +45,8 @@ class Database:
                 connect_args=POSTGRES_TIMEOUTS,
             )
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
+        # SQLite has one writer, and any other would sleep and poll for its turn.
+        self._writer = ThreadPoolExecutor(1, thread_name_prefix="database-writer")
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sa.Connection]:
@@ -71,7 +73,8 @@ class Database:
             with self.transaction(write=write) as connection:
                 return work(connection)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, in_transaction)
+        threads = self._writer if write and self.is_sqlite else self._threads
+        return await asyncio.get_running_loop().run_in_executor(threads, in_transaction)
 
     @property
     def name(self) -> str:
@@ -81,7 +84,8 @@ class Database:
         return f"{self.url.database} on {self.url.host or 'this host'}"
 
     def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
+        for threads in (self._threads, self._writer):
+            threads.shutdown(cancel_futures=True)
         self.engine.dispose()
 
 

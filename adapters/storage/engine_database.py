@@ -34,7 +34,9 @@ class EngineDatabase:
             self.engine = sa.create_engine(
                 database.url.set(database=self._name),
                 hide_parameters=True,
-                pool_size=2 * _CONNECTIONS,
+                pool_size=1,  # threads queue for it; SQLite would have them sleep and poll
+                max_overflow=0,
+                pool_timeout=_DAY,
                 connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": "IMMEDIATE"},
             )
             sa.event.listen(self.engine, "connect", prepare_sqlite)

@@ -1,7 +1,7 @@
 """The scripted model, and the processes that are measured against it."""
 
 import asyncio
-import itertools
+import random
 import re
 import shutil
 import statistics
@@ -34,10 +34,13 @@ _WORDS = [
     "stones",
     "wind",
 ]
-_PLAIN = [
-    f"Then {a} meets {b} and slowly changes the quiet valley."
-    for a, b in itertools.permutations(_WORDS, 2)
-]
+
+
+def _plain(prompt):
+    """Other sentences for each question, so that no cache can carry over."""
+    draw = random.Random(prompt).sample
+    form = "Then {} meets {} and {} slowly changes the {}."
+    return [form.format(*draw(_WORDS, 4)) for _ in range(DRAFT_TOKENS // 10)]
 
 
 async def _draft(body):
@@ -50,7 +53,11 @@ async def _draft(body):
         for sentence in (text[start:end] for start, end in sentences(text))
         if re.fullmatch(r"[A-Z][\w ,()'-]{30,}\.", sentence)
     }
-    pool = [f"{sentence} [{number}]." for sentence, number in cited.items()] if found else _PLAIN
+    pool = (
+        [f"{sentence} [{number}]." for sentence, number in cited.items()]
+        if found
+        else _plain(prompt)
+    )
     draft = []
     for sentence in pool:
         if len(" ".join([*draft, sentence]).split()) <= DRAFT_TOKENS:

@@ -22,7 +22,10 @@ class _Watcher:
 class Snapshots:
     """A run on this worker is heard from at once. One on another is read from the database."""
 
-    def __init__(self, stored: Callable[[str], Awaitable[Run | None]]) -> None:
+    def __init__(
+        self, stored: Callable[[str], Awaitable[Run | None]], *, is_here: Callable[[str], bool]
+    ) -> None:
+        self._is_here = is_here
         self._stored = stored
         self._watchers: defaultdict[str, set[_Watcher]] = defaultdict(set)
 
@@ -56,7 +59,7 @@ class Snapshots:
             heard, watcher.newest = watcher.newest, None
             if heard and heard != shown and _progress(heard) >= _progress(shown):
                 return heard
-            if not heard:
+            if not heard and not self._is_here(shown.id):
                 with suppress(StorageError):
                     stored = await self._stored(shown.id)
                     if stored is None or _progress(stored) > _progress(shown):

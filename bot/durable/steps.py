@@ -17,7 +17,6 @@ from core.desk.record import Record
 from core.finding import Finding
 from core.knowledge.search import Found, Query
 from core.model import Failure, Reply, Request
-from core.run import Run
 
 T = TypeVar("T")
 
@@ -37,7 +36,7 @@ class DurableSteps:
         self._services = services
         self._engine = engine
         self._snapshots = snapshots
-        self._shown: Run | None = None
+        self._shown = record.run
         self.run = record.run
         """The loop's newest snapshot."""
         self.stopped = asyncio.Event()
@@ -82,8 +81,7 @@ class DurableSteps:
             self.stopped.set()
             return
         self._snapshots.publish(run)
-        is_news = run.stage != record.run.stage or record.retry_of
-        if record.posted and is_news:
+        if record.posted:
             surface = self._services.surfaces[record.question.origin.platform]
             surface.show(record.question, record.posted, run)
 

@@ -51,7 +51,7 @@ class Workflow:
         self._services = services
         self._runs = services.runs
         self._engine = engine
-        self.snapshots = Snapshots(self.stored)
+        self.snapshots = Snapshots(self.stored, is_here=lambda run_id: run_id in self.answering)
         self.answering: dict[str, DurableSteps] = {}
         self._untried: dict[tuple[Part, str], float] = {}
         """Parts that this process knew to have written nothing, and when."""
@@ -66,7 +66,7 @@ class Workflow:
             await self._engine.start("open", record.run.id)
             return
         surface = self._services.surfaces.get(record.question.origin.platform)
-        if surface and record.posted and record.run.stage == "queued":  # a retry
+        if surface and record.posted:  # a retry, whose message still shows the last outcome
             surface.show(record.question, record.posted, record.run)
         await self._engine.start("answer", record.run.id, priority=record.priority)
 
@@ -125,12 +125,9 @@ class Workflow:
             run = await self._loop(record, case, steps)
         finally:
             self.answering.pop(run_id, None)
-
-        async def conclude() -> None:
-            if await self._conclude(run):
-                self._note_untried("deliver", run_id)
-
-        await recorded(self._engine, "conclude", NOTHING, conclude)
+        # This is no step: it is safe to repeat, and no later step depends on its result.
+        if await self._conclude(run):
+            self._note_untried("deliver", run_id)
         if record.question.origin.in_chat:
             await self._engine.start("deliver", run_id)
 

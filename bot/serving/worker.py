@@ -1,6 +1,7 @@
 """One worker, from start to stop."""
 
 import asyncio
+import gc
 import logging
 import time
 from contextlib import AsyncExitStack
@@ -86,6 +87,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         )
         if services.database.is_sqlite and is_ephemeral(Path(services.database.name)):
             log.warning(EPHEMERAL_DISK)
+        gc.freeze()  # what is loaded by now stays, so no collection needs to walk it again
         is_up.set()
         log.info("Redraft is at %s", url, extra={"fields": {"worker": membership.id}})
         await stop.wait()

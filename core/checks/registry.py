@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from core.checks import citations, form, negation, rules
@@ -47,7 +48,7 @@ def run_checks(draft: Draft, names: Iterable[str]) -> tuple[Finding, ...]:
     """The findings of the named checks, the gravest first, and each fault once."""
     found = [
         finding
-        for check in _applying(draft, names)
+        for check in _applying(draft, tuple(names))
         for finding in islice(check.find(draft), _MAX_FROM_ONE_CHECK)
     ]
     kept: list[Finding] = []
@@ -59,7 +60,7 @@ def run_checks(draft: Draft, names: Iterable[str]) -> tuple[Finding, ...]:
 
 def checked(draft: Draft, names: Iterable[str]) -> tuple[str, ...]:
     """The labels of the named checks that had something to look at."""
-    return tuple(check.label for check in _applying(draft, names))
+    return tuple(check.label for check in _applying(draft, tuple(names)))
 
 
 def risk(findings: Iterable[Finding]) -> float:
@@ -93,5 +94,6 @@ def _covers(graver: Finding, other: Finding) -> bool:
     return not other.stands_alone or (graver.start <= other.start and ends[1] <= ends[0])
 
 
-def _applying(draft: Draft, names: Iterable[str]) -> list[Check]:
+@lru_cache(maxsize=256)  # a review asks twice, with other runs in between
+def _applying(draft: Draft, names: tuple[str, ...]) -> list[Check]:
     return [CHECKS[name] for name in dict.fromkeys(names) if CHECKS[name].applies(draft)]

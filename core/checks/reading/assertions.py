@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.citations import citations
@@ -56,7 +57,8 @@ class Sentence(NamedTuple):
         return finding.but(start=start, quote=quote, fix=fix, evidence=evidence)
 
 
-def prose(text: str) -> list[Sentence]:
+@lru_cache(maxsize=8)
+def prose(text: str) -> Sequence[Sentence]:
     """Every sentence outside code blocks. An endless one is read up to a bound."""
     letters = list(without_code(text))
     for code in _BACKTICKED.finditer(text):
@@ -74,7 +76,8 @@ def prose(text: str) -> list[Sentence]:
     ]
 
 
-def assertions(text: str) -> list[Sentence]:
+@lru_cache(maxsize=8)
+def assertions(text: str) -> Sequence[Sentence]:
     """The prose without questions, hypotheticals and mistakes that are named as such."""
     found = prose(text)
     return [
@@ -86,7 +89,8 @@ def assertions(text: str) -> list[Sentence]:
     ]
 
 
-def own_words(text: str) -> list[Sentence]:
+@lru_cache(maxsize=8)
+def own_words(text: str) -> Sequence[Sentence]:
     """The assertions with quotations hidden, since a slip in one is somebody else's."""
     return [
         Sentence(start, QUOTATION.sub(lambda quoted: HIDDEN * len(quoted[0]), words))

@@ -30,6 +30,8 @@ _ONLY_ENGLISH = re.compile(r"\b(?:the|and|you|your|with|this|that|what|how|yes)\
 
 def shares_language(draft: Draft) -> bool:
     """Whether the draft's words can be held against those of its sources."""
+    if not draft.sources:
+        return False
     ours = language_of(draft)
     theirs = {_language(source.text) for source in draft.sources} - {""}
     if ours and theirs:
