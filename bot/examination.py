@@ -2,11 +2,15 @@
 
 import os
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 from pathlib import Path
+
+from aiohttp.web import Application
 
 from adapters.models.diagnose import diagnose as diagnose_model
 from adapters.storage.database import Database
 from adapters.storage.health import faults
+from adapters.web.app import listening
 from adapters.web.config import WebConfig
 from bot import wiring
 from bot.config_file import ConfigFile
@@ -15,12 +19,12 @@ from bot.library import Library
 from bot.serving.freshness import sources
 from bot.settings import Settings, revealed
 from core.diagnosis import Diagnosis
-from core.errors import RedraftError
+from core.errors import RedraftError, SetupError
 from core.status import counted
 
 
 async def examine(settings: Settings, config: ConfigFile) -> AsyncIterator[list[Diagnosis]]:
-    yield [_web(settings), *_folders(settings, config)]
+    yield [await _web(settings), *_folders(settings, config)]
     try:
         with wiring.open_database(settings) as database:
             yield list(_database(database))
@@ -37,8 +41,17 @@ async def examine(settings: Settings, config: ConfigFile) -> AsyncIterator[list[
     yield await _platforms(settings, config)
 
 
-def _web(settings: Settings) -> Diagnosis:
+async def _web(settings: Settings) -> Diagnosis:
     web = WebConfig(settings.host, settings.port, revealed(settings.web_token))
+    for port in (0, web.port):
+        try:
+            async with listening(Application(), replace(web, port=port, token="any")):
+                pass
+        except SetupError as error:
+            # A port that is taken may be taken by `serve`.
+            return Diagnosis(
+                subject="Web page", state="warning" if port else "broken", detail=str(error)
+            )
     if web.closed:
         return Diagnosis(
             subject="Web page",

@@ -9,6 +9,7 @@ from core.knowledge.source import Source
 from core.model import Failure, ModelInfo, Usage
 from core.modes.mode import Mode, Rules
 from core.question import Question
+from core.replies import Review
 from core.stages.review import ask_reviewer, feedback, standing
 from core.stages.verify import verify
 from core.status import counted
@@ -55,6 +56,7 @@ async def check_text(
         findings=findings,
         feedback=feedback(verdict, findings) if verdict else "",
         sources=case.sources,
+        by_model=isinstance(verdict, Review),
         label=" · ".join(filter(None, label)),
     ), usage
 

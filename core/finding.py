@@ -43,3 +43,5 @@ class Verdict(Value):
     sources: tuple[Source, ...] = ()
     label: str = ""
     """What was really checked."""
+    by_model: bool = False
+    """False if the reviewer model wasn't asked, or failed. `feedback` then says why it failed."""

@@ -117,7 +117,12 @@ def rewrite(case: Case, draft: str, findings: Sequence[Finding]) -> Request:
     return _request("reviser", case, parts, case.draft_tokens)
 
 
-def replace(case: Case, draft: str, faulty: Sequence[tuple[str, Sequence[Finding]]]) -> Request:
+def replace(
+    case: Case,
+    draft: str,
+    faulty: Sequence[tuple[str, Sequence[Finding]]],
+    general: Sequence[Finding],
+) -> Request:
     """Ask for one replacement for each faulty sentence."""
     listed = "\n".join(
         f"Sentence {n}: {_quoted(sentence)}\n{_listed(findings)}"
@@ -128,7 +133,7 @@ def replace(case: Case, draft: str, faulty: Sequence[tuple[str, Sequence[Finding
         "Correct only the faulty sentences of the draft.",
         _question(case),
         _draft(draft),
-        listed,
+        listed + (f"\nFeedback on the whole:\n{_listed(general)}" if general else ""),
         ("Use only the sources, and keep the citations. " if case.sources else "")
         + f'Reply with JSON only: {{{shape}}}. Give "" for a sentence that should be removed.',
     ]

@@ -1,4 +1,4 @@
-"""Read what the models reply, with latitude."""
+"""Read what the reviewer replies, with latitude."""
 
 import json
 import re
@@ -20,9 +20,14 @@ _BARE_REVISE = re.compile(
     r"[\W_]*(?:(?:decision|verdict)[\W_]+)?(?:not[\W_]+approved|revise)\b[\s*_:.!—–-]*", re.I
 )
 _RESERVATION = re.compile(
-    r"\?|n['’]t\b|\b(?:but|however|no|not|never|false|once|after|if|unless|except|revise)\b", re.I
+    r"\?|n['’]t\b|\b(?:but|however|no|not|never|false|once|after|if|unless|except|revise"
+    r"|(?:al)?though|wrong|incorrect|errors?|missing|remains?)\b",
+    re.I,
 )
-_WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", re.DOTALL)
+_NO_FAULT = re.compile(
+    r"\bno (?:\w+ )?(?:issue|error|problem|change|revision|correction|mistake|concern|fault)s?\b",
+    re.I,
+)
 _MOST_OBJECTS = 50
 _MOST_TO_REPAIR = 8_000
 
@@ -65,33 +70,13 @@ def read_review(reply: Reply) -> Review | None:
     whole = list(_reviews(json_objects(reply.text)))
     if whole:
         return next((review for review in whole if review.decision == "revise"), whole[-1])
-    for review in _reviews(_repaired(reply.text)):
+    for review in _reviews(repaired(reply.text)):
         # Repair would close a reply that broke off, and so turn it into a valid pass.
         if review.decision == "revise" or (not reply.cut_off and _is_closed(reply.text)):
             return review
     if refusal := _BARE_REVISE.match(reply.text):
         return Review(decision="revise", feedback=reply.text[refusal.end() :])
     return None if reply.cut_off else _bare_pass(reply.text.strip())
-
-
-def read_replacements(reply: Reply, count: int) -> dict[int, str] | None:
-    """The new sentences by their index. None if the reply is prose, which is a whole draft."""
-    numbers = {str(n): n - 1 for n in range(1, count + 1)}
-    text = reply.text.strip().removeprefix("```json").removeprefix("```").lstrip()
-    is_json = re.match(r"\{\s*[\"'}]", text) is not None
-    tables = list(json_objects(text)) or (_repaired(text) if is_json and not reply.cut_off else [])
-    for table in tables:
-        keyed = {key.removeprefix("sentence").strip(" _"): new for key, new in table.items()}
-        found = {numbers[k]: v.strip() for k, v in keyed.items() if k in numbers and type(v) is str}
-        if found:
-            return found
-    return {} if is_json else None
-
-
-def read_draft(reply: Reply) -> str:
-    """Without the tags of our prompts, which some models wrap their own words in."""
-    wrapped = _WRAPPED.fullmatch(text := reply.text.strip())
-    return wrapped["text"].strip() if wrapped else text
 
 
 def json_objects(text: str) -> Iterator[dict[str, Any]]:
@@ -109,7 +94,7 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
             yield _tidy(table)
 
 
-def _repaired(text: str) -> list[dict[str, Any]]:
+def repaired(text: str) -> list[dict[str, Any]]:
     if "{" not in text or len(text) > _MOST_TO_REPAIR:
         return []
     try:
@@ -146,6 +131,6 @@ def _bare_pass(text: str) -> Review | None:
         rest = before
     else:
         return None
-    if _RESERVATION.search(rest):
+    if _RESERVATION.search(_NO_FAULT.sub("", rest)):
         return None
     return Review(decision="pass", feedback=rest.strip(" \n*_`"))

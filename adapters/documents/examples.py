@@ -53,7 +53,7 @@ def _csv_rows(data: bytes) -> Iterator[tuple[str, object]]:
     if table.rows and not {_plain(name) for name in table.columns} & {*_COLUMNS["question"]}:
         found = ", ".join(table.columns) or "no names"
         raise UnreadableError(f'it needs a column named "question", and its first row has {found}')
-    for row in table.rows:
+    for row in (row for row in table.rows if not row.cells[0].startswith("```")):
         cells = (_KEPT_AS_TEXT.sub("", cell) for cell in row.cells)
         yield f"row {row.number}", dict(zip(table.columns, cells, strict=True))
 

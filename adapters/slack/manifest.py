@@ -1,6 +1,5 @@
 """What the code needs of the Slack app. A test holds slack-manifest.yaml to it."""
 
-COMMAND = "/ask"
 CHECK_SHORTCUT = "check_this"
 SAVE_SHORTCUT = "save_answer"
 
@@ -22,5 +21,3 @@ SCOPES = {
 """Each bot scope, and what can't be done without it."""
 
 ESSENTIAL_SCOPES = ("app_mentions:read", "chat:write")
-
-EVENTS = ("app_mention", "message.channels", "message.groups", "message.im", "message.mpim")

@@ -13,7 +13,7 @@ from bot.commands.start import read_bytes, read_text, start, within
 from bot.environment import read_config
 from bot.wiring import open_services
 from core.assistant import CheckRequest, Refused
-from core.errors import InputError
+from core.errors import InputError, SetupError
 from core.finding import Verdict
 from core.knowledge.document import Skipped
 
@@ -47,6 +47,8 @@ def run(
     show_verdict(verdict, as_json=as_json)
     if verdict.decision != "pass":
         raise typer.Exit(1)
+    if use_model and not verdict.by_model:
+        raise SetupError(f"Only code has checked it. {verdict.feedback}")
 
 
 def _text(file: Path) -> str:

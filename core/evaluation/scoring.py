@@ -9,8 +9,10 @@ from core.editing import without_citations
 from core.value import Value
 
 _ALTERNATIVES = re.compile(r"\s*\|\s*")
-_TOKEN = re.compile(r"\d+(?:\.\d+)*|[a-zß-ɏа-я]+|\w")
+_TOKEN = re.compile(r"\d+(?:\.\d+)*|[a-zß-ɏа-я]+|[\w$€£¥%]")
 _LITERAL = re.compile(r"`[^`\n]{1,80}`|https?://[^\s<>()]+|[\w.+-]{1,64}@[\w.-]{1,64}")
+_SIGNS = {r"per ?cent\b": "%", r"(?:us )?dollars?\b|usd\b": "$", r"euros?\b|eur\b|€": "€"}
+_PLURAL_UNIT = re.compile(r"\b(second|minute|hour|day|week|month|year)s\b")
 _MOST_FACTS = 5
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DAY_FIRST = re.compile(rf"\b(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH})\b")
@@ -68,4 +70,9 @@ def _normal(text: str) -> str:
         written = figure.text.replace(figure.digits, number, 1)
         text = text[: figure.start] + written + text[figure.end :]
     text = _MONTH_FIRST.sub(r"\1 \2", _DAY_FIRST.sub(r"\2 \1", text.casefold()))
-    return f" {' '.join(_TOKEN.findall(text)) or text.strip()} "
+    for written_out, sign in _SIGNS.items():
+        text = re.sub(
+            rf"(\d[\d.]*) ?(?:{written_out})", rf"\1{sign}" if sign == "%" else rf"{sign}\1", text
+        )
+    tokens = _TOKEN.findall(_PLURAL_UNIT.sub(r"\1", text))
+    return f" {' '.join(tokens) or text.strip()} "

@@ -8,12 +8,14 @@ from core.question import Question
 _POLITE = r"(?:(?:hi|hey|please|bitte|(?:can|could|would|will) you|kindly)[\s,]+)*"
 _VERB = (
     r"(?:summari[sz]e|sum up|recap|tl;?dr|translate|rewrite|reword|rephrase|shorten|proofread"
-    r"|(?:give me|write) a summary of|fasse|übersetze|résume[z]?|tradui(?:s|sez)|traduce|traduz"
+    r"|(?:give me|write) a summary of|what(?:['’]s| is) the (?:tl;?dr|gist) of|how do (?:you|i) say"
+    r"|fasse|übersetze|résume[z]?|tradui(?:s|sez)|traduce|traduz"
     r"|总结|翻译|改写)"
 )
 _TASK = re.compile(rf"\s*{_POLITE}{_VERB}(?![a-z])(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
 _POINTS_AT_TEXT = re.compile(
-    r"\W*(?:$|please\b|(?:in)?to\b|in\b|(?:this|that|it|these|everything|above|below)\b"
+    r"\W*(?:$|please\b|(?:in)?to\b|in\b(?!.*\b(?:our|the|my)\b(?! (?:thread|following|above)))"
+    r"|(?:this|that|it|these|everything|above|below)\b(?! \w+['’]s)"
     r"|(?:the|our|my|your) (?:\w+ )?(?:thread|conversation|discussion|chat|above|following|text"
     r"|messages?|answer|reply|file|attachment|attached)\b"
     r"|(?:das|dies\w*|ce|cet|cette|ceci|est[eoa]|isto)\b|一下|这|此|以下)",
@@ -21,6 +23,16 @@ _POINTS_AT_TEXT = re.compile(
 )
 _PASTED = re.compile(r"""(?::(?!//)|：|\n|\s(?=["“„«`]))\s*(?P<text>\S.*)""", re.DOTALL)
 _NAMES_THREAD = re.compile(r"\b(?:thread|conversation|discussion|chat)\b", re.IGNORECASE)
+
+_HAS_A_SUBJECT = re.compile(r"\W*(?:in|into|to)(?:\s+\S+){3}", re.IGNORECASE)
+"""As in "summarise in simple terms how photosynthesis works"."""
+_NAMES_FILE = re.compile(r"\b(?:file|attachment|attached|document|pdf)\b", re.IGNORECASE)
+_IS_A_WISH = re.compile(
+    r"(?:(?:please )?(?:keep|make) it\b|thanks?\b"
+    r"|[^\n]{0,30}\b(?:bullets?|sentences|words|formal)\b)[^\n]{0,40}",
+    re.IGNORECASE,
+)
+"""A short line on how to do it, which is not the text to do it to."""
 
 _VAGUE_WORDS = re.compile(
     r"a|about|an|and|any|anyone|anything|are|broke|broken|can|can't|cannot|could|do|does|doesn't"
@@ -44,10 +56,17 @@ def text_to_transform(question: Question) -> tuple[Source, ...] | None:
     if not _POINTS_AT_TEXT.match(instruction):
         return None
     names_thread = _NAMES_THREAD.search(instruction)
-    if pasted and not (names_thread and question.history):
+    names_other_text = (names_thread and question.history) or (
+        question.attachments and _NAMES_FILE.search(instruction)
+    )
+    has_other_text = question.history or question.attachments
+    is_a_wish = pasted and has_other_text and _IS_A_WISH.fullmatch(pasted["text"])
+    if pasted and not names_other_text and not is_a_wish:
         return (Source(kind="pasted", title="Your text", text=pasted["text"]),)
     if question.attachments and not names_thread:
-        return tuple(source.but(kind="attachment") for source in question.attachments)
+        return question.attachments
+    if not question.history and _HAS_A_SUBJECT.match(instruction):
+        return None
     return tuple(
         Source(kind="thread", title=turn.name or turn.speaker, text=turn.text)
         for turn in question.history

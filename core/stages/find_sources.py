@@ -8,6 +8,7 @@ from core.knowledge.intent import is_vague, text_to_transform
 from core.knowledge.search import Query
 from core.knowledge.source import Source
 from core.knowledge.terms import terms
+from core.question import Question
 from core.run import Run
 from core.steps import Steps
 
@@ -18,6 +19,9 @@ _WHAT_ABOUT = "Which product, feature or error message do you mean?"
 
 async def find_sources(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
     question = case.question
+    if case.mode.for_customer and question.attachments:
+        question = _with_the_customers_files(question)
+        case = case.but(question=question)
     attached = _nearest_passages(question.attachments, question.text)
     if not case.mode.searches:
         return case.but(sources=attached), run
@@ -44,6 +48,14 @@ def decline(case: Case, run: Run) -> Run:
     else:
         reason = "I don't know: I answer only from documents here, and there are none I may read."
     return run.but(answer="").ended("declined", reason)
+
+
+def _with_the_customers_files(question: Question) -> Question:
+    """What a customer sends is part of their message, and no evidence of policy."""
+    passages = _nearest_passages(question.attachments, question.text)
+    return question.but(
+        text="\n\n".join([question.text, *(p.text for p in passages)]), attachments=()
+    )
 
 
 def _ask_back(run: Run, question: str) -> Run:

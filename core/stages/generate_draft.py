@@ -1,11 +1,9 @@
 """The writer's first draft."""
 
-import re
-
 from core import prompts
 from core.case import Case
-from core.model import Failure, Reply
-from core.replies import read_draft
+from core.drafts import gives_no_answer, read_draft
+from core.model import Failure
 from core.run import Event, Run
 from core.stages.find_sources import decline
 from core.status import counted
@@ -13,11 +11,6 @@ from core.steps import Steps
 from core.window import fit, room
 
 _SMALLEST_WINDOW = 2048
-_NOT_IN_SOURCES = re.compile(
-    r"\W*(?:the (?:\w+ )?(?:sources?|documents?) do(?:es)?(?:n['’]t| not) "
-    r"(?:say|mention|cover|contain|specify)|I do(?:n['’]t| not) know)[^.,;\[\n]*\W*",
-    re.IGNORECASE,
-)
 
 
 async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
@@ -27,7 +20,7 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
     reply = await steps.complete(prompts.write(fitted))
     if isinstance(reply, Failure):
         return await _recover(case, run, steps, reply)
-    if fitted.sources and not case.transforms and _says_not_in_sources(reply):
+    if fitted.sources and not case.transforms and gives_no_answer(read_draft(reply)):
         run = run.but(usage=run.usage + reply.usage)
         if case.needs_sources:
             return case, decline(case, run)
@@ -56,13 +49,12 @@ async def _recover(case: Case, run: Run, steps: Steps, failure: Failure) -> tupl
     return case, run.ended("cancelled" if failure.kind == "cancelled" else "failed", failure.reason)
 
 
-def _says_not_in_sources(reply: Reply) -> bool:
-    return _NOT_IN_SOURCES.fullmatch(reply.text) is not None
-
-
 def _notes(case: Case, fitted: Case) -> list[str]:
     if case.searched and not fitted.sources:
         return ["The documents don't cover this, so the answer is from general knowledge."]
+    is_chosen = case.question.collections and not case.question.origin.in_chat
+    if is_chosen and case.mode.searches and not fitted.sources:
+        return ["That collection holds no documents, so the answer is from general knowledge."]
     whole_text = case.sources == case.question.attachments or case.transforms
     if whole_text and len(fitted.sources) < len(case.sources):
         unit = "message" if case.transforms else "passage"

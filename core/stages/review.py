@@ -55,7 +55,7 @@ async def review(case: Case, run: Run, steps: Steps) -> Run:
 async def ask_reviewer(
     case: Case, draft: str, raised: Sequence[Finding], steps: Steps
 ) -> tuple[Review | Failure, list[Reply]]:
-    """A review is asked for once more if it is unreadable, or only repeats the draft."""
+    """A review is asked for once more if it is unreadable, or if none of its reasons is of use."""
     worth_weighing = [finding for finding in raised if finding.strength >= _FAINTEST_DOUBT]
     doubts = sorted(worth_weighing, key=lambda finding: -finding.strength)[:_MOST_DOUBTS]
     replies: list[Reply] = []
@@ -67,7 +67,8 @@ async def ask_reviewer(
         if not (read := read_review(reply)):
             continue
         verdict = _without_echoes(read, draft)
-        has_reason = verdict == read or verdict.feedback or verdict.findings
+        quotes_the_draft = any(_locate(objection, draft, ()) for objection in verdict.findings)
+        has_reason = verdict.feedback or quotes_the_draft or not (read.feedback or read.findings)
         if verdict.decision == "pass" or has_reason or any(f.stands_alone for f in raised):
             return verdict, replies
         doubts = []  # a small model that is shown doubts says "revise" whatever they are
@@ -75,14 +76,14 @@ async def ask_reviewer(
 
 
 def _without_echoes(verdict: Review, draft: str) -> Review:
-    """Small models copy the draft where their reasons should be."""
+    """Small models copy the draft where their reasons should be. A correction adds a word."""
     known = _words(draft)
 
     def echoes(text: str) -> bool:
         words = _words(text)
         runs = SequenceMatcher(a=words, b=known, autojunk=False).get_matching_blocks()
         copied = sum(run.size for run in runs if run.size >= _SHORTEST_ECHO)
-        return bool(words) and copied >= _ECHO_SHARE * len(words)
+        return bool(words) and set(words) <= set(known) and copied >= _ECHO_SHARE * len(words)
 
     return verdict.but(
         feedback="" if echoes(verdict.feedback) else verdict.feedback,

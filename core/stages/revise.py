@@ -5,22 +5,25 @@ from collections.abc import Sequence
 
 from core import prompts
 from core.case import Case
+from core.drafts import read_replacements, read_rewrite
 from core.editing import apply_fixes, changes, faulty_sentences, overlap, replace_sentences, span_of
 from core.finding import REVIEWER, STRONG_DOUBT, Finding
 from core.model import Failure, Reply, Usage
-from core.replies import read_draft, read_replacements
 from core.run import Event, Run
 from core.stages.find_sources import decline
 from core.steps import Steps
 
 _UNSUPPORTED = {"facts": STRONG_DOUBT, "support": 0.7}
 """From what strength a claim is removed. A paraphrase can raise a doubt of support that stands."""
+_MORE = re.compile(r"\b(?:also|add|mention|missing|incomplete|omits?|as well)\b", re.I)
 _UNLIKE = re.compile(r"compar|unlike|like.(?:with|for).like|scope|metro|city limits|apples", re.I)
 
 
 async def revise(case: Case, run: Run, steps: Steps) -> Run:
-    mended, left = apply_fixes(run.answer, _distinct(run.answer, run.events[-1].findings))
-    draft, reply = await _ask_reviser(case, mended, left, steps) if left else (mended, None)
+    review = run.events[-1]
+    mended, left = apply_fixes(run.answer, _distinct(run.answer, review.findings))
+    asked = [*left, *_feedback_beside(left, review)]
+    draft, reply = await _ask_reviser(case, mended, asked, steps) if left else (mended, None)
     if isinstance(reply, Failure) and reply.kind == "cancelled":
         return run.ended("cancelled", reply.reason)
     written = reply if isinstance(reply, Reply) and draft != mended else None
@@ -61,9 +64,16 @@ def _distinct(draft: str, findings: Sequence[Finding]) -> list[Finding]:
             return False
         if words := span_of(finding, draft):
             return any(overlap(span, words) for span in spans)
-        return not changed.isdisjoint(_numbers(finding.problem))
+        return bool(changed & _numbers(finding.problem)) and not _MORE.search(finding.problem)
 
     return [finding for finding in findings if not repeats(finding)]
+
+
+def _feedback_beside(findings: Sequence[Finding], review: Event) -> list[Finding]:
+    """The reviewer's summary may say what its findings don't."""
+    problems = [finding.problem for finding in findings if finding.check == REVIEWER]
+    is_new = problems and review.feedback and review.feedback not in problems
+    return [Finding(check=REVIEWER, quote="", problem=review.feedback or "")] if is_new else []
 
 
 def _numbers(text: str) -> set[str]:
@@ -74,18 +84,20 @@ async def _ask_reviser(
     case: Case, draft: str, findings: Sequence[Finding], steps: Steps
 ) -> tuple[str, Reply | Failure]:
     """The new draft, which is the old one if the reply is of no use."""
-    if any(span_of(finding, draft) is None for finding in findings):
-        reply = await steps.complete(prompts.rewrite(case, draft, findings))
-        return (read_draft(reply) or draft) if isinstance(reply, Reply) else draft, reply
-
     faulty = faulty_sentences(draft, findings)
+    general = [finding for finding in findings if span_of(finding, draft) is None]
+    # Beside findings that quote the draft, the reviewer's loose feedback is mostly about those.
+    if not faulty or any(finding.check != REVIEWER for finding in general):
+        reply = await steps.complete(prompts.rewrite(case, draft, findings))
+        return read_rewrite(reply, draft) if isinstance(reply, Reply) else draft, reply
+
     listed = [(draft[start:end], found) for (start, end), found in faulty.items()]
-    reply = await steps.complete(prompts.replace(case, draft, listed))
+    reply = await steps.complete(prompts.replace(case, draft, listed, general))
     if isinstance(reply, Failure):
         return draft, reply
     replacements = read_replacements(reply, len(faulty))
     if replacements is None:
-        return read_draft(reply) or draft, reply
+        return read_rewrite(reply, draft), reply
     spans = list(faulty)
     revised = replace_sentences(draft, {spans[i]: text for i, text in replacements.items()})
     return revised or draft, reply

@@ -30,7 +30,7 @@ def redraft(model, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", {k: v for k, v in os.environ.items() if k not in NAMES})
     monkeypatch.setattr(logging.root, "handlers", [])
-    settings = f"DATA_DIR=data\nSEMANTIC_MODELS=false\nINFERENCE_BASE_URL={model.url}\n"
+    settings = f"DATA_DIR=data\nPORT=0\nSEMANTIC_MODELS=false\nINFERENCE_BASE_URL={model.url}\n"
     (tmp_path / ".env").write_text(settings)
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs/billing.md").write_text(REFUNDS)
@@ -118,6 +118,16 @@ async def test_check_exits_1_for_a_text_that_needs_revising(redraft, model, tmp_
 
     assert (checked.status, model.requests) == (1, [])
     assert "30 days" in checked.out
+
+
+async def test_check_does_not_pass_a_text_when_its_reviewer_failed(redraft, model, tmp_path):
+    (tmp_path / "reply.txt").write_text("The capital of Australia is Sydney.")
+    model.reviewer = [Error(401, "Incorrect API key", code="invalid_api_key")]
+
+    checked = await redraft("check", "reply.txt")
+
+    assert checked.status == 2
+    assert "Only code has checked it" in checked.err
 
 
 async def test_eval_counts_what_was_fixed_resumes_and_can_fail_a_job(redraft, model, tmp_path):

@@ -50,7 +50,11 @@ def test_whatever_is_admitted_can_be_stored(text):
     [
         ("Please summarise this thread", ["thread"]),
         ("translate this to German: Good morning", ["pasted"]),
+        ("Translate this to German\nKeep it formal", ["thread"]),
+        ("How do you say this in German: Good morning", ["pasted"]),
         ("summarise our refund policy", None),
+        ("Summarise in two lines our refund policy", None),
+        ("Summarize this week's refund rules", None),
         ("How do I translate a page?", None),
     ],
 )
@@ -85,3 +89,11 @@ def test_a_refusal_says_when_to_come_back():
     assert daily.message.endswith("in 12 hours (00:00 UTC).")
     assert limits.refusal(Load(unfinished=5, unfinished_of_asker=5), noon)
     assert not limits.refusal(Load(unfinished=5), noon)
+
+
+@pytest.mark.parametrize(
+    ("text", "asks_back"),
+    [("Summarize in simple terms how photosynthesis works", False), ("Translate to French", True)],
+)
+def test_only_a_task_without_a_subject_asks_which_text_is_meant(text, asks_back):
+    assert (text_to_transform(Question(text=text)) == ()) == asks_back

@@ -18,6 +18,11 @@ from core.evaluation.scoring import is_among, key_facts, missing_facts
         ("28 June 1914", "On June 28th, 1914.", True),
         ("a month | 30 days", "In 30 days.", True),
         ("no", "Now.", False),
+        ("30 days", "A 30-day window.", True),
+        ("$40", "It is 40 euros.", False),
+        ("$40", "It is forty dollars.", True),
+        ("20%", "For 20 seats.", False),
+        ("20%", "It is 20 percent.", True),
         ("退款", "可以退款。", True),
     ],
 )

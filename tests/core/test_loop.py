@@ -94,6 +94,25 @@ async def test_a_reviewer_that_only_repeats_the_draft_causes_no_rewrite():
     assert (run.outcome, run.answer, model.prompts("reviser")) == ("unreviewed", draft, [])
 
 
+async def test_feedback_that_corrects_one_word_of_the_draft_is_no_echo():
+    draft = "The Eiffel Tower is in Rome and was built by Gustave Eiffel for the fair."
+    right = draft.replace("Rome", "Paris")
+    model = ScriptedModel(
+        writer=[draft], reviewer=[objection(problem=right), PASS], reviser=[right]
+    )
+
+    assert (await answer(model)).answer == right
+
+
+async def test_the_reviser_hears_the_feedback_beside_the_findings():
+    review = json.loads(objection("answer", "Vague.")) | {"feedback": "Name Canberra."}
+    model = ScriptedModel(reviewer=[json.dumps(review), PASS])
+
+    await answer(model)
+
+    assert "Name Canberra." in model.prompts("reviser")[0]
+
+
 async def test_only_the_faulty_sentence_is_replaced():
     draft = "First,  this.\n\n- Sydney is the capital.\n- Last."
     model = ScriptedModel(
@@ -301,6 +320,38 @@ async def test_an_attached_file_is_a_source():
     run = await answer(model, ABOUT_REFUNDS, attachments=(file,), documents_only=True)
 
     assert run.cited_sources[0].title == "terms.pdf"
+
+
+async def test_a_named_file_is_summarised_whatever_follows_the_colon():
+    model, file = ScriptedModel(), Source(kind="attachment", title="terms.pdf", text=REFUNDS)
+
+    await answer(model, "Summarise the attached file: for my boss", attachments=(file,))
+
+    assert REFUNDS in model.prompts("writer")[0]
+
+
+async def test_a_customers_attached_mail_is_no_source_for_the_reply():
+    model, mail = ScriptedModel(), Source(kind="attachment", text="You promised 90 days.")
+
+    run = await answer(
+        model, "Answer this", mode="reply", attachments=(mail,), found=documents(REFUNDS)
+    )
+
+    assert [source.text for source in run.sources] == [REFUNDS]
+    assert mail.text in model.prompts("writer")[0]
+
+
+async def test_loose_feedback_beside_a_finding_rewrites_no_more_than_its_sentence():
+    model = ScriptedModel(
+        writer=["You can attach files to a ticket [1]. The limit is 200 MB [1]."],
+        reviewer=[objection(problem="That is unsupported."), PASS],
+        reviser=['{"1": ""}'],
+    )
+
+    run = await answer(model, "Attachments?", found=documents("You can attach files to a ticket."))
+
+    assert run.answer == "You can attach files to a ticket [1]."
+    assert "That is unsupported." in model.prompts("reviser")[0]
 
 
 async def test_a_story_is_held_to_its_length_and_needs_no_source():

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.drafts import gives_no_answer, read_replacements, read_rewrite
 from core.model import Reply
-from core.replies import read_replacements, read_review
+from core.replies import read_review
 
 
 def decision(text, **fields):
@@ -23,6 +24,9 @@ def decision(text, **fields):
         ('{"decision": "pass"} or rather {"decision": "revise"}', "revise"),
         ("APPROVED", "pass"),
         ("**Approved.** Well paced.", "pass"),
+        ("APPROVED. No issues found.", "pass"),
+        ("Pass: 2 errors remain in the draft.", None),
+        ("Approved - wrong year though.", None),
         ("not APPROVED", "revise"),
         ("APPROVED, but the date is wrong", None),
         ("This would be approved if it were shorter.", None),
@@ -54,9 +58,42 @@ def test_feedback_survives_any_prose_around_it(prose, feedback):
     [
         ('{"1": "New.", "2": ""}', {0: "New.", 1: ""}),
         ('```json\n{"Sentence 2": "New.", "9": "x"}\n```', {1: "New."}),
-        ("{}", {}),
+        ('{"1": "corrected sentence 1", "2": "(removed)"}', {1: ""}),
+        ('["One.", "Two."]', {0: "One.", 1: "Two."}),
+        ('Sentence 1: ""', {0: ""}),
         ('A whole draft, with {"code": 1} in it.', None),
     ],
 )
 def test_a_revision_is_sentences_or_else_a_whole_draft(text, expected):
     assert read_replacements(Reply(text=text), 2) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "draft"),
+    [
+        ("```\nNew.\n```", "New."),
+        ('{"draft": "New."}', "New."),
+        ("[1] New.", "[1] New."),
+        ("I'm sorry, I can't help with that.", "Old."),
+        ('""', "Old."),
+        ("{}", "Old."),
+        ('["One.", "Two."]', "Old."),
+    ],
+)
+def test_a_rewrite_that_holds_no_draft_leaves_the_old_one(text, draft):
+    assert read_rewrite(Reply(text=text), "Old.") == draft
+
+
+@pytest.mark.parametrize(
+    ("text", "is_none"),
+    [
+        ("[1] The sources don't say.", True),
+        ("I'm sorry, but the sources don't say. Please contact support.", True),
+        ("There is no information about this in the sources.", True),
+        ("The sources don't say when, but refunds take five days.", False),
+        ("The sources don't say when. Refunds take five days.", False),
+        ("Please contact support.", False),
+    ],
+)
+def test_a_decline_is_known_in_other_words(text, is_none):
+    assert gives_no_answer(text) == is_none

@@ -22,8 +22,11 @@ def test_the_manifest_asks_for_what_the_code_needs_and_no_more():
     app = yaml.safe_load(MANIFEST.read_text())
     features, settings = app["features"], app["settings"]
     assert set(app["oauth_config"]["scopes"]["bot"]) == set(manifest.SCOPES)
-    assert set(settings["event_subscriptions"]["bot_events"]) == set(manifest.EVENTS)
-    assert [command["command"] for command in features["slash_commands"]] == [manifest.COMMAND]
+    assert set(settings["event_subscriptions"]["bot_events"]) == {
+        "app_mention",
+        *(f"message.{kind}" for kind in ("channels", "groups", "im", "mpim")),
+    }
+    assert [command["command"] for command in features["slash_commands"]] == ["/ask"]
     assert [item["callback_id"] for item in features["shortcuts"]] == [
         manifest.CHECK_SHORTCUT,
         manifest.SAVE_SHORTCUT,

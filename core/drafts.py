@@ -1,0 +1,90 @@
+"""Read what the writer and the reviser reply, with latitude."""
+
+import json
+import re
+from contextlib import suppress
+
+from core.editing import without_citations
+from core.model import Reply
+from core.replies import json_objects, repaired
+from core.sentences import sentences
+
+_WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", re.DOTALL)
+_FENCED = re.compile(r"```(?:json|markdown|md|text)?[ \t]*\n(?P<text>(?:(?!```).)*)```", re.DOTALL)
+_NUMBERED = re.compile(r"^Sentence (\d+):[ \t]*(.*)$", re.IGNORECASE | re.MULTILINE)
+_REMOVED = re.compile(r"[\W_]*(?:removed?|deleted?|omit(?:ted)?)?[\W_]*", re.IGNORECASE)
+_OUR_PLACEHOLDER = re.compile(r"\W*corrected sentence(?: \d+)?\W*", re.IGNORECASE)
+_KEYS_OF_A_DRAFT = ("draft", "answer", "text", "revised", "revision", "revised_draft")
+
+_EVIDENCE = r"(?:\w+ )?(?:sources?|documents?|documentation|passages|context)(?: provided| above)?"
+_NO_ANSWER = re.compile(
+    r"\W*(?:(?:i['’]m |i am )?sorry|unfortunately|i['’]m afraid)?[, ]*(?:but )?"
+    rf"(?:the {_EVIDENCE} do(?:es)?(?:n['’]t| not) "
+    r"(?:say|mention|cover|contain|specify|provide|hold|state|include|answer)"
+    rf"|(?:there is |i (?:have|found) )?no (?:information|mention)(?=.* the {_EVIDENCE})"
+    r"|i do(?:n['’]t| not) (?:know|have (?:that|any|enough) information)"
+    r"|i (?:can['’]?t|cannot|could(?:n['’]t| not)) (?:help|assist|answer|find))"
+    r"(?!.*(?:\b(?:but|however|although|only|though)\b|[;:]))",
+    re.IGNORECASE,
+)
+_COURTESY = re.compile(
+    r"\W*(?:(?:i['’]m |i am )?sorry\W*$|please (?:contact|ask|check|refer|reach)\b(?!.*[\d@/]))",
+    re.IGNORECASE,
+)
+
+
+def read_draft(reply: Reply) -> str:
+    """Without the tags of our prompts, which some models wrap their own words in."""
+    wrapped = _WRAPPED.fullmatch(text := reply.text.strip())
+    return wrapped["text"].strip() if wrapped else text
+
+
+def gives_no_answer(text: str) -> bool:
+    """It says that the sources are silent, or that the model won't help, and nothing else."""
+    text = without_citations(text)
+    said = [text[start:end] for start, end in sentences(text)]
+    left = [sentence for sentence in said if not _COURTESY.match(sentence)]
+    return bool(left) and all(map(_NO_ANSWER.match, left))
+
+
+def read_rewrite(reply: Reply, draft: str) -> str:
+    """The new draft, or the old one if the reply holds none."""
+    text = read_draft(reply)
+    if not draft.startswith(("```", "{")):
+        text = _unfenced(text)
+        if re.match(r'\[\s*["{\]]', text):
+            return draft
+        if text.startswith("{") and (table := next(json_objects(text), None)) is not None:
+            text = next((v for k in _KEYS_OF_A_DRAFT if isinstance(v := table.get(k), str)), "")
+    return draft if _REMOVED.fullmatch(text) or gives_no_answer(text) else text.strip()
+
+
+def read_replacements(reply: Reply, count: int) -> dict[int, str] | None:
+    """The new sentences by their index. None if the reply is a whole draft instead."""
+    numbers = {str(n): n - 1 for n in range(1, count + 1)}
+    text = _unfenced(reply.text.strip()).removeprefix("```json").lstrip()
+    is_json = re.match(r"\{\s*[\"'}]", text) is not None
+    tables = list(json_objects(text)) or (repaired(text) if is_json and not reply.cut_off else [])
+    for table in [*tables, *_other_shapes(text, count)]:
+        keyed = {key.removeprefix("sentence").strip(" _"): new for key, new in table.items()}
+        found = {numbers[k]: v.strip() for k, v in keyed.items() if k in numbers and type(v) is str}
+        if found:
+            return {
+                index: "" if _REMOVED.fullmatch(new) else new
+                for index, new in found.items()
+                if not _OUR_PLACEHOLDER.fullmatch(new)
+            }
+    return {} if is_json and not tables else None
+
+
+def _other_shapes(text: str, count: int) -> list[dict[str, object]]:
+    if _NUMBERED.match(text):
+        return [{number: new.strip('"') for number, new in _NUMBERED.findall(text)}]
+    with suppress(ValueError, RecursionError):
+        if isinstance(items := json.loads(text), list) and len(items) == count:
+            return list(json_objects(json.dumps(dict(enumerate(items, 1)))))
+    return []
+
+
+def _unfenced(text: str) -> str:
+    return fenced["text"].strip() if (fenced := _FENCED.fullmatch(text)) else text
