@@ -57,7 +57,7 @@ class Knowledge:
 
         def suspend(connection: sa.Connection) -> None:
             for approved_id, reason in reasons.items():
-                approved.set_state(connection, approved_id, "suspended", reason)
+                approved.suspend(connection, [approved_id], reason)
 
         if reasons:
             await self._database.write(suspend)

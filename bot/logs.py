@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import sys
 import traceback
 from collections.abc import Sequence
@@ -53,3 +54,8 @@ def _without_text(error: BaseException) -> str:
         return f"{type(error).__name__}: {error}"
     frames = reversed(traceback.extract_tb(error.__traceback__)[-6:])
     return f"{type(error).__name__} at " + " < ".join(f"{f.filename}:{f.lineno}" for f in frames)
+
+
+def without_quotation(reason: str) -> str:
+    """A failure gives the server's own words in brackets, and those may quote the prompt."""
+    return re.sub(r"\s*\(.*\)", "", reason, flags=re.DOTALL)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from core.checks.draft import Draft
 from core.checks.registry import run_checks
+from core.desk.admission import storable
 from core.finding import Finding
 from core.knowledge.search import Found, Query, Searcher
 from core.model import ChatModel, Failure, Reply, Request
@@ -29,7 +30,8 @@ class DirectSteps:
     async def complete(self, request: Request) -> Reply | Failure:
         async with self.calls:
             on_text = self.on_words if request.role == "writer" else None
-            return await self.model.complete(request, on_text)
+            reply = await self.model.complete(request, on_text)
+        return reply.but(text=storable(reply.text)) if isinstance(reply, Reply) else reply
 
     async def complete_each(self, requests: Sequence[Request]) -> Sequence[Reply | Failure]:
         return await asyncio.gather(*map(self.complete, requests))

@@ -11,7 +11,7 @@ from adapters.models.config import EmbeddedConfig, EndpointConfig, default_conte
 from adapters.models.embedded import EmbeddedModel
 from adapters.slack.config import SlackConfig
 from adapters.storage.database import Database
-from adapters.storage.schema import migrate
+from adapters.storage.schema import is_in_use, migrate
 from bot.config_file import ConfigFile
 from bot.knowledge import Knowledge
 from bot.library import Library
@@ -44,6 +44,17 @@ async def open_services(settings: Settings, config: ConfigFile) -> AsyncIterator
 def open_database(settings: Settings) -> Iterator[Database]:
     with closing(Database(database_url(settings))) as database:
         migrate(database)
+        yield database
+
+
+@contextmanager
+def existing_database(settings: Settings) -> Iterator[Database]:
+    """As it is, neither made nor migrated."""
+    with closing(Database(database_url(settings))) as database:
+        if not is_in_use(database):
+            raise SetupError(
+                f"Redraft has stored nothing in {database.name}. Check DATA_DIR and DATABASE_URL."
+            )
         yield database
 
 

@@ -71,6 +71,17 @@ def from_run(connection: sa.Connection, run_id: str) -> list[str]:
     return list(connection.scalars(sa.select(approved.c.id).where(approved.c.run_id == run_id)))
 
 
+def documents_behind(connection: sa.Connection, ids: Collection[str]) -> list[Place]:
+    query = sa.select(approved_documents).where(approved_documents.c.approved_id.in_(ids))
+    return [(row.collection, row.path) for row in connection.execute(query)]
+
+
+def suspend(connection: sa.Connection, ids: Collection[str], reason: str) -> int:
+    """Returns how many were active."""
+    change = approved.update().where(approved.c.id.in_(ids), approved.c.state == "active")
+    return connection.execute(change.values(state="suspended", reason=reason)).rowcount
+
+
 def outdated(connection: sa.Connection, ids: Collection[str] | None = None) -> dict[str, str]:
     """The active answers whose documents have changed or gone, each with that as a sentence."""
     query = sa.select(approved_documents).where(
@@ -85,9 +96,9 @@ def outdated(connection: sa.Connection, ids: Collection[str] | None = None) -> d
     }
 
 
-def set_state(connection: sa.Connection, approved_id: str, state: str, reason: str = "") -> None:
+def retire(connection: sa.Connection, approved_id: str) -> None:
     change = approved.update().where(approved.c.id == approved_id)
-    connection.execute(change.values(state=state, reason=reason))
+    connection.execute(change.values(state="retired", reason=""))
 
 
 def set_meaning(connection: sa.Connection, answer: Approved, meaning: Meaning) -> None:

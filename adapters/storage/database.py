@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from core.errors import StorageError
@@ -57,8 +57,8 @@ class Database:
                     # A reader that later writes fails at once instead of waiting for its turn.
                     connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield connection
-        except (IntegrityError, ProgrammingError):
-            raise
+        except (DataError, IntegrityError, ProgrammingError):
+            raise  # a fault of ours, which no waiting would mend
         except (DBAPIError, PoolTimeoutError) as error:
             raise unusable(self.name, error) from error
 

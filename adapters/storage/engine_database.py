@@ -58,10 +58,20 @@ class EngineDatabase:
 
     def open(self) -> None:
         """Raises `StorageError` for a damaged file, which the engine would only log."""
+        if not self._file or not self._file.exists():
+            return
         try:
-            self.exists()
+            with self.engine.connect() as connection:
+                is_whole = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() == "ok"
         except sa.exc.DBAPIError as error:
-            raise self.fault(error) from None
+            if isinstance(error, sa.exc.OperationalError):
+                raise self.fault(error) from None
+            is_whole = False
+        if not is_whole:
+            raise StorageError(
+                f"{self._file} is damaged. Move it and its -wal file away: "
+                "unfinished runs then begin again, and nothing else is in it."
+            )
 
     def exists(self) -> bool:
         if self._file and not self._file.exists():

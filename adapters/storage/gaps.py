@@ -46,9 +46,8 @@ def add(connection: sa.Connection, record: Record) -> None:
 
 
 def leave(connection: sa.Connection, run_id: str) -> None:
-    gap = gap_of(connection, run_id)
-    connection.execute(gaps.delete().where(gaps.c.run_id == run_id))
-    _find_a_leader(connection, gap)
+    if connection.execute(gaps.delete().where(gaps.c.run_id == run_id)).rowcount:
+        regroup_leaderless(connection)
 
 
 def gap_of(connection: sa.Connection, run_id: str) -> str | None:
@@ -65,8 +64,7 @@ def close(
         has_it = gaps.c.collections.contains(json.dumps(readers_of), autoescape=True)
         closing = closing.where(gaps.c.collections.is_(None) | has_it)
     connection.execute(closing)
-    for gap in ids:
-        _find_a_leader(connection, gap)
+    regroup_leaderless(connection)
 
 
 def members(connection: sa.Connection, state: str, limit: int = _MOST_LEADERS) -> list[Member]:
@@ -138,8 +136,8 @@ def _first_asked(
     return asked
 
 
-def _find_a_leader(connection: sa.Connection, gap: str | None) -> None:
-    """If its leader has left, what remains of a gap is placed again."""
-    leader = sa.select(gaps.c.run_id).where(gaps.c.gap == gap, gaps.c.state == "leads")
-    if gap and not connection.scalar(leader):
-        connection.execute(gaps.update().where(gaps.c.gap == gap).values(state="new"))
+def regroup_leaderless(connection: sa.Connection) -> None:
+    """Once its leader has gone, what remains of a gap is placed again."""
+    led = sa.select(gaps.c.gap).where(gaps.c.state == "leads")
+    orphans = gaps.update().where(gaps.c.state == "follows", gaps.c.gap.not_in(led))
+    connection.execute(orphans.values(state="new"))

@@ -1,13 +1,18 @@
 """Try the database for real, for `redraft doctor`."""
 
+from contextlib import closing
+
 import sqlalchemy as sa
 
 from adapters.storage.database import Database
+from adapters.storage.engine_database import EngineDatabase
 from core.diagnosis import Diagnosis
 
 
 def faults(database: Database) -> list[Diagnosis]:
-    """Blocking. Raises `StorageError` if it can't be written."""
+    """Blocking. Raises `StorageError` if it can't be written, or the engine's file is damaged."""
+    with closing(EngineDatabase(database)) as engines:
+        engines.open()
     with database.transaction(write=True) as connection:
         connection.execute(sa.text("DELETE FROM identifies WHERE at < 0"))
     with database.transaction() as connection:

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from adapters.storage import approved, feedback
+from adapters.storage import approved, feedback, gaps
 from adapters.storage.database import Database
 from adapters.storage.run_tables import joined_conversations, ledger, run_authors, runs, votes
 from core.desk.limits import DAY
@@ -21,6 +21,7 @@ async def expire(database: Database, *, before: float) -> int:
     def tidy(connection: sa.Connection) -> None:
         # The limits look back a day, however briefly runs are kept.
         connection.execute(ledger.delete().where(ledger.c.at < before - DAY))
+        gaps.regroup_leaderless(connection)
         has_runs = sa.exists().where(
             runs.c.platform == joined_conversations.c.platform,
             runs.c.conversation == joined_conversations.c.conversation,
@@ -49,6 +50,7 @@ def erase(database: Database, person: str) -> list[str]:
             # A run keeps a copy of each source that it was given.
             citing = runs.delete().where(runs.c.snapshot.contains(f"approved:{approved_id}"))
             erased += connection.scalars(citing.returning(runs.c.id))
+        gaps.regroup_leaderless(connection)
         connection.execute(ledger.update().where(ledger.c.asker == person).values(asker=""))
     if database.is_sqlite:
         with database.engine.connect() as connection:

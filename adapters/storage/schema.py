@@ -28,6 +28,14 @@ def migrate(database: Database) -> None:
         command.upgrade(config, "head")
 
 
+def is_in_use(database: Database) -> bool:
+    """Blocking. Whether any release has made its tables there."""
+    if database.is_sqlite and not Path(database.name).exists():
+        return False
+    with database.transaction() as connection:
+        return MigrationContext.configure(connection).get_current_revision() is not None
+
+
 def _revision(connection: sa.Connection, database: Database, known: list[str]) -> str | None:
     revision = MigrationContext.configure(connection).get_current_revision()
     if revision is not None and revision not in known:

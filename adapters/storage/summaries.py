@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from adapters.storage import gaps
 from adapters.storage.database import insert_if_new
-from adapters.storage.run_tables import ledger, summaries
+from adapters.storage.run_tables import ledger, runs, summaries
 from core.desk.limits import DAY
 from core.desk.overview import Day, RunFilter, RunLine
 from core.desk.record import Record
@@ -76,6 +76,12 @@ def line(connection: sa.Connection, run_id: str, *, private: bool) -> RunLine | 
     return line_of(row) if (row := connection.execute(query).first()) else None
 
 
+def askers_of(connection: sa.Connection, question: str) -> set[str]:
+    """Who has asked in these very words."""
+    theirs = sa.select(summaries.c.run_id).where(summaries.c.question == _short(question))
+    return set(connection.scalars(sa.select(runs.c.asker).where(runs.c.id.in_(theirs))))
+
+
 def liked(connection: sa.Connection, limit: int, *, private: bool) -> list[str]:
     """The newest answers that were voted up and never down."""
     c = summaries.c
@@ -94,17 +100,17 @@ def days(connection: sa.Connection, count: int) -> list[Day]:
         sa.func.count(),
         *map(total, (c.tokens, c.seconds, c.ups, c.downs)),
     ).where(c.day.between(first, first + count - 1), c.mode != CHECK_MODE)
-    for number, outcome, private, runs, tokens, seconds, ups, downs in connection.execute(
+    for number, outcome, private, many, tokens, seconds, ups, downs in connection.execute(
         groups.group_by(c.day, c.outcome, c.private)
     ):
         day, before = found[number], sum(found[number].outcomes.values())
         found[number] = day.but(
-            outcomes=day.outcomes | {outcome: day.outcomes.get(outcome, 0) + runs},
-            private=day.private + (runs if private else 0),
+            outcomes=day.outcomes | {outcome: day.outcomes.get(outcome, 0) + many},
+            private=day.private + (many if private else 0),
             ups=day.ups + ups,
             downs=day.downs + downs,
             tokens=day.tokens + tokens,
-            mean_seconds=(day.mean_seconds * before + seconds) / (before + runs),
+            mean_seconds=(day.mean_seconds * before + seconds) / (before + many),
         )
     checks = sa.select(ledger.c.at, ledger.c.tokens).where(ledger.c.kind == "check")
     for at, tokens in connection.execute(checks.where(ledger.c.at >= first * DAY)):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from adapters.storage import retention
 from adapters.storage.backup import back_up
+from adapters.storage.schema import migrate
 from bot.commands.start import start
-from bot.wiring import open_database
+from bot.wiring import existing_database
 from core.errors import InputError
 from core.status import counted
 
@@ -16,7 +17,8 @@ def erase(person: str) -> None:
 
     if not re.fullmatch(r"slack:[A-Z0-9]+|discord:\d+", person):
         raise InputError("Name the person by platform and id, such as slack:U0123 or discord:456.")
-    with open_database(start()) as database:
+    with existing_database(start()) as database:
+        migrate(database)
         # The engine's copies go first too: if that fails, the runs are still there to be found.
         erase_records(database, retention.runs_with_words_of(database, person))
         erased = retention.erase(database, person)
@@ -25,6 +27,6 @@ def erase(person: str) -> None:
 
 
 def backup(file: Path) -> None:
-    with open_database(start()) as database:
+    with existing_database(start()) as database:
         back_up(database, file)
     print(f"Wrote {file}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from adapters.storage import approved, feedback, gaps
+from adapters.storage import approved, feedback, gaps, summaries
 from adapters.storage.database import take_turn
 from bot.desk.gaps import GapGrouper
 from bot.services import Services
@@ -14,8 +14,7 @@ from core.assistant import Refused
 from core.desk.admission import storable
 from core.desk.approved import Approved, refuse_texts
 from core.desk.record import Record
-from core.desk.staff import amended, behind
-from core.editing import without_citations
+from core.desk.staff import amended, approved_behind, behind
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +42,7 @@ async def approve(draft: Draft, services: Services, grouper: GapGrouper) -> Appr
     answered_gaps = await grouper.asking(question, meaning)
     record = draft.record
     sources = behind(record.run) if record else ()
+    relied_on = approved_behind(record.run) if record else []
 
     def keep(connection: sa.Connection) -> Approved:
         take_turn(connection, "approval")
@@ -56,16 +56,18 @@ async def approve(draft: Draft, services: Services, grouper: GapGrouper) -> Appr
             approved_at=time.time(),
         )
         for other in earlier[1:]:
-            approved.set_state(connection, other, "retired")
-        asker = record.question.origin.person if record else ""
+            approved.retire(connection, other)
+        askers = summaries.askers_of(connection, question)
+        askers |= {record.question.origin.person} if record else set()
+        documents = [(s.collection, s.document) for s in sources if s.kind == "document"]
         approved.save(
             connection,
             answer,
             meaning,
             run_id=record.run.id if record else None,
-            behind=[(s.collection, s.document) for s in sources if s.kind == "document"],
+            behind=documents + approved.documents_behind(connection, relied_on),
             people=[(person, "answer") for person in draft.writers]
-            + [(asker, "question")] * bool(asker),
+            + [(person, "question") for person in askers if person],
         )
         own_gap = gaps.gap_of(connection, record.run.id) if record else None
         gaps.close(
@@ -76,6 +78,9 @@ async def approve(draft: Draft, services: Services, grouper: GapGrouper) -> Appr
         if record:
             run = amended(record.run, text, by=draft.amended_by)
             feedback.amend(connection, record.but(run=run), draft.writers)
+            if run.answer != record.run.answer:
+                others = {*relied_on} - {answer.id}
+                approved.suspend(connection, others, "Staff corrected an answer that rested on it.")
         return answer
 
     return await services.database.write(keep)
@@ -86,16 +91,6 @@ def _superseded(connection: sa.Connection, draft: Draft, question: str) -> list[
     ids = [draft.replaces] if draft.replaces else []
     if draft.record:
         ids += approved.from_run(connection, draft.record.run.id)
-        # Correcting an answer that rested on an approved one corrects that one.
-        relied_on = [s for s in behind(draft.record.run) if s.kind == "approved"]
-        is_changed = draft.answer.split() != without_citations(draft.record.run.answer).split()
-        if (
-            is_changed
-            and relied_on
-            and relied_on[0].collection == draft.collection
-            and draft.record.run.cited
-        ):
-            ids.append(relied_on[0].document.removeprefix("approved:"))
     ids += [
         other.id
         for other, _ in approved.active(connection, [draft.collection])

@@ -127,7 +127,7 @@ class OperatorDesk:
         return saved
 
     async def retire(self, approved_id: str) -> None:
-        await self._write(lambda connection: approved.set_state(connection, approved_id, "retired"))
+        await self._write(lambda connection: approved.retire(connection, approved_id))
 
     async def documents(self) -> list[Listing]:
         return await self._library.documents()

@@ -16,7 +16,7 @@ from core.assistant import Refused
 from core.desk.admission import SWITCHED_OFF, storable
 from core.desk.approved import Approval, Proposal, channel_of
 from core.desk.record import Record
-from core.desk.staff import amended, scopes_in
+from core.desk.staff import amended, approved_behind, scopes_in
 from core.editing import without_citations
 from core.errors import StorageError
 from core.question import Origin
@@ -30,6 +30,9 @@ UNKNOWN_RUN = Refused(kind="invalid", message="That run is no longer stored. Ple
 TRY_AGAIN = Refused(kind="unavailable", message="That didn't work. Please try again.")
 _NOT_STAFF = Refused(kind="forbidden", message="Only this channel's staff can do that.")
 _NO_STAFF = Refused(kind="forbidden", message="This channel has no staff to call.")
+_SUSPENDED = (
+    " The approved answer that mine rested on is no longer used; the desk can reinstate it."
+)
 _MAX_REASON_CHARACTERS = 4_000
 
 
@@ -133,7 +136,9 @@ class SupportActions:
         where = (
             "this channel" if channel_of(saved.collection) else f"the collection {saved.collection}"
         )
-        return f"Saved for {where}. From now on I answer this question from it."
+        is_changed = record and amended(record.run, saved.answer, by="").answer != record.run.answer
+        also = _SUSPENDED if record and is_changed and approved_behind(record.run) else ""
+        return f"Saved for {where}. From now on I answer this question from it.{also}"
 
     @_refusing_in_an_outage
     async def remove_answer(self, run_id: str, *, by: Origin) -> str | Refused:
@@ -142,13 +147,16 @@ class SupportActions:
 
         def remove(connection: sa.Connection) -> None:
             for approved_id in approved.from_run(connection, run_id):
-                approved.set_state(connection, approved_id, "retired")
+                approved.retire(connection, approved_id)
+            reason = "Staff removed an answer that rested on it."
+            approved.suspend(connection, approved_behind(record.run), reason)
             run = amended(record.run, "", by=_name(by))
             feedback.amend(connection, record.but(run=run), {by.person})
 
         await self._services.database.write(remove)
         self._send("amend", run_id)
-        return "The answer is removed, and its question is listed as a gap."
+        also = _SUSPENDED if approved_behind(record.run) else ""
+        return f"The answer is removed, and its question is listed as a gap.{also}"
 
     async def _answered(self, run_id: str, by: Origin) -> Record | Refused:
         record = await self._services.runs.get(run_id)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
+from bot.logs import without_quotation
 from core.errors import DeliveryError, StorageError
 from core.model import Failure, Reply
 
@@ -61,5 +62,5 @@ async def despite_model(
         left = deadline - time.monotonic()
         if isinstance(reply, Reply) or reply.kind != "unavailable" or left <= 0:
             return reply
-        log.warning("%s Trying again.", reply.reason)
+        log.warning("%s Trying again.", without_quotation(reply.reason))
         await asyncio.sleep(min(left, _LONGEST_PAUSE))

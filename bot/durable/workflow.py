@@ -24,7 +24,7 @@ from bot.durable.recording import NOTHING, recorded
 from bot.durable.snapshots import Snapshots
 from bot.durable.steps import STOPPED, DurableSteps
 from bot.durable.writing import write_to
-from bot.logs import current_run
+from bot.logs import current_run, without_quotation
 from bot.services import Services
 from core.assistant import Posted, Surface
 from core.case import Case
@@ -179,7 +179,7 @@ class Workflow:
         self._services.metrics.runs.labels(run.outcome).inc()
         fields: dict[str, object] = {"outcome": run.outcome, "tokens": run.usage.tokens}
         if run.outcome in ("failed", "unreviewed"):
-            fields["reason"] = run.reason
+            fields["reason"] = without_quotation(run.reason)
         log.info("A run ended.", extra={"fields": {"run_id": run.id, **fields}})
         return phase == "delivering"
 

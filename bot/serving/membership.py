@@ -4,11 +4,12 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Protocol
 
+import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
 from adapters.storage import workers
@@ -38,21 +39,30 @@ class Membership(Protocol):
         ...
 
 
+@contextmanager
+def alone_on_sqlite(url: str) -> Iterator[None]:
+    """A second engine on the same file would repeat the first one's runs."""
+    parsed = sa.make_url(url)
+    if parsed.get_backend_name() != "sqlite":
+        yield
+        return
+    try:
+        lock = FileLock(f"{parsed.database}.lock", timeout=0).acquire()
+    except Timeout:
+        raise SetupError(
+            f"Another `redraft serve` is using {parsed.database}. Stop it, or give this one "
+            "its own DATA_DIR. Several workers need a Postgres in DATABASE_URL."
+        ) from None
+    except OSError as error:
+        raise SetupError(f"DATA_DIR can't be written: {error.strerror}.") from None
+    with lock:
+        yield
+
+
 @asynccontextmanager
 async def joined(database: Database) -> AsyncIterator[Membership]:
     if database.is_sqlite:
-        lock = FileLock(f"{database.name}.lock", timeout=0)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise SetupError(
-                f"Another `redraft serve` is using {database.name}. Stop it, or give this one "
-                "its own DATA_DIR. Several workers need a Postgres in DATABASE_URL."
-            ) from None
-        try:
-            yield _Alone()
-        finally:
-            lock.release()
+        yield _Alone()
         return
     # A connection of its own, so that a heartbeat never waits behind the runs' queries.
     fleet = Fleet(Database(database.url.render_as_string(hide_password=False)))

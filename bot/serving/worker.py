@@ -20,12 +20,12 @@ from bot.durable.workflow import Workflow
 from bot.ephemeral import EPHEMERAL_DISK, is_ephemeral
 from bot.services import Services
 from bot.serving.freshness import keep_fresh, sources
-from bot.serving.membership import joined
+from bot.serving.membership import alone_on_sqlite, joined
 from bot.serving.platforms import Platforms
 from bot.serving.tasks import every, running
 from bot.serving.upkeep import Upkeep
 from bot.settings import Settings, revealed
-from bot.wiring import open_services
+from bot.wiring import database_url, open_services
 from core.desk.limits import DAY, HOUR
 from core.errors import SetupError, StorageError
 from core.model import ChatModel
@@ -42,6 +42,7 @@ _HEALTH_SECONDS = 2.0
 async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> None:
     """Things are closed in the reverse of this order, so listening ends before the runs drain."""
     async with AsyncExitStack() as stack:
+        stack.enter_context(alone_on_sqlite(database_url(settings)))
         services = await stack.enter_async_context(open_services(settings, config))
         membership = await stack.enter_async_context(joined(services.database))
         engine = DbosEngine(

@@ -24,7 +24,7 @@ def may_post_uninvited(run: Run) -> bool:
 
 def is_missed(record: Record) -> bool:
     run = record.run
-    was_silent = record.question.uninvited and run.outcome == "unreviewed"
+    was_silent = record.question.uninvited and run.outcome in ("unreviewed", "failed")
     return run.is_miss or was_silent or bool(run.amendment and run.amendment.kind == "removed")
 
 
@@ -49,7 +49,13 @@ def amended(run: Run, answer: str, *, by: str) -> Run:
 def behind(run: Run) -> tuple[Source, ...]:
     """The sources that its answer rested on. Those of a declined run were merely the nearest."""
     has_draft = run.outcome not in ("declined", "failed", "cancelled")
-    return run.cited_sources or (run.sources[:1] if has_draft else ())
+    is_the_bots = not run.amendment or run.amendment.kind == "approved"
+    return run.cited_sources or (run.sources[:1] if has_draft and is_the_bots else ())
+
+
+def approved_behind(run: Run) -> list[str]:
+    """The ids of the approved answers that its answer rested on."""
+    return [s.document.removeprefix("approved:") for s in behind(run) if s.kind == "approved"]
 
 
 def call_for(record: Record, access: Access) -> Call:

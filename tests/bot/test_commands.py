@@ -42,7 +42,9 @@ def redraft(model, tmp_path, monkeypatch, capsys):
         out, err = capsys.readouterr()
         return SimpleNamespace(status=exited.value.code, out=out, err=err)
 
-    return lambda *arguments: asyncio.to_thread(run, *arguments)
+    yield lambda *arguments: asyncio.to_thread(run, *arguments)
+    for name in ("core", "adapters", "bot"):
+        logging.getLogger(name).setLevel(logging.NOTSET)
 
 
 def test_help_imports_no_sdk_or_model_runtime():
@@ -85,7 +87,7 @@ async def test_a_failed_run_exits_1_with_its_reason(redraft, model):
         (["eval", "docs/billing.md"], "question"),
         (["remove"], "Name a document"),
         (["erase", "alice"], "slack:U0123"),
-        (["backup", ".env"], "exists already"),
+        (["backup", "copy.db"], "stored nothing"),
     ],
 )
 async def test_bad_input_is_one_line_that_names_the_cause(redraft, arguments, cause):

@@ -307,3 +307,48 @@ async def test_an_answer_from_the_page_reaches_the_message_and_closes_the_call(c
 
     assert chat.shown[asked.message].answer == INVOICE_ANSWER
     assert await chat.desk.calls(limit=9) == await chat.desk.gaps(limit=9) == []
+
+
+async def test_an_answer_approved_from_an_approved_one_is_suspended_with_it(chat):
+    await approve(
+        chat, await chat.ask(REFUND_QUESTION), "Annual plans can be refunded within 30 days."
+    )
+    second = await chat.ask("Is an annual plan refunded?")
+    await approve(chat, second, "Annual plans can be refunded within 30 days.")
+
+    await chat.index(billing=REFUNDS.replace("30", "14"))
+
+    assert [answer.state for answer in await chat.desk.approved()] == ["suspended"] * 2
+
+
+async def test_correcting_an_answer_suspends_what_it_rested_on_and_says_so(chat):
+    await chat.desk.approve(
+        REFUND_QUESTION, "Annual plans can be refunded within 30 days.", "default"
+    )
+
+    reply = await approve(chat, await chat.ask(REFUND_QUESTION), "Within 14 days.")
+
+    states = {answer.collection: answer.state for answer in await chat.desk.approved()}
+    assert states == {"default": "suspended", OWN: "active"}
+    assert "no longer used" in reply
+
+
+async def test_erasing_reaches_a_question_that_the_page_took_from_a_gap(chat):
+    await chat.ask(INVOICE_QUESTION)
+    [gap] = await chat.desk.gaps(limit=9)
+    await chat.desk.approve(gap.question, INVOICE_ANSWER, "default", gap_id=gap.id)
+
+    erase(chat.assistant.services.database, "slack:U1")
+
+    assert [answer.question for answer in await chat.desk.approved()] == [""]
+
+
+async def test_a_gap_still_closes_after_its_oldest_run_is_deleted(chat):
+    for user in ("U1", "U2"):
+        await chat.ask(INVOICE_QUESTION, origin(user))
+        await chat.desk.gaps(limit=9)
+    erase(chat.assistant.services.database, "slack:U1")
+
+    await chat.desk.approve(INVOICE_QUESTION, INVOICE_ANSWER, "default")
+
+    assert await chat.desk.gaps(limit=9) == []

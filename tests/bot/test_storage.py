@@ -12,12 +12,14 @@ import sqlalchemy as sa
 from adapters.storage import workers
 from adapters.storage.backup import back_up
 from adapters.storage.database import Database
+from adapters.storage.health import faults
 from adapters.storage.retention import erase, expire
 from adapters.storage.schema import migrate
 from bot.ephemeral import is_ephemeral
 from core.assistant import Accepted, Ignored
-from core.errors import SetupError
+from core.errors import SetupError, StorageError
 from core.knowledge.search import Query
+from core.model import Failure
 from core.question import Question, Turn
 from tests.fakes.chat import Chat, origin
 from tests.fakes.model import ScriptedModel
@@ -141,3 +143,30 @@ def test_herokus_disk_counts_as_ephemeral(tmp_path, monkeypatch):
     assert not is_ephemeral(tmp_path)
     monkeypatch.setenv("DYNO", "web.1")
     assert is_ephemeral(tmp_path)
+
+
+async def test_a_nul_in_a_models_reply_blocks_nothing(start, database_url):
+    chat = await start(ScriptedModel(writer=["Blue\0 light."]), url=database_url)
+
+    assert (await chat.ask("Why?")).answer == "Blue light."
+
+
+async def test_a_servers_quotation_of_the_prompt_stays_out_of_the_log(start, caplog):
+    failure = Failure(kind="refused", reason="The model declined (Invalid: 'Zanzibar').")
+    chat = await start(ScriptedModel(writer=[failure]))
+
+    with caplog.at_level("INFO", logger="bot"):
+        await chat.ask("Zanzibar?")
+
+    assert caplog.records[-1].fields["reason"] == "The model declined."
+
+
+def test_a_damaged_engine_file_is_named(tmp_path):
+    with closing(sqlite3.connect(file := tmp_path / "redraft.engine.db")) as records:
+        records.executescript("CREATE TABLE steps (output); INSERT INTO steps VALUES (1);")
+    file.write_bytes(file.read_bytes()[:4096] + b"x" * 4096)
+
+    with closing(Database(f"sqlite:///{tmp_path}/redraft.db")) as database:
+        migrate(database)
+        with pytest.raises(StorageError, match=r"engine\.db is damaged"):
+            faults(database)
