@@ -15,7 +15,7 @@ from adapters.storage.index_writer import drop_vectors, sweep
 from adapters.storage.listings import listings
 from adapters.storage.postgres_vectors import PostgresVectors
 from adapters.storage.refresh import Refresh
-from adapters.storage.search import gather
+from adapters.storage.search import Census, gather
 from adapters.storage.sqlite_vectors import SqliteVectors
 from adapters.storage.vectors import Vector, VectorIndex
 from core.knowledge.catalogue import Collection, Listing, Report
@@ -28,7 +28,7 @@ from core.knowledge.search import Embedder, Found, Query
 T = TypeVar("T")
 
 _EMBEDDING_BATCH = 16
-_DEPTH = 100
+_DEPTH = 60
 
 
 @runtime_checkable
@@ -46,6 +46,7 @@ class Library:
         self._vectors: VectorIndex = (SqliteVectors if database.is_sqlite else PostgresVectors)(
             self._model
         )
+        self._census = Census()
         self._threads = ThreadPoolExecutor(4, thread_name_prefix="index")
         self._refreshes: set[Refresh] = set()
         self._embedding = asyncio.Lock()
@@ -64,6 +65,7 @@ class Library:
                 connection,
                 probes,
                 query.collections,
+                census=self._census,
                 index=self._vectors,
                 vectors=embedded,
                 depth=max(_DEPTH, query.limit),

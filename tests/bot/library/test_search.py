@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from adapters.documents.shelves import open_shelf
 from adapters.storage import keywords, passages
+from adapters.storage import search as gathering
 from adapters.storage.postgres_vectors import PostgresVectors
 from adapters.storage.sqlite_vectors import SqliteVectors
 from core.knowledge.search import Found
@@ -48,6 +49,21 @@ async def test_scripts_codes_and_word_forms_are_found_by_keywords_alone(library)
     await library.refresh(Pages({str(n): text for n, text in enumerate(cases.values())}), "default")
     found = {question: (await search(library, question)).sources[0].text for question in cases}
     assert found == cases
+
+
+async def test_kept_counts_follow_the_collection_and_its_changes(library, database, monkeypatch):
+    monkeypatch.setattr(gathering, "_COSTLY", 1)
+    census = gathering.Census()
+
+    async def holders(collection):
+        taken = await database.read(lambda c: census.take(c, {"tax"}, [collection]))
+        return taken.frequencies["tax"]
+
+    await library.refresh(Pages({"1": ["tax", "tax"]}), "hr")
+    await library.refresh(Pages({"1": ["tax", "fee"]}), "default")
+    assert [await holders(name) for name in ("hr", "default", "hr")] == [2, 1, 2]
+    await library.refresh(Pages({"1": ["tax", "tax", "tax"]}), "hr")
+    assert await holders("hr") == 3
 
 
 async def test_the_names_of_a_file_and_its_folders_are_searched(library):
