@@ -72,7 +72,7 @@ def read_replacements(reply: Reply, count: int) -> dict[int, str] | None:
             return {
                 index: "" if _REMOVED.fullmatch(new) else new
                 for index, new in found.items()
-                if not _OUR_PLACEHOLDER.fullmatch(new)
+                if not _OUR_PLACEHOLDER.fullmatch(new) and not gives_no_answer(new)
             }
     return {} if is_json and not tables else None
 

@@ -15,6 +15,7 @@ from core.steps import Steps
 
 _UNSUPPORTED = {"facts": STRONG_DOUBT, "support": 0.7}
 """From what strength a claim is removed. A paraphrase can raise a doubt of support that stands."""
+_BY_THE_SOURCES = ("facts", "negation", "support")
 _MORE = re.compile(r"\b(?:also|add|mention|missing|incomplete|omits?|as well)\b", re.I)
 _UNLIKE = re.compile(r"compar|unlike|like.(?:with|for).like|scope|metro|city limits|apples", re.I)
 
@@ -26,6 +27,8 @@ async def revise(case: Case, run: Run, steps: Steps) -> Run:
     draft, reply = await _ask_reviser(case, mended, asked, steps) if left else (mended, None)
     if isinstance(reply, Failure) and reply.kind == "cancelled":
         return run.ended("cancelled", reply.reason)
+    if draft != mended and await _strays_from_the_sources(case, draft, review, steps):
+        draft = mended
     written = reply if isinstance(reply, Reply) and draft != mended else None
     run = run.but(usage=run.usage + reply.usage) if isinstance(reply, Reply) else run
 
@@ -101,6 +104,15 @@ async def _ask_reviser(
     spans = list(faulty)
     revised = replace_sentences(draft, {spans[i]: text for i, text in replacements.items()})
     return revised or draft, reply
+
+
+async def _strays_from_the_sources(case: Case, draft: str, review: Event, steps: Steps) -> bool:
+    """A draft that the sources bore out is not given up, on a model's word, for one they don't."""
+    names = [name for name in case.checks if name in _BY_THE_SOURCES]
+    if not case.sources or any(finding.check in names for finding in review.findings):
+        return False
+    findings = await steps.check(case.draft(draft), names)
+    return any(finding.stands_alone and finding.fix is None for finding in findings)
 
 
 async def _without_unsupported(case: Case, draft: str, steps: Steps) -> str:

@@ -201,6 +201,18 @@ async def test_an_unsupported_figure_that_cannot_be_mended_is_removed():
     assert (run.outcome, run.answer) == ("corrected", "You can attach files to a ticket [1].")
 
 
+async def test_a_supported_draft_is_not_given_up_for_an_unsupported_revision():
+    model = ScriptedModel(
+        writer=[draft := "Annual plans can be refunded within 30 days [1]."],
+        reviewer=[objection()],
+        reviser=["Refunds are paid in Bitcoin by our Paris office [1]."],
+    )
+
+    run = await answer(model, ABOUT_REFUNDS, found=documents(REFUNDS))
+
+    assert (run.outcome, run.answer) == ("unresolved", draft)
+
+
 async def test_key_figures_are_asked_again_without_the_draft():
     model = ScriptedModel(
         writer=["The wall fell in 1979."], figures=['{"value": "1989", "measures": "the year"}']
