@@ -11,6 +11,7 @@ from core.checks.support.evidence import Line, evidence_for
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.knowledge.terms import terms
+from core.sentences import HIDDEN
 
 _NOT = re.compile(
     r"\b(?:not(?! (?:only|just|least)\b)|cannot|never|no(?= [^\W\d])(?! (?:more|less|later|matter))"
@@ -128,7 +129,7 @@ def _is_sure(ours: _Clause, claim: str, theirs: _Clause, line: str) -> bool:
 def _mended(claim: str, start: int, line: Line, draft: Draft) -> str | None:
     """The source's own sentence, where the two differ by nothing but the "not"."""
     ours, theirs = (terms(_NOT.sub(" ", text)) for text in (claim, line.text))
-    if ours != theirs or _YES_OR_NO.match(draft.text) or not claim[0].isupper():
+    if ours != theirs or HIDDEN in claim or _YES_OR_NO.match(draft.text) or not claim[0].isupper():
         return None
     words_end = len(claim.rstrip(" .!。"))
     ending = draft.text[start + words_end : start + len(claim)]

@@ -11,9 +11,18 @@ from core.checks.reading.units import Unit, converted
 from core.finding import Finding
 
 _SAME = re.compile(
-    r"\s*+(?P<sign>=|≈|\(|(?:is )?(?:equals?|equivalent)(?: to)?|converts to|is|are|,? or)\s*+"
+    r"\s*+(?P<sign>=|≈|\(|(?:is )?(?:equals?|equivalent)(?: to)?|converts to|is|are|,? or"
+    r"|has|contains|makes|,? there (?:is|are))\s*+"
     r"(?P<hedge>(?:about|approx\w*\.?|roughly|around|nearly|~)\s*+)?(?P<minus>[-−])?"
 )
+_THERE_ARE = re.compile(
+    r"\bthere(?: are| is|['’]s) +(?:exactly |(?P<hedge>about|approximately|roughly|around) )? *$",
+    re.I,
+)
+_IN = re.compile(r" +in +")
+_ONE = re.compile(r"(?<=\bin )an?(?= )")
+_HOLDS = re.compile(r"has|contains|makes|there")
+_CLAUSE_END = re.compile(r" *(?:[.,;:!(]|$|(?:so|and|because|since|in total)\b)")
 _PART_BEFORE = re.compile(
     r"(?:[\d)] ?(?:[-–+*×x/÷]|to|and|or)|[+*×÷]| x|\d ?(?:[a-z]+|['’]),?(?: and)?) ?$"
 )
@@ -32,10 +41,14 @@ _OBJECT = re.compile(
 
 
 class Conversion(NamedTuple):
-    link: re.Match[str]
+    sentence: str
+    sign: str
     given: Figure
     result: Figure
     start: int
+    end: int
+    is_negative: bool
+    """Of the result."""
     values: list[Fraction]
     """What the result may rightly be, the usual one first."""
 
@@ -43,6 +56,7 @@ class Conversion(NamedTuple):
 def conversions(sentence: str) -> Iterator[Conversion]:
     if _TO_SCALE.search(sentence):
         return
+    yield from _result_first(sentence)
     for given, result in pairwise(figures(sentence)):
         link = _SAME.fullmatch(sentence, given.label_end, result.start)
         if not (link and given.unit and result.unit) or given.unit == result.unit:
@@ -52,7 +66,9 @@ def conversions(sentence: str) -> Iterator[Conversion]:
             continue
         if link["sign"] == "(" and not sentence.startswith(")", result.label_end):
             continue
-        if link["sign"] in ("is", "are") and _OBJECT.search(before):
+        if _HOLDS.search(link["sign"]) and not _CLAUSE_END.match(sentence, result.label_end):
+            continue
+        if link["sign"] in ("is", "are", "has", "contains", "makes") and _OBJECT.search(before):
             continue
         negative = before.endswith(("-", "−"))
         value = -given.value if negative else given.value
@@ -63,13 +79,34 @@ def conversions(sentence: str) -> Iterator[Conversion]:
         if values and not _may_be_two_things(
             link["sign"], given.unit, result.unit, result.value / (values[0] or 1)
         ):
-            yield Conversion(link, given, result, given.start - negative, values)
+            sign = "≈" if link["hedge"] and link["sign"] == "=" else link["sign"]
+            start, end = given.start - negative, result.label_end + (sign == "(")
+            yield Conversion(sentence, sign, given, result, start, end, bool(link["minus"]), values)
+
+
+def _result_first(sentence: str) -> Iterator[Conversion]:
+    """As in "There are 120 minutes in 2 hours"."""
+    counted = _ONE.sub(lambda article: "1".rjust(len(article[0])), sentence)
+    for result, given in pairwise(figures(counted)):
+        lead = _THERE_ARE.search(sentence, max(0, result.start - 30), result.start)
+        if not (lead and given.unit and result.unit) or given.unit == result.unit:
+            continue
+        end = given.label_end
+        if not _IN.fullmatch(counted, result.label_end, given.start):
+            continue
+        if not _CLAUSE_END.match(sentence, end) or _PART_AFTER.match(sentence, end):
+            continue
+        values = converted(given.value, given.unit, result.unit)
+        if values and not _may_be_two_things(
+            "in", given.unit, result.unit, result.value / (values[0] or 1)
+        ):
+            sign = "≈" if lead["hedge"] else "="
+            yield Conversion(sentence, sign, given, result, result.start, end, False, values)
 
 
 def wrong_conversion(conversion: Conversion) -> Finding | None:
-    link, given, result, start, values = conversion
-    sentence, sign = link.string, -1 if link["minus"] else 1
-    exact = "=" in link["sign"] and not link["hedge"]
+    sentence, link, given, result, start, end, is_negative, values = conversion
+    sign, exact = -1 if is_negative else 1, link == "="
     if any(
         result.rounds(sign * value, roughly=not exact)
         or abs(sign * value - result.value) <= abs(value) / 100
@@ -77,15 +114,15 @@ def wrong_conversion(conversion: Conversion) -> Finding | None:
     ):
         return None
     right = round(values[0], result.decimals + (abs(values[0]) < 100)) or values[0]
-    is_aside = link["sign"] == "("
-    end = result.label_end + is_aside
-    kept = sentence[start : result.start - bool(link["minus"])]
+    is_aside = link == "("
+    kept = sentence[start : result.start - is_negative]
+    source = sentence[start if start < result.start else given.start - 1 : given.label_end]
     return Finding(
         check="arithmetic",
         quote=sentence[start:end],
         start=start,
         problem="The conversion is wrong.",
-        evidence=f"{sentence[start : given.label_end]} is "
+        evidence=f"{source.strip()} is "
         f"{written(values[0])}{sentence[result.end : result.label_end]}.",
         fix=kept + result.rewritten(right) + sentence[result.end : end],
         grade="doubt" if is_aside else "error",

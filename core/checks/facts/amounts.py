@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from core.checks.draft import Draft
-from core.checks.facts.known import Known, follows, kind, with_ranges
+from core.checks.facts.known import Known, follows, is_same, kind, ranges, with_ranges
+from core.checks.facts.rates import comes_to, is_count
+from core.checks.facts.restating import can_be_copied, is_allowed, restates
 from core.checks.facts.rivals import Rival, is_about_another, rival
-from core.checks.reading.assertions import Sentence
+from core.checks.reading.assertions import Sentence, prose
+from core.checks.reading.clauses import clauses
 from core.checks.reading.figures import Figure
 from core.checks.support.evidence import Line, evidence_for
 from core.checks.support.vocabulary import words
@@ -14,6 +17,8 @@ from core.finding import Finding
 
 _MOST_FIGURES = 150
 _MOST_HOLDERS = 20
+_MOST_IN_A_SUM = 8
+_LONGEST_QUESTION = 500
 _LARGEST_COUNT = 10
 _LARGEST_IN_WORDS = 100
 _LABEL = re.compile(
@@ -48,11 +53,12 @@ _THEIR_OWN = re.compile(
 
 def find(draft: Draft, claims: Sequence[Sentence]) -> Iterator[Finding]:
     ledger = _Ledger(draft)
+    whole = {sentence.end: sentence.text for sentence in prose(draft.text)}
     stated = [(claim, figure) for claim in claims for figure in with_ranges(claim.text)]
     for claim, figure in stated[:_MOST_FIGURES]:
         if _is_no_fact(figure, claim.text):
             continue
-        if finding := ledger.judge(figure, claim.text):
+        if finding := ledger.judge(figure, claim.text, whole[claim.end]):
             yield claim.place(finding, draft.text)
         else:
             ledger.given.append(figure)
@@ -70,71 +76,120 @@ class _Ledger:
         self.given = list(with_ranges(draft.question)[-_MOST_FIGURES:])
         self._kinds_asked = set(map(kind, self.given))
 
-    def judge(self, figure: Figure, claim: str) -> Finding | None:
+    def judge(self, figure: Figure, claim: str, sentence: str) -> Finding | None:
+        """`sentence` is the whole of the claim's, with the clauses that assert nothing."""
         before = claim[max(0, figure.start - 20) : figure.start]
         if _RESULT.search(before):  # the check of arithmetic has the last word
             return None
         roughly = bool(_ROUGHLY.search(before))
         other = self._rival(figure, claim)
-        if self._sourced.holds(figure, roughly=roughly):
-            return self._mixed_up(figure, claim, other) if other and other.is_clear else None
+        clear = other if other and other.is_clear else None
+        is_sourced = self._sourced.holds(figure, roughly=roughly)
+        if (is_sourced and not clear) or self._is_worked_out(figure, claim, sentence, clear):
+            return None
+        is_safe = clear is not None and self._may_fix(figure, sentence, clear)
+        if clear and self._has_another_period(figure, clear):
+            finding = _contradicted(figure, claim, clear, 0.9, is_safe=False)
+            return finding.but(problem="The source gives this figure for another period.")
+        if clear and is_sourced:
+            return self._mixed_up(figure, claim, clear, is_safe=is_safe)
         if self._asked.holds(figure, roughly=roughly):
-            return self._echoed(figure, claim, other)
-        if any((f.value, kind(f)) == (figure.value, kind(figure)) for f in self.given):
+            return self._echoed(figure, claim, clear)
+        if any(is_same(f, figure) for f in self.given):
             return None
         near = [f for line in self._evidence.nearest(words(claim)) for f in line.figures]
-        if follows(figure, self.given, near[::-1]) and (
-            not (other and other.is_clear) or _COMPUTED.search(claim) or self._is_asked_sum(figure)
-        ):
+        unclaimed = [f for f in with_ranges(sentence) if f.text not in claim]
+        is_computed = _COMPUTED.search(claim) or self._is_asked_sum(figure)
+        if (not clear or is_computed) and follows(figure, self.given + unclaimed, near[::-1]):
             return None
-        if other and other.is_clear and not _EXAMPLE.search(claim) and not _OPERAND.search(claim):
-            is_safe = not self._is_asked_sum(figure) and not _COMPUTED.search(claim)
-            return _contradicted(figure, claim, other, strength=0.9, is_safe=is_safe)
+        if clear and not _EXAMPLE.search(claim) and not _OPERAND.search(claim):
+            return _contradicted(figure, claim, clear, 0.9, is_safe=is_safe and not is_computed)
         return _doubt(figure, claim, "No source gives this figure.").but(
             evidence=other.line.as_evidence if other else "",
             strength=self._strength(figure, claim),
         )
+
+    def _is_worked_out(
+        self, figure: Figure, claim: str, sentence: str, clear: Rival[Figure] | None
+    ) -> bool:
+        """Whether it follows from a source's rate, or is the count by which a price does."""
+        own = with_ranges(sentence)[:_MOST_IN_A_SUM]
+        stated = [*own, *with_ranges(self._draft.question)[-_MOST_IN_A_SUM:]]
+        context = f"{sentence} {self._draft.question[-_LONGEST_QUESTION:]}"
+        nearest = self._evidence.nearest(words(claim) or self._evidence.asked)
+
+        def leads_to(result: Figure, lines: list[Line], given: list[Figure]) -> bool:
+            return any(comes_to(result, line, given, context, self._evidence) for line in lines)
+
+        if leads_to(figure, [clear.line] if clear else nearest, stated):
+            return True
+        others = [f for f in stated if not is_same(f, figure)]
+        return is_count(figure) and any(
+            leads_to(price, nearest, stated) and not leads_to(price, nearest, others)
+            for price in own
+            if price.currency
+        )
+
+    def _may_fix(self, figure: Figure, sentence: str, clear: Rival[Figure]) -> bool:
+        """A price's qualifier may stand in the question: "And with annual billing?"."""
+        lines = self._evidence.nearest(self._evidence.asked - clear.line.words)
+        if figure.currency and any(f.percent for line in lines for f in line.figures):
+            return False
+        return can_be_copied(sentence, figure, clear)
+
+    def _has_another_period(self, figure: Figure, clear: Rival[Figure]) -> bool:
+        right = clear.value
+        if (right.value, kind(right)) != (figure.value, kind(figure)):
+            return False
+        lines = self._evidence.lines_with.get(figure.value, [])[:_MOST_HOLDERS]
+        return not any(is_same(f, figure) and f.period for line in lines for f in line.figures)
 
     def _is_asked_sum(self, figure: Figure) -> bool:
         """A price for the asker's 12 seats isn't the source's price for one."""
         return bool(self._kinds_asked - {kind(figure)})
 
     def _rival(self, figure: Figure, claim: str) -> Rival[Figure] | None:
-        stated = {(f.value, kind(f)) for f in with_ranges(claim)[:_MOST_FIGURES]}
+        stated = with_ranges(claim)[:_MOST_FIGURES]
 
         def offered(line: Line) -> list[Figure]:
             alike = [f for f in with_ranges(line.text) if _can_replace(f, figure)]
-            if any(f.value == figure.value and kind(f) == kind(figure) for f in alike):
+            if any(is_same(f, figure) for f in alike):
                 return [figure]
-            return list({f.value: f for f in alike if (f.value, kind(f)) not in stated}.values())
+            for low, high in ranges(line.text):
+                # To a figure outside it, a range is one rival.
+                if low in alike and high in alike and _is_outside(figure, low, high):
+                    alike.remove(low)
+            unused = (f for f in alike if not any(is_same(f, ours) for ours in stated))
+            return list({f.value: f for f in unused}.values())
 
         other = rival(_without(figure, claim), self._evidence, offered)
         return other if other and other.value is not figure else None
 
-    def _mixed_up(self, figure: Figure, claim: str, other: Rival[Figure]) -> Finding | None:
+    def _mixed_up(
+        self, figure: Figure, claim: str, other: Rival[Figure], *, is_safe: bool
+    ) -> Finding | None:
         """The sources have the figure, but perhaps for something else."""
         if Known([other.line.text], same_language=True).holds(figure, roughly=True):
             return None
         lines = self._evidence.lines_with.get(figure.value, [])[:_MOST_HOLDERS]
-        holders = [
-            line
-            for line in lines
-            if any(
-                f.value == figure.value and kind(f) == kind(figure) for f in with_ranges(line.text)
-            )
-        ]
+        holders = [ln for ln in lines if any(is_same(f, figure) for f in with_ranges(ln.text))]
         subject = set(words(_without(figure, claim)))
         is_sure = subject <= other.line.words and bool(lines)
         is_sure = is_sure and all(is_about_another(claim, line) for line in holders)
-        return _contradicted(figure, claim, other, 0.8 if is_sure else 0.25, is_safe=is_sure)
+        return _contradicted(
+            figure, claim, other, 0.8 if is_sure else 0.25, is_safe=is_sure and is_safe
+        )
 
-    def _echoed(self, figure: Figure, claim: str, other: Rival[Figure] | None) -> Finding | None:
+    def _echoed(self, figure: Figure, claim: str, clear: Rival[Figure] | None) -> Finding | None:
         """Only the question has the figure. That is fine, unless it is passed off as a rule."""
+        if clear and _is_passed_off(figure, claim, clear):
+            # No fix, which would leave a "Yes" before the figure that says no.
+            return _contradicted(figure, claim, clear, 0.8, is_safe=False)
         if _THEIR_OWN.search(claim) or _EXAMPLE.search(claim):
             return None
-        if other and other.is_clear:
+        if clear:
             is_sure = not self._draft.question_is_evidence
-            return _contradicted(figure, claim, other, 0.7 if is_sure else 0.4, is_safe=False)
+            return _contradicted(figure, claim, clear, 0.7 if is_sure else 0.4, is_safe=False)
         if self._draft.question_is_evidence:
             return None
         return _doubt(figure, claim, "Only the customer gave this figure.").but(strength=0.35)
@@ -157,6 +212,20 @@ def _is_no_fact(figure: Figure, claim: str) -> bool:
     if figure.in_words and figure.value <= 1 and not figure.unit:
         return True
     return bool(_LABEL.search(claim[max(0, figure.start - 40) : figure.start]))
+
+
+def _is_passed_off(figure: Figure, claim: str, other: Rival[Figure]) -> bool:
+    """Whether the figure's clause states the source's rule, with this figure in it."""
+    clause = next((claim[span] for span in clauses(claim) if figure.start < span.stop), claim)
+    if len(words(clause)) <= 2:
+        clause = claim
+    if _THEIR_OWN.search(clause) or _EXAMPLE.search(claim) or is_allowed(clause, figure, other):
+        return False
+    return restates(clause, figure, other)
+
+
+def _is_outside(figure: Figure, low: Figure, high: Figure) -> bool:
+    return figure.unit == high.unit and not low.value <= figure.value <= high.value
 
 
 def _without(figure: Figure, claim: str) -> str:

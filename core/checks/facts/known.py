@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from core.checks.reading.figures import Figure, figures
 from core.checks.reading.units import Unit, converted, unit_named
@@ -37,15 +38,17 @@ _SPELLED = {
 
 class Known:
     def __init__(self, texts: Iterable[str], *, same_language: bool) -> None:
-        self._by_unit: dict[Unit | None, list[Fraction]] = defaultdict(list)
+        self._by_unit: dict[tuple[Unit | None, Unit | None], list[Fraction]] = defaultdict(list)
         self._by_value: dict[Fraction, dict[object, Figure]] = defaultdict(dict)
         self._same_language = same_language
         text = "\n".join(texts)
         self._named = {unit_named(word) for word in set(re.findall("[A-Za-z]{2,}", text))}
-        for figure in {(f.text, f.unit, f.noun): f for f in _every_reading(text)}.values():
-            self._by_unit[figure.unit].append(figure.value)
+        for figure in {
+            (f.text, f.unit, f.noun, f.period): f for f in _every_reading(text)
+        }.values():
+            self._by_unit[figure.unit, figure.period].append(figure.value)
             for value in _values(figure) | (set() if same_language else {figure.number}):
-                self._by_value[value][kind(figure)] = figure
+                self._by_value[value][kind(figure), figure.period] = figure
         for values in self._by_unit.values():
             values.sort()
 
@@ -55,7 +58,9 @@ class Known:
         same = (other for value in values for other in self._by_value.get(value, {}).values())
         if any(self._may_mean(figure, other) for other in same):
             return True
-        for unit, held in self._by_unit.items():
+        for (unit, period), held in self._by_unit.items():
+            if not _may_share(period, figure.period):
+                continue
             if unit and figure.unit:
                 wanted = converted(figure.value, figure.unit, unit)
                 near = (v for w in wanted for n in _around(held, w) for v in _into(n, unit, figure))
@@ -69,6 +74,8 @@ class Known:
 
     def _may_mean(self, figure: Figure, other: Figure) -> bool:
         """Whether two figures of one value may be one figure: 200 MB is not 200 GB or 200 users."""
+        if not _may_share(figure.period, other.period):
+            return False
         ours, theirs = _measure(figure), _measure(other)
         if ours and theirs:
             return ours == theirs or {ours, theirs} in _SAME_MEASURE
@@ -92,6 +99,18 @@ def kind(figure: Figure) -> str:
     return _measure(figure) or ("a year" if figure.is_year else f"a count of {figure.noun}")
 
 
+def is_same(one: Figure, other: Figure) -> bool:
+    """$40 a month may be "$40", but it is not $40 a year."""
+    is_alike = (one.value, kind(one)) == (other.value, kind(other))
+    return is_alike and _may_share(one.period, other.period)
+
+
+def ranges(text: str) -> list[tuple[Figure, Figure]]:
+    """The two ends of each."""
+    pairs = pairwise(with_ranges(text))
+    return [(low, high) for low, high in pairs if _RANGE.fullmatch(text, low.end, high.start)]
+
+
 @lru_cache(maxsize=16)
 def with_ranges(text: str) -> Sequence[Figure]:
     """The figures, with the 10 of "10 to 12 minutes" in minutes, too."""
@@ -100,8 +119,9 @@ def with_ranges(text: str) -> Sequence[Figure]:
         low, high = found[index : index + 2]
         if not _measure(low) and low.scale == 1 and _RANGE.fullmatch(text, low.end, high.start):
             scale = high.scale if low.number < high.number else 1
-            label = {"unit": high.unit, "noun": high.noun, "percent": high.percent, "scale": scale}
-            found[index] = Figure(**vars(low) | label)
+            found[index] = replace(
+                low, unit=high.unit, noun=high.noun, percent=high.percent, scale=scale
+            )
     return found
 
 
@@ -151,7 +171,12 @@ def _products(figure: Figure, one: Figure, other: Figure) -> Iterator[Fraction]:
 
 
 def _is_total(figure: Figure, parts: Sequence[Figure]) -> bool:
-    return figure.value == sum(part.value for part in parts if kind(part) == kind(figure)) != 0
+    alike = (p for p in parts if kind(p) == kind(figure) and _may_share(p.period, figure.period))
+    return figure.value == sum(part.value for part in alike) != 0
+
+
+def _may_share(period: Unit | None, other: Unit | None) -> bool:
+    return not (period and other) or period == other
 
 
 def _measure(figure: Figure) -> str:
@@ -181,7 +206,10 @@ def _every_reading(text: str) -> list[Figure]:
     spelled = _CHINESE_NUMBER.sub(lambda number: f" {_chinese(number[0])}", text)
     for pattern, digits in _SPELLED.items():
         spelled = re.sub(pattern, digits, spelled, flags=re.I)
-    return [*with_ranges(text), *with_ranges(spelled)]
+    # Spelling out "per month" would leave a rate without its period.
+    rates = {figure.value for figure in with_ranges(text) if figure.period}
+    added = (f for f in with_ranges(spelled) if f.value not in rates or f.value == 1)
+    return [*with_ranges(text), *added]
 
 
 def _chinese(number: str) -> int:

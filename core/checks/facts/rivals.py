@@ -28,7 +28,7 @@ def rival(claim: str, evidence: Evidence, offered: Callable[[Line], list[T]]) ->
     if len(own) < 2:
         own |= evidence.asked
     offers = [
-        (len(own & _with_heading(line)), line, values)
+        (len(own & with_heading(line)), line, values)
         for line in evidence.nearest(own, _NEAREST_LINES)
         if (values := offered(line))
     ]
@@ -48,11 +48,11 @@ def rival(claim: str, evidence: Evidence, offered: Callable[[Line], list[T]]) ->
 def is_about_another(claim: str, line: Line) -> bool:
     """As "monthly plans" is to "annual plans", or "the Pro plan" to "the Team plan"."""
     own = set(words(claim))
-    ours = {noun for word, noun in _compounds(claim) if word not in _with_heading(line)}
+    ours = {noun for word, noun in _compounds(claim) if word not in with_heading(line)}
     return any(noun in ours and word not in own for word, noun in _compounds(line.text))
 
 
-def _with_heading(line: Line) -> frozenset[str]:
+def with_heading(line: Line) -> frozenset[str]:
     return line.words.union(words(f"{line.source.title} {line.source.location}"))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.checks.reading.clauses import asserted
 from core.citations import citations
 from core.finding import Finding
 from core.sentences import HIDDEN, sentences, without_code
@@ -16,19 +17,11 @@ _LONGEST = 2_000
 _LONGEST_GAP = 24
 _BACKTICKED = re.compile(r"`[^`\n]{1,200}`")
 _NOTATION = re.compile(r"[×÷→⟶⇌₀-₉]|[$€£]\d.* = |\dO\d? ?\+.*->|\+.*[A-Z]\dO.*->")
-_DISOWNED = re.compile(
-    r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|mistaken?(?:ly)?|erroneous(?:ly)?|miscalculat\w+|typo|myth"
-    r"|misconception|(?:is|was|are|be) (?:false|invalid|impossible|an error)|untrue"
-    r"|(?:not|n['’]t) (?:be )?(?:true|right|correct|exist|add up|(?:a )?(?:valid|real))|no such"
-    r"|which should (?:be|have been|read)(?= \W?\d)"
-    r"|suppose|supposing|imagine|pretend|hypothetical(?:ly)?|what if|even if|as if"
-    r"|if (?:\w+ ){0,4}were|(?:you|they|he|she|someone) (?:wrote|said|typed|claimed|entered)"
-    r"|(?:claim|claims|claimed|claiming|believed?|think|thought|insists?|insisted) that)\b|[❌✗]",
-    re.I,
-)
 _DISOWNS_THE_LAST = re.compile(
     r"(?:But |However, )?(?:That|This|It|Which)(?: is|['’]s| was)"
-    r"(?: wrong| incorrect| false| a mistake|(?: not|n['’]t) (?:right|true|correct))|Wrong\b",
+    r"(?: wrong| incorrect| false| a mistake(?! on (?:our|my))"
+    r"|(?: not|n['’]t) (?:right|true|correct))"
+    r"|Wrong\b(?! [a-z])",
     re.I,
 )
 
@@ -81,10 +74,9 @@ def assertions(text: str) -> Sequence[Sentence]:
     """The prose without questions, hypotheticals and mistakes that are named as such."""
     found = prose(text)
     return [
-        sentence
+        Sentence(sentence.start, words)
         for index, sentence in enumerate(found)
-        if not sentence.text.rstrip().endswith(("?", "？"))
-        and not _DISOWNED.search(sentence.text)
+        if (words := asserted(sentence.text))
         and not any(_DISOWNS_THE_LAST.match(after.text) for after in found[index + 1 : index + 2])
     ]
 

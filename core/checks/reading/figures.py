@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-from core.checks.reading.units import Unit, unit_at
+from core.checks.reading.units import Unit, unit_at, unit_named
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""
@@ -41,6 +41,15 @@ _FIGURE = re.compile(
     re.X,
 )
 _NOUN = re.compile(r"[ -]{1,3}([^\W\d_]{2,})")
+_PER = r"(?: {1,3}(?:per|an?|each|every) | ?/ ?)"
+_PERIOD = re.compile(
+    rf"\**(?: (?!and|or|for|in|at|to|once|twice)[a-z]+)??(?:{_PER}[a-z]+,?){{0,2}}?"
+    rf"(?:{_PER}(second|minute|hour|day|week|month|year|sec|min|hr|mo|yr)\b"
+    r"|(?<!billed)(?<!paid)(?<!charged) (hourly|daily|weekly|monthly|yearly|annually)\b"
+    r"(?! (?:plan|bill|subscription)))",
+    re.I,
+)
+_PERIODS = {"daily": "day", "annually": "year"}
 _GROUPING = re.compile(r"[ \u00a0\u202f'’]")
 
 
@@ -63,6 +72,8 @@ class Figure:
     """The word that follows, in lower case and without a plural's s."""
     label_end: int
     """Where the unit ends, or the figure if it has none."""
+    period: Unit | None
+    """Of a rate: the month of "$15 per user per month"."""
 
     @property
     def value(self) -> Fraction:
@@ -152,7 +163,15 @@ def _figure(match: re.Match[str]) -> Figure | None:
         unit=unit[0] if unit else None,
         noun=noun[1].lower().removesuffix("s") if noun else "",
         label_end=unit[1] if unit else match.end(),
+        period=None if percent else _period(match.string, unit[1] if unit else match.end()),
     )
+
+
+def _period(text: str, position: int) -> Unit | None:
+    if not (rate := _PERIOD.match(text, position)):
+        return None
+    name = (rate[1] or rate[2]).lower()
+    return unit_named(_PERIODS.get(name, name.removesuffix("ly")))
 
 
 def _readings(digits: str) -> list[tuple[Fraction, int]]:

@@ -86,7 +86,7 @@ class Evidence:
     def neighbours(self) -> set[frozenset[str]]:
         """The pairs of words that stand near each other in a source or the question."""
         texts = [f"{source.name} {source.text}" for source in self._draft.sources]
-        found = set()
+        found: set[frozenset[str]] = set()
         for run in map(words, [*texts, self._draft.question]):
             for gap in range(1, _NEAR + 1):
                 found.update(map(frozenset, zip(run, run[gap:], strict=False)))

@@ -17,6 +17,12 @@ HANDBOOK = (
     "two weeks. Single sign-on is not available on the Team plan. The old uploader was retired on "
     "3 March 2024.",
 )
+BILLING = (
+    "Annual plans can be refunded within 30 days of purchase. Monthly plans are not refundable. "
+    "Refunds reach the original card in 5 to 10 business days. The Starter plan costs $15 per "
+    "user per month. The Pro plan costs $40 per user per month. Annual billing gives a 20% "
+    "discount. The link expires after 24 hours. Version 2.4.1 was released on March 3, 2024.",
+)
 
 
 def draft_of(text, sources=HANDBOOK, **context):

@@ -52,6 +52,10 @@ WRONG = mendings(r"""
     100°C is ⟦180|212⟧°F.
     The limit is 2 GB (⟦200|2000⟧ MB).
     3 hours = ⟦150|180⟧ minutes
+    There are ⟦2100|2220⟧ minutes in 37 hours.
+    There are **⟦100|60⟧ minutes** in an hour.
+    In 37 hours, there are ⟦2100|2220⟧ minutes.
+    3 km contains ⟦300|3000⟧ metres.
 """)
 
 RIGHT = lines(r"""
@@ -73,6 +77,11 @@ RIGHT = lines(r"""
     Since 2/5 is equal to 12.8 hectares, 1/5 is equal to 12.8/2 = 6.4 hectares.
     1/2 cup = 8 tablespoons
     1/4 = 15 minutes
+    There are 2,220 minutes in 37 hours, and there are 8 hours in a day.
+    There are 150 minutes in 2 hours and 30 minutes.
+    There are 10 minutes in 2 hours of video that matter.
+    We ran 5 minutes in 2 hours.
+    Every 2 hours has 10 minutes set aside.
     3/4 of the class = 18 students
     6 / 1/2 = 12
     1-5 users = $50 a month

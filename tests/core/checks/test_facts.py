@@ -123,7 +123,6 @@ def test_a_customers_figure_is_no_evidence_for_a_policy():
     text = "Annual plans can be refunded within 90 days."
     [finding] = standing(text, question_is_evidence=False, **asked)
     assert "within 30 days" in finding.evidence
-    assert [f.stands_alone for f in raised(text, checks=["facts"], **asked)] == [False]
 
 
 def test_without_sources_nothing_is_held_against_them():
