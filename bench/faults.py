@@ -31,6 +31,8 @@ from tests.processes import workers
 FAULT_RATE = 0.03
 REPEAT_RATE = 0.1
 CHANNELS = 10
+ASKERS = 20
+"""On each platform, so many wait at once for their question to be taken."""
 NAME = re.compile(r"ticket-[a-z]+")
 UNFINISHED = re.compile(r"Drafting…|Reviewing…|Revising \(|Queued:|^-# Received")
 
@@ -45,6 +47,7 @@ class Trial:
         ]
         self.names = ("ticket-" + "".join(n) for n in itertools.product("bcdfghjklmnp", repeat=4))
         self.acknowledged, self.stored = set(), set()
+        self.askers = [asyncio.Semaphore(ASKERS) for _platform in range(2)]
         self.unclosed = None
         self.events = Counter()
 
@@ -73,9 +76,10 @@ class Trial:
             self._discord_command,
         )
         way = ways[number % 2 + 2 * (number % 10 >= 8)]
-        while not await way(name := next(self.names), f"Tell me about {name}"):
-            self.events["not taken, and asked again"] += 1
-            await asyncio.sleep(2)
+        async with self.askers[number % 2]:
+            while not await way(name := next(self.names), f"Tell me about {name}"):
+                self.events["not taken, and asked again"] += 1
+                await asyncio.sleep(2)
 
     async def _slack_mention(self, name, text):
         message = await self.slack.mention(text, channel=self.random.choice(self.slack_channels))

@@ -19,6 +19,8 @@ from core.question import Origin, Question
 _HINT_MEMORY = 100
 """A hint is not repeated while it is among this many of the newest messages."""
 _LOOKUP_SECONDS = 2.0
+_MOST_NOTICES_AT_ONCE = 10
+"""In an outage everybody is told to ask again, which mustn't use up the answers' rate limit."""
 
 
 class Messages:
@@ -26,6 +28,7 @@ class Messages:
         self._client = client
         self._assistant = assistant
         self._servers = servers
+        self._notices = asyncio.Semaphore(_MOST_NOTICES_AT_ONCE)
 
     async def receive(self, message: discord.Message) -> None:
         if message.author.bot or message.type not in reading.WRITTEN:
@@ -127,8 +130,9 @@ class Messages:
         if isinstance(admission, Thanks):
             with contextlib.suppress(discord.Forbidden, discord.NotFound):
                 await persistently(partial(message.add_reaction, "👍"))
-        else:
-            await self._say(origin, reply_texts(admission))
+        elif (texts := reply_texts(admission)) and not self._notices.locked():
+            async with self._notices:
+                await self._say(origin, texts)
 
     async def _hint(self, message: discord.Message, origin: Origin) -> None:
         """Say what to do, once to each person here. The channel remembers, for all workers."""

@@ -41,11 +41,10 @@ class Database:
                 self.url,
                 hide_parameters=True,
                 pool_pre_ping=True,
-                pool_size=_THREADS,
+                pool_size=_THREADS + 1,
                 connect_args=POSTGRES_TIMEOUTS,
             )
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
-        # SQLite has one writer, and any other would sleep and poll for its turn.
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="database-writer")
 
     @contextmanager
@@ -63,17 +62,23 @@ class Database:
             raise unusable(self.name, error) from error
 
     async def read(self, query: Callable[[sa.Connection], T]) -> T:
-        return await self._run(query, write=False)
+        return await self._run(self._threads, query, write=False)
 
-    async def write(self, change: Callable[[sa.Connection], T]) -> T:
-        return await self._run(change, write=True)
+    async def write(self, change: Callable[[sa.Connection], T], *, serial: bool = False) -> T:
+        """A `serial` change takes turns with its like, so it gets a thread where only they wait.
 
-    async def _run(self, work: Callable[[sa.Connection], T], *, write: bool) -> T:
+        On SQLite every change does, and any other writer would sleep and poll for its turn.
+        """
+        threads = self._writer if serial or self.is_sqlite else self._threads
+        return await self._run(threads, change, write=True)
+
+    async def _run(
+        self, threads: ThreadPoolExecutor, work: Callable[[sa.Connection], T], *, write: bool
+    ) -> T:
         def in_transaction() -> T:
             with self.transaction(write=write) as connection:
                 return work(connection)
 
-        threads = self._writer if write and self.is_sqlite else self._threads
         return await asyncio.get_running_loop().run_in_executor(threads, in_transaction)
 
     @property

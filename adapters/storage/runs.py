@@ -17,6 +17,8 @@ from core.errors import StorageError
 from core.question import Origin, Question
 from core.run import Run
 
+_ADMISSION_SECONDS = 0.3
+
 
 class Unclosed(NamedTuple):
     id: str
@@ -45,6 +47,8 @@ class RunStore:
         delivery = _delivery(record)
 
         def change(connection: sa.Connection) -> Record | Refused | Ignored:
+            # Work that is begun too late to finish would make every later question late too.
+            _hurry(deadline - _ADMISSION_SECONDS)
             take_turn(connection, "admission")
             if delivery and connection.scalar(
                 sa.select(runs.c.id).where(runs.c.delivery == delivery)
@@ -55,11 +59,10 @@ class RunStore:
                 return refusal
             placed = place(record, load)
             _insert(connection, placed)
-            if time.monotonic() > deadline:
-                raise StorageError("The database was too slow.")
+            _hurry(deadline)
             return placed
 
-        return await self.database.write(change)
+        return await self.database.write(change, serial=True)
 
     async def keep(self, record: Record) -> None:
         """Store a run that has ended outside the engine."""
@@ -149,6 +152,11 @@ class RunStore:
     async def _advance(self, run_id: str, phases: Sequence[Phase], **values: object) -> None:
         update = runs.update().where(runs.c.id == run_id, runs.c.phase.in_(phases)).values(values)
         await self.database.write(lambda connection: connection.execute(update).rowcount)
+
+
+def _hurry(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise StorageError("The database was too slow.")
 
 
 def set_posted(connection: sa.Connection, run_id: str, posted: Posted) -> None:

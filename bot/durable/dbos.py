@@ -4,7 +4,8 @@ import asyncio
 import logging
 import math
 import threading
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
@@ -51,6 +52,8 @@ class DbosEngine:
         self._worker_id = worker_id
         self._concurrency = concurrency
         self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._broken: set[str | None] = set()
+        """Workflows whose step could not be recorded. On a full disk, their end isn't either."""
         self._is_stopping = False
 
     async def launch(self, carry_out: Callable[[Part, str], Awaitable[None]]) -> None:
@@ -90,7 +93,7 @@ class DbosEngine:
         )
 
     async def start(self, part: Part, run_id: str, *, priority: int = 1) -> None:
-        with SetWorkflowID(_workflow_id(part, run_id)):
+        with self._translating_faults(), SetWorkflowID(_workflow_id(part, run_id)):
             if part != "answer":
                 await DBOS.start_workflow_async(self._workflow, part, run_id)
                 return
@@ -102,10 +105,8 @@ class DbosEngine:
         async def run() -> JsonValue:
             return await work()
 
-        try:
+        with self._translating_faults():
             return await DBOS.run_step_async({"name": name}, run)
-        except sa.exc.DBAPIError as error:
-            raise self._database.fault(error) from None
 
     async def jobs(self) -> list[Job]:
         statuses = await DBOS.list_workflows_async(load_input=False, load_output=False)
@@ -113,8 +114,9 @@ class DbosEngine:
 
     async def forget(self, jobs: Sequence[Job]) -> None:
         """Delete what was recorded for them. They can then be started anew."""
-        if jobs:
-            await DBOS.delete_workflows_async([_workflow_id(j.part, j.run_id) for j in jobs])
+        if names := [_workflow_id(job.part, job.run_id) for job in jobs]:
+            await DBOS.delete_workflows_async(names)
+            self._broken.difference_update(names)
 
     async def take_over(self, worker_ids: Collection[str]) -> None:
         await DBOS.recover_workflows_async(list(worker_ids))
@@ -139,6 +141,19 @@ class DbosEngine:
         await asyncio.gather(*unfinished, return_exceptions=True)
         self._database.close()
 
+    @contextmanager
+    def _translating_faults(self) -> Iterator[None]:
+        """Neither a failing database nor the engine's shutdown is the run's own failure."""
+        try:
+            yield
+        except Exception as error:
+            if self._is_stopping:
+                raise asyncio.CancelledError from None
+            if isinstance(error, sa.exc.DBAPIError):
+                self._broken.add(DBOS.workflow_id)
+                raise self._database.fault(error) from None
+            raise
+
     def _wake(self) -> None:
         if not self._is_stopping:
             DBOS.wake_queue(_QUEUE)
@@ -149,8 +164,7 @@ class DbosEngine:
         if status.status == "MAX_RECOVERY_ATTEMPTS_EXCEEDED":
             return Job(part, run_id, "keeps crashing", None)
         worker = status.executor_id if status.status == "PENDING" else None
-        # On a full disk, not even a workflow's end is recorded.
-        has_broken_off = worker == self._worker_id and status.workflow_id not in self._tasks
+        has_broken_off = status.workflow_id in self._broken - self._tasks.keys()
         has_ended = has_broken_off or status.status in _ENDED
         return Job(part, run_id, "ended" if has_ended else "alive", worker)
 
