@@ -72,8 +72,8 @@ class ModelInfo(Value):
     context_window: int
     trial: bool = False
     """True for the default embedded model."""
-    slow: bool = False
-    """It runs on this host's CPU, where every word of a review keeps the asker waiting."""
+    small: bool = False
+    """It runs on this host's CPU: every word of a review takes time, and it seldom cites."""
 
 
 class ChatModel(Protocol):

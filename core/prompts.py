@@ -78,13 +78,13 @@ def review(case: Case, draft: str, findings: Sequence[Finding], *, again: bool) 
         parts.append(f"{_WEIGH}\n{_listed(findings)}")
     if again:
         parts.append("Your last reply could not be read. Keep it short, and in this exact form.")
-    sentence = 100 if case.model.slow else 300
+    sentence = 100 if case.model.small else 300
     schema = _object(
         decision={"type": "string", "enum": ["pass", "revise"]},
         feedback=_text(2 * sentence),
         findings={
             "type": "array",
-            "maxItems": 2 if case.model.slow else 4,
+            "maxItems": 2 if case.model.small else 4,
             "items": _object(quote=_text(sentence), problem=_text(sentence)),
         },
     )

@@ -32,7 +32,7 @@ class EmbeddedModel:
             models=dict.fromkeys(get_args(Role), self._name),
             context_window=config.context_window,
             trial=name == TRIAL_MODEL,
-            slow=True,
+            small=True,
         )
         self._loading: Future[Llama] | None = None
         self._turn = asyncio.Lock()

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from core.attribution import with_citations
 from core.case import Case
 from core.citations import citations
 from core.editing import without_citations
@@ -53,6 +54,9 @@ def _unanswered(case: Case, run: Run) -> Run:
 
 
 def _with_sources(case: Case, run: Run) -> Run:
+    has_passed = run.outcome in ("passed", "corrected")
+    if has_passed and case.model.small and not case.transforms and not citations(run.answer):
+        run = run.but(answer=with_citations(run.answer, run.sources))
     numbers = {number for mark in citations(run.answer) for number in mark.numbers}
     cited = tuple(s.number for s in run.sources if s.number in numbers and not case.transforms)
     run = run.but(cited=cited)

@@ -232,6 +232,19 @@ async def test_an_answer_lists_only_the_sources_that_it_cites():
     assert (run.cited, run.label) == ((2,), "checked against 1 source")
 
 
+async def test_a_small_models_uncited_sentence_cites_the_source_that_bears_it_out():
+    model = ScriptedModel(writer=["Yes. Annual plans can be refunded within 30 days."])
+    model.info = model.info.but(small=True)
+    found = documents("Annual plans can be refunded by mail.", REFUNDS)
+
+    run = await answer(model, ABOUT_REFUNDS, found=found)
+
+    assert (run.answer, run.cited) == (
+        "Yes. Annual plans can be refunded within 30 days [2].",
+        (2,),
+    )
+
+
 async def test_documents_only_declines_before_any_model_is_called():
     model, nearest = ScriptedModel(), documents(REFUNDS, covered=False)
 
