@@ -8,15 +8,14 @@ a change to that order needs `DBOS.patch_async`.
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeVar
 
 from pydantic import TypeAdapter
 
 from adapters.storage import errands
 from adapters.storage.errands import Errand
 from bot.durable.context import settle
+from bot.durable.delivery import Delivery
 from bot.durable.engine import Engine, Part
 from bot.durable.errands import run_errand
 from bot.durable.patience import despite_database
@@ -26,7 +25,6 @@ from bot.durable.steps import STOPPED, DurableSteps
 from bot.durable.writing import write_to
 from bot.logs import current_run, without_quotation
 from bot.services import Services
-from core.assistant import Posted, Surface
 from core.case import Case
 from core.desk.record import UNANSWERED, Phase, Record
 from core.errors import DeliveryError, StorageError
@@ -34,7 +32,6 @@ from core.loop import run_loop
 from core.modes.mode import DEFAULT_MODE
 from core.run import Run
 
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 OWN_SECONDS = 3.0
@@ -43,7 +40,6 @@ _BROKE_DOWN = "Something went wrong inside Redraft. Its log has the details."
 
 _PRIORITY: TypeAdapter[int | None] = TypeAdapter(int | None)
 _BEGUN: TypeAdapter[tuple[Record, Case] | None] = TypeAdapter(tuple[Record, Case] | None)
-_POSTED: TypeAdapter[Posted | None] = TypeAdapter(Posted | None)
 
 
 class Workflow:
@@ -100,10 +96,12 @@ class Workflow:
             record = await despite_database(lambda: self._runs.get(run_id))
             if not record or record.phase != "opening":
                 return record.priority if record else None
-            posted = await self._write(
-                record,
+            posted = await write_to(
+                record.question.origin.platform,
+                self._services.surfaces,
                 lambda surface, unsure: surface.open(record.question, record.run, uncertain=unsure),
                 uncertain=uncertain,
+                since=record.asked_at,
             )
             if isinstance(posted, DeliveryError):
                 await self._conclude(record.run.ended("failed", str(posted)))
@@ -186,64 +184,12 @@ class Workflow:
     async def _deliver(self, run_id: str) -> None:
         uncertain = self._take_uncertainty("deliver", run_id)
 
-        async def finish() -> Posted | None:
-            record = await despite_database(lambda: self._runs.get(run_id))
-            if not record or record.phase != "delivering":
-                return None
-            question, run = record.question, record.run
-            if posted := record.posted or await self._speak_up(record, uncertain=uncertain):
-                finished = await self._write(
-                    record,
-                    lambda surface, unsure: surface.finish(question, posted, run, uncertain=unsure),
-                    uncertain=uncertain,
-                )
-                if isinstance(finished, Posted):
-                    if finished != record.posted:
-                        await despite_database(lambda: self._runs.post(run_id, finished))
-                    return finished
-            await despite_database(lambda: self._runs.close(run_id))
-            return None
-
-        async def post_review(posted: Posted) -> None:
-            if record := await despite_database(lambda: self._runs.get(run_id)):
-                question, run = record.question, record.run
-                await self._write(
-                    record,
-                    lambda surface, unsure: surface.post_review(
-                        question, posted, run, uncertain=unsure
-                    ),
-                    uncertain=uncertain,
-                )
-                await despite_database(lambda: self._runs.close(run_id))
-
-        if posted := await recorded(self._engine, "finish", _POSTED, finish):
-            await recorded(self._engine, "post_review", NOTHING, lambda: post_review(posted))
-
-    async def _speak_up(self, record: Record, *, uncertain: bool) -> Posted | None:
-        """Post the answer to an uninvited question, unless staff have joined its thread."""
-        question, run = record.question, record.run
-        if await despite_database(lambda: self._services.conversations.has_staff(question.origin)):
-            return None
-        posted = await self._write(
-            record,
-            lambda surface, unsure: surface.open(question, run, uncertain=unsure),
-            uncertain=uncertain,
-        )
-        if isinstance(posted, DeliveryError):
-            return None
-        await despite_database(lambda: self._runs.post(run.id, posted))
-        return posted
+        await Delivery(run_id, self._services, uncertain).carry_out(self._engine)
 
     async def _errand(self, errand: Errand, run_id: str) -> None:
         uncertain = self._take_uncertainty(errand, run_id)
         work = partial(run_errand, errand, run_id, self._services, uncertain=uncertain)
         await recorded(self._engine, errand, NOTHING, work)
-
-    async def _write(
-        self, record: Record, write: Callable[[Surface, bool], Awaitable[T]], *, uncertain: bool
-    ) -> T | DeliveryError:
-        platform, surfaces = record.question.origin.platform, self._services.surfaces
-        return await write_to(platform, surfaces, write, uncertain=uncertain, since=record.asked_at)
 
     def _note_untried(self, part: Part, run_id: str) -> None:
         now = time.monotonic()
