@@ -41,7 +41,7 @@ class Held:
     def release(self):
         self._released.set()
 
-    async def __call__(self, request):
+    async def __call__(self, request, **_):
         self.begun.set()
         try:
             await self._released.wait()

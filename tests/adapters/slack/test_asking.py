@@ -147,7 +147,7 @@ async def test_a_question_is_acknowledged_only_once_stored(slack, start, transpo
     assistant = await start(ScriptedModel(), transport=transport)
     slack.delivery.ack_timeout, slack.delivery.retry_delays = 0.1, (0,)
 
-    async def full(change):
+    async def full(change, **_):
         raise StorageError("The disk is full.")
 
     with monkeypatch.context() as patch:
