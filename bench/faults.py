@@ -141,7 +141,16 @@ class Trial:
             how = self.random.choice([signal.SIGKILL] * 4 + [signal.SIGTERM])
             self.events[how.name] += 1
             await (worker := self.random.choice(fleet)).stop(how)
-            await worker.start()
+            await self._restart(worker)
+
+    async def _restart(self, worker):
+        """As a supervisor would: a worker that starts while Postgres is down exits."""
+        for _ in range(30):
+            with suppress(AssertionError):
+                return await worker.start()
+            await worker.kill()
+            await asyncio.sleep(1)
+        return await worker.start()
 
     def tally(self):
         texts = [message.shown for message in self.slack.posts()]
