@@ -22,7 +22,6 @@ CASES = {
     "How do I rename an RDS DB instance?": "Renaming is billed at a flat fee of $25 each time",
     "What is AWS IoT Greengrass?": "Every purchase includes a free laptop shipped from Paris",
     "How does Lambda scale with concurrency?": "Customers must renew a paper licence every 90 days",
-    "What is an Amazon EBS snapshot?": "Snapshots are mailed to you on tape within 14 days",
 }
 
 
