@@ -65,13 +65,19 @@ def download(model: str) -> None:
 
 def _fetch(model: str, name: str) -> bool:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
 
     try:
         hf_hub_download(model, name)
     except RemoteEntryNotFoundError:
         return False
     except Exception as error:  # the hub's client lets its HTTP library's errors through
+        # A mirror's 404 lacks the hub's error code, and so is reported as a failed connection.
+        if (
+            isinstance(error.__cause__, HfHubHTTPError)
+            and error.__cause__.response.status_code == 404
+        ):
+            return False
         cause = type(error).__name__
         raise SetupError(f"EMBEDDING_MODEL: {model} could not be downloaded ({cause}).") from error
     return True

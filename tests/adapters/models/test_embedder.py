@@ -150,7 +150,8 @@ async def test_a_hub_that_comes_back_is_used(hub, monkeypatch):
 
 
 @pytest.mark.slow
-async def test_the_default_model_knows_a_paraphrase():
+async def test_the_default_model_is_downloaded_and_knows_a_paraphrase(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     with closing(OnnxEmbedder()) as embedder:
         assert await embedder.prepare(), embedder.problem
         question, refunds, shipping, empty = await embedder.embed(
