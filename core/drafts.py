@@ -10,6 +10,7 @@ from core.replies import json_objects, repaired
 from core.sentences import sentences
 
 _WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", re.DOTALL)
+_STRAY_TAG = re.compile(r"^</?history>$\n*", re.MULTILINE)
 _FENCED = re.compile(r"```(?:json|markdown|md|text)?[ \t]*\n(?P<text>(?:(?!```).)*)```", re.DOTALL)
 _NUMBERED = re.compile(r"^Sentence (\d+):[ \t]*(.*)$", re.IGNORECASE | re.MULTILINE)
 _REMOVED = re.compile(r"[\W_]*(?:removed?|deleted?|omit(?:ted)?)?[\W_]*", re.IGNORECASE)
@@ -35,7 +36,8 @@ _COURTESY = re.compile(
 
 def read_draft(reply: Reply) -> str:
     """Without the tags of our prompts, which some models wrap their own words in."""
-    wrapped = _WRAPPED.fullmatch(text := reply.text.strip())
+    text = reply.text if "```" in reply.text else _STRAY_TAG.sub("", reply.text)
+    wrapped = _WRAPPED.fullmatch(text := text.strip())
     return wrapped["text"].strip() if wrapped else text
 
 

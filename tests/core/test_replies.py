@@ -74,6 +74,7 @@ def test_a_revision_is_sentences_or_else_a_whole_draft(text, expected):
         ("```\nNew.\n```", "New."),
         ('{"draft": "New."}', "New."),
         ("[1] New.", "[1] New."),
+        ("New.\n\n<history>\n\nMore.", "New.\n\nMore."),
         ("I'm sorry, I can't help with that.", "Old."),
         ('""', "Old."),
         ("{}", "Old."),
