@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from core.checks.dates.written import MONTHS
 from core.checks.reading.figures import figures
 from core.editing import without_citations
 from core.value import Value
@@ -14,7 +15,7 @@ _LITERAL = re.compile(r"`[^`\n]{1,80}`|https?://[^\s<>()]+|[\w.+-]{1,64}@[\w.-]{
 _SIGNS = {r"per ?cent\b": "%", r"(?:us )?dollars?\b|usd\b": "$", r"euros?\b|eur\b|€": "€"}
 _PLURAL_UNIT = re.compile(r"\b(second|minute|hour|day|week|month|year)s\b")
 _MOST_FACTS = 5
-_MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
+_MONTH = "|".join(MONTHS).lower()
 _DAY_FIRST = re.compile(rf"\b(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH})\b")
 _MONTH_FIRST = re.compile(rf"\b({_MONTH}) (\d\d?)(?:st|nd|rd|th)\b")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core import prompts
 from core.case import Case
+from core.checks.dates.written import MONTHS
 from core.finding import Finding
 from core.model import Reply, Usage
 from core.replies import json_objects
@@ -16,8 +17,7 @@ _MOST_FIGURES = 3
 _TOLERANCE = 0.15
 _STRENGTH = 0.4
 
-_MONTHS = "January February March April May June July August September October November December"
-_MONTH = f"(?:{_MONTHS.replace(' ', '|')})"
+_MONTH = f"(?:{'|'.join(MONTHS)})"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _FIGURE = re.compile(
