@@ -6,7 +6,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import aiohttp
@@ -61,12 +61,19 @@ class Worker:
         )
         self._reading = asyncio.create_task(self._read(self.process.stdout))
         await until(lambda: self.url or self._reading.done(), timeout=90)
+        if not self.url:
+            await self.process.wait()
         assert self.url, self.log
         return self
 
-    async def stop(self, how=signal.SIGTERM):
+    def send(self, how):
+        """`send_signal` would reap a process that has just ended, and lose its exit status."""
         if self.process.returncode is None:
-            self.process.send_signal(how)
+            with suppress(ProcessLookupError):
+                os.kill(self.process.pid, how)
+
+    async def stop(self, how=signal.SIGTERM):
+        self.send(how)
         await self.process.wait()
         await self._reading
         return self.process.returncode

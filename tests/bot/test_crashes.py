@@ -132,7 +132,7 @@ async def test_sigterm_finishes_what_it_can_and_hands_over_the_rest(world):
     second = await world.slack.mention("Why is the sea blue?")
     await stuck.reached.wait()
 
-    worker.process.send_signal(signal.SIGTERM)
+    worker.send(signal.SIGTERM)
     await until(lambda: "Stopping" in worker.log)
     quick.release.set()
 
@@ -274,7 +274,7 @@ async def test_a_damaged_database_stops_start_up_and_is_left_as_it_is(tmp_path):
     with pytest.raises(AssertionError, match="not a database"):
         await worker.start()
 
-    assert await worker.stop() in (2, -signal.SIGTERM)
+    assert await worker.stop() == 2
     assert len(worker.lines) == 1
     assert file.read_bytes() == damaged
 
