@@ -54,7 +54,8 @@ class Snapshots:
     async def _after(self, shown: Run, watcher: _Watcher) -> Run | None:
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(watcher.changed.wait(), _POLL_SECONDS)
+                async with asyncio.timeout(_POLL_SECONDS):
+                    await watcher.changed.wait()
             watcher.changed.clear()
             heard, watcher.newest = watcher.newest, None
             if heard and heard != shown and _progress(heard) >= _progress(shown):

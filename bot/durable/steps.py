@@ -1,4 +1,4 @@
-"""The loop's steps, each recorded by the engine so that a resumed run doesn't repeat it."""
+"""The loop's steps, recorded so that a resumed run repeats no model call."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -7,9 +7,8 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from bot.durable.engine import Engine
+from bot.durable.journal import Journal
 from bot.durable.patience import despite_database, despite_model
-from bot.durable.recording import recorded
 from bot.durable.snapshots import Snapshots
 from bot.services import Services
 from core.checks.draft import Draft
@@ -30,11 +29,11 @@ _FINDINGS: TypeAdapter[Sequence[Finding]] = TypeAdapter(tuple[Finding, ...])
 
 class DurableSteps:
     def __init__(
-        self, record: Record, services: Services, engine: Engine, snapshots: Snapshots
+        self, record: Record, services: Services, journal: Journal, snapshots: Snapshots
     ) -> None:
         self._record = record
         self._services = services
-        self._engine = engine
+        self._journal = journal
         self._snapshots = snapshots
         self._shown = record.run
         self.run = record.run
@@ -51,25 +50,34 @@ class DurableSteps:
         # Somebody at the page or the API is waiting, and would rather hear of an outage.
         in_chat = self._record.question.origin.in_chat
         seconds = self._services.settings.model_outage_deadline if in_chat else 0
-        return await self._step(request.role, _REPLY, lambda: self._call(request, seconds))
+        return await self._step(
+            request.role, _REPLY, lambda: self._call(request, seconds), calls_model=True
+        )
 
     async def complete_each(self, requests: Sequence[Request]) -> Sequence[Reply | Failure]:
         async def call_each() -> list[Reply | Failure]:
             return await asyncio.gather(*(self._call(request, 0) for request in requests))
 
-        return await self._step("verify", _REPLIES, call_each)
+        return await self._step("verify", _REPLIES, call_each, calls_model=True)
 
     async def check(self, draft: Draft, names: Sequence[str]) -> Sequence[Finding]:
         return await self._step(
             "check", _FINDINGS, lambda: self._services.steps.check(draft, names)
         )
 
-    async def _step(self, name: str, shape: TypeAdapter[T], work: Callable[[], Awaitable[T]]) -> T:
+    async def _step(
+        self,
+        name: str,
+        shape: TypeAdapter[T],
+        work: Callable[[], Awaitable[T]],
+        *,
+        calls_model: bool = False,
+    ) -> T:
         async def show_and_work() -> T:
             await self._show()
             return await work()
 
-        return await recorded(self._engine, name, shape, show_and_work)
+        return await self._journal.step(name, shape, show_and_work, ends_page=calls_model)
 
     async def _show(self) -> None:
         """Called only by a step that really runs, so a replay shows no stage a second time."""

@@ -18,6 +18,7 @@ from bot.durable.context import settle
 from bot.durable.delivery import Delivery
 from bot.durable.engine import Engine, Part
 from bot.durable.errands import run_errand
+from bot.durable.journal import Journal
 from bot.durable.patience import despite_database
 from bot.durable.recording import NOTHING, recorded
 from bot.durable.snapshots import Snapshots
@@ -113,16 +114,16 @@ class Workflow:
             await self._engine.start("answer", run_id, priority=priority)
 
     async def _answer(self, run_id: str) -> None:
-        begun = await recorded(self._engine, "begin", _BEGUN, lambda: self._begin(run_id))
-        if not begun:
-            return
-        record, case = begun
-        steps = DurableSteps(record, self._services, self._engine, self.snapshots)
-        self.answering[run_id] = steps
-        try:
-            run = await self._loop(record, case, steps)
-        finally:
-            self.answering.pop(run_id, None)
+        async with Journal(self._engine) as journal:
+            if not (begun := await journal.step("begin", _BEGUN, lambda: self._begin(run_id))):
+                return
+            record, case = begun
+            steps = DurableSteps(record, self._services, journal, self.snapshots)
+            self.answering[run_id] = steps
+            try:
+                run = await self._loop(record, case, steps)
+            finally:
+                self.answering.pop(run_id, None)
         # This is no step: it is safe to repeat, and no later step depends on its result.
         if await self._conclude(run):
             self._note_untried("deliver", run_id)
@@ -183,7 +184,6 @@ class Workflow:
 
     async def _deliver(self, run_id: str) -> None:
         uncertain = self._take_uncertainty("deliver", run_id)
-
         await Delivery(run_id, self._services, uncertain).carry_out(self._engine)
 
     async def _errand(self, errand: Errand, run_id: str) -> None:

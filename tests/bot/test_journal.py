@@ -1,0 +1,73 @@
+import asyncio
+import json
+
+import pytest
+from pydantic import TypeAdapter
+
+from bot.durable.journal import Journal
+
+TEXT = TypeAdapter(str)
+STEPS = ["search", "writer", "check", "reviewer", "last check"]
+CALLS = {"writer", "reviewer"}
+
+
+class Replaying:
+    """Gives back its records in order, as the engine does after a crash."""
+
+    def __init__(self, records):
+        self.records, self.taken, self.errors = records, 0, []
+
+    async def step(self, name, work):
+        self.taken += 1
+        await asyncio.sleep(0)
+        if self.taken > len(self.records):
+            try:
+                self.records.append(json.dumps(await work()))
+            except Exception as error:
+                self.errors.append(error)
+                raise
+        return json.loads(self.records[self.taken - 1])
+
+
+async def attempt(engine, done, *, fails_in=None, error=asyncio.CancelledError):
+    async def work(name):
+        if name == fails_in:
+            raise error
+        done.append(name)
+        return f"{name} {len(done)}"
+
+    async with Journal(engine) as journal:
+        return [
+            await journal.step(name, TEXT, lambda name=name: work(name), ends_page=name in CALLS)
+            for name in STEPS
+        ]
+
+
+@pytest.mark.parametrize("fails_in", STEPS)
+async def test_no_finished_model_call_is_repeated_wherever_a_run_breaks_off(fails_in):
+    records, done, before = [], [], asyncio.all_tasks()
+    with pytest.raises(asyncio.CancelledError):
+        await attempt(Replaying(records), done, fails_in=fails_in)
+    assert asyncio.all_tasks() == before
+
+    results = await attempt(Replaying(records), done)
+
+    assert [name for name in done if name in CALLS] == ["writer", "reviewer"]
+    assert [result.rpartition(" ")[0] for result in results] == STEPS
+
+
+async def test_a_finished_run_replays_its_results_from_one_record_a_page():
+    records, again = [], []
+    results = await attempt(Replaying(records), [])
+
+    assert await attempt(Replaying(records), again) == results
+    assert (again, len(records)) == ([], 3)
+
+
+async def test_the_engine_hears_of_a_step_that_failed():
+    engine, error = Replaying([]), RuntimeError("The executor has shut down.")
+
+    with pytest.raises(RuntimeError, match="shut down"):
+        await attempt(engine, [], fails_in="check", error=error)
+
+    assert engine.errors == [error]
