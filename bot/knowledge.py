@@ -43,11 +43,9 @@ class Knowledge:
         await self.library.embed_pending()
         if not self._embedder:
             return
-        for answer, old in await self._database.read(lambda c: approved.active(c, None)):
-            if (
-                old.model != self._embedder.name
-                and (new := await self.meaning(answer.question)).vector
-            ):
+        pending = partial(approved.not_embedded_by, model=self._embedder.name)
+        for answer in await self._database.read(pending):
+            if (new := await self.meaning(answer.question)).vector:
                 await self._database.write(
                     partial(approved.set_meaning, answer=answer, meaning=new)
                 )

@@ -16,6 +16,7 @@ from core.desk.approved import Approved
 _PASSAGES = sa.table("passages", sa.column("document"), sa.column("digest"))
 _COLUMNS = set(Approved.model_fields) - {"documents"}
 _STATES = ("suspended", "active", "retired")
+_ACTIVE = sa.select(approved).where(approved.c.state == "active")
 
 Place = tuple[str, str]
 """A document's collection and path."""
@@ -52,10 +53,15 @@ def save(
 def active(
     connection: sa.Connection, collections: Sequence[str] | None
 ) -> list[tuple[Approved, Meaning]]:
-    query = sa.select(approved).where(approved.c.state == "active")
-    if collections is not None:
-        query = query.where(approved.c.collection.in_(collections))
+    query = (
+        _ACTIVE if collections is None else _ACTIVE.where(approved.c.collection.in_(collections))
+    )
     return [(_approved(row), Meaning.in_row(row)) for row in connection.execute(query)]
+
+
+def not_embedded_by(connection: sa.Connection, model: str) -> list[Approved]:
+    query = _ACTIVE.where(approved.c.model.is_distinct_from(model))
+    return [_approved(row) for row in connection.execute(query)]
 
 
 def listed(connection: sa.Connection) -> list[Approved]:

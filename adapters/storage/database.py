@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -107,8 +108,20 @@ def take_turn(connection: sa.Connection, name: str) -> None:
 
 
 def insert_if_new(connection: sa.Connection, table: sa.TableClause, **values: object) -> None:
-    insert = postgresql.insert if connection.dialect.name == "postgresql" else sqlite.insert
-    connection.execute(insert(table).values(values).on_conflict_do_nothing())
+    connection.execute(_insert_if_new(connection.dialect.name, table), values)
+
+
+@cache
+def _insert_if_new(dialect: str, table: sa.TableClause) -> sa.Insert:
+    insert = postgresql.insert if dialect == "postgresql" else sqlite.insert
+    return insert(table).on_conflict_do_nothing()
+
+
+def scrub(engine: sa.Engine) -> None:
+    """Deleted rows linger in SQLite's log until it is cut back."""
+    if engine.dialect.name == "sqlite":
+        with engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

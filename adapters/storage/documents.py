@@ -7,6 +7,7 @@ Replacing or removing one is thus a change of one row, however many passages it 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sqlalchemy as sa
 
@@ -61,9 +62,15 @@ def readable_ids(collections: Sequence[str] | None) -> sa.Select[int]:
 
 def size(connection: sa.Connection, collections: Sequence[str] | None) -> tuple[int, int]:
     """How many passages the collections have, and how many terms in all."""
-    sums = sa.select(sa.func.sum(DOCUMENTS.c.passages), sa.func.sum(DOCUMENTS.c.terms))
-    passages, terms = connection.execute(sums.where(readable(collections))).one()
+    query = _sums(None if collections is None else tuple(collections))
+    passages, terms = connection.execute(query).one()
     return int(passages or 0), int(terms or 0)
+
+
+@lru_cache  # every question asks this, and building it costs more than executing it
+def _sums(collections: tuple[str, ...] | None) -> sa.Select[int, int]:
+    sums = sa.select(sa.func.sum(DOCUMENTS.c.passages), sa.func.sum(DOCUMENTS.c.terms))
+    return sums.where(readable(collections))
 
 
 def collections(connection: sa.Connection) -> list[Collection]:

@@ -79,12 +79,6 @@ class EngineDatabase:
         schema = None if self._file else "dbos"
         return sa.inspect(self.engine).has_table("workflow_status", schema=schema)
 
-    def scrub(self) -> None:
-        """Deleted rows linger in SQLite's log until it is cut back."""
-        if self._file:
-            with self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-
     def fault(self, error: sa.exc.DBAPIError) -> StorageError:
         return unusable(self._name, error)
 

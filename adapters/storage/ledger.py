@@ -8,17 +8,33 @@ from core.assistant import Refused
 from core.desk.limits import HOUR, Limits, Load, start_of_day
 from core.desk.record import UNANSWERED
 
+_UNFINISHED = (
+    sa.select(runs.c.asker, sa.func.count())
+    .where(runs.c.phase.in_(UNANSWERED))
+    .group_by(runs.c.asker)
+)
+_ASKED = sa.select(ledger.c.at).where(
+    ledger.c.asker == sa.bindparam("asker"), ledger.c.at > sa.bindparam("since")
+)
+_TOKENS = sa.select(sa.func.sum(ledger.c.tokens)).where(ledger.c.at >= sa.bindparam("since"))
+_CHARGE = (
+    ledger.update()
+    .where(ledger.c.id == sa.bindparam("entry"), ledger.c.tokens < sa.bindparam("total"))
+    .values(tokens=sa.bindparam("total"))
+)
+
 
 def load(connection: sa.Connection, limits: Limits, asker: str, now: float) -> Load:
     """The operator, whose `asker` is empty, has no limits of their own."""
-    waiting = sa.select(runs.c.asker, sa.func.count()).where(runs.c.phase.in_(UNANSWERED))
-    unfinished = {row[0]: row[1] for row in connection.execute(waiting.group_by(runs.c.asker))}
-    asked = sa.select(ledger.c.at).where(ledger.c.asker == asker, ledger.c.at > now - HOUR)
-    tokens = sa.select(sa.func.sum(ledger.c.tokens)).where(ledger.c.at >= start_of_day(now))
-    counts_questions = bool(asker and limits.user_hourly)
+    unfinished = {row[0]: row[1] for row in connection.execute(_UNFINISHED)}
+    asked, tokens = [], 0
+    if asker and limits.user_hourly:
+        asked = sorted(connection.scalars(_ASKED, {"asker": asker, "since": now - HOUR}))
+    if limits.daily_tokens:
+        tokens = connection.scalar(_TOKENS, {"since": start_of_day(now)}) or 0
     return Load(
-        asked_in_last_hour=tuple(sorted(connection.scalars(asked))) if counts_questions else (),
-        tokens_today=(connection.scalar(tokens) or 0) if limits.daily_tokens else 0,
+        asked_in_last_hour=tuple(asked),
+        tokens_today=tokens,
         unfinished=sum(unfinished.values()),
         unfinished_of_asker=unfinished.get(asker, 0) if asker else 0,
     )
@@ -30,8 +46,7 @@ def enter(connection: sa.Connection, entry_id: str, *, kind: str, asker: str, no
 
 def charge(connection: sa.Connection, entry_id: str, tokens: int) -> None:
     """`tokens` is the entry's total so far, so charging twice does no harm."""
-    entry = ledger.update().where(ledger.c.id == entry_id, ledger.c.tokens < tokens)
-    connection.execute(entry.values(tokens=tokens))
+    connection.execute(_CHARGE, {"entry": entry_id, "total": tokens})
 
 
 async def admit_check(

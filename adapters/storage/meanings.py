@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
 
 
@@ -25,6 +26,4 @@ class Meaning:
     def cosine(self, other: "Meaning") -> float | None:
         if not self.vector or not other.vector or self.model != other.model:
             return None
-        import numpy as np  # never loaded where SEMANTIC_MODELS is false
-
         return float(np.frombuffer(self.vector, "f4") @ np.frombuffer(other.vector, "f4"))

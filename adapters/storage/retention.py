@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from adapters.storage import approved, feedback, gaps
-from adapters.storage.database import Database
+from adapters.storage.database import Database, scrub
 from adapters.storage.run_tables import joined_conversations, ledger, run_authors, runs, votes
 from core.desk.limits import DAY
 
@@ -52,9 +52,7 @@ def erase(database: Database, person: str) -> list[str]:
             erased += connection.scalars(citing.returning(runs.c.id))
         gaps.regroup_leaderless(connection)
         connection.execute(ledger.update().where(ledger.c.asker == person).values(asker=""))
-    if database.is_sqlite:
-        with database.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    scrub(database.engine)
     return erased
 
 

@@ -19,6 +19,16 @@ from core.run import Run
 
 _ADMISSION_SECONDS = 0.3
 
+# Every run needs these, and building a statement costs several times as much as executing it.
+_THIS = runs.c.id == sa.bindparam("run_id")
+_GET = sa.select(runs).where(_THIS)
+_BY_DELIVERY = sa.select(runs.c.id).where(runs.c.delivery == sa.bindparam("delivery"))
+_INSERT = runs.insert()
+_UPDATE = runs.update().where(_THIS)
+_ADVANCE = _UPDATE.where(runs.c.phase.in_(sa.bindparam("phases", expanding=True)))
+_ADVANCE_AND_GET = _ADVANCE.returning(*runs.c)
+_PROGRESS = _UPDATE.where(runs.c.phase == "answering").returning(runs.c.cancelled)
+
 
 class Unclosed(NamedTuple):
     id: str
@@ -50,9 +60,7 @@ class RunStore:
             # Work that is begun too late to finish would make every later question late too.
             _hurry(deadline - _ADMISSION_SECONDS)
             take_turn(connection, "admission")
-            if delivery and connection.scalar(
-                sa.select(runs.c.id).where(runs.c.delivery == delivery)
-            ):
+            if delivery and connection.scalar(_BY_DELIVERY, {"delivery": delivery}):
                 return Ignored()
             load = ledger.load(connection, limits, record.question.origin.person, record.asked_at)
             if refusal := limits.refusal(load, record.asked_at):
@@ -75,8 +83,7 @@ class RunStore:
         await self.database.write(change)
 
     async def get(self, run_id: str) -> Record | None:
-        query = sa.select(runs).where(runs.c.id == run_id)
-        row = await self.database.read(lambda connection: connection.execute(query).first())
+        row = await self.database.read(lambda c: c.execute(_GET, {"run_id": run_id}).first())
         return record_of(row) if row else None
 
     async def id_for(self, origin: Origin) -> str | None:
@@ -84,23 +91,19 @@ class RunStore:
 
         def query(connection: sa.Connection) -> str | None:
             run_id, delivery = None, _message_key(origin)
-            while found := connection.scalar(
-                sa.select(runs.c.id).where(runs.c.delivery == delivery)
-            ):
+            while found := connection.scalar(_BY_DELIVERY, {"delivery": delivery}):
                 run_id, delivery = found, _retry_key(found)
             return run_id
 
         return await self.database.read(query)
 
     async def opened(self, run_id: str, posted: Posted) -> None:
-        values = {"posted": posted.model_dump_json(), "conversation": posted.conversation}
-        await self._advance(run_id, ("opening",), phase="waiting", **values)
+        await self._advance(run_id, ("opening",), phase="waiting", **_columns_of(posted))
 
     async def begin(self, run_id: str) -> Record | None:
         """None if it has ended while it waited."""
-        query = runs.update().where(runs.c.id == run_id, runs.c.phase.in_(("waiting", "answering")))
-        change = query.values(phase="answering").returning(*runs.c)
-        row = await self.database.write(lambda connection: connection.execute(change).first())
+        values = {"run_id": run_id, "phases": ("waiting", "answering"), "phase": "answering"}
+        row = await self.database.write(lambda c: c.execute(_ADVANCE_AND_GET, values).first())
         return record_of(row) if row else None
 
     async def progress(self, run: Run) -> bool:
@@ -108,9 +111,8 @@ class RunStore:
 
         def change(connection: sa.Connection) -> bool:
             ledger.charge(connection, run.id, run.usage.tokens)
-            update = runs.update().where(runs.c.id == run.id, runs.c.phase == "answering")
-            saved = update.values(snapshot=run.model_dump_json()).returning(runs.c.cancelled)
-            return connection.scalar(saved) in (False, 0)
+            values = {"run_id": run.id, "snapshot": run.model_dump_json()}
+            return connection.scalar(_PROGRESS, values) in (False, 0)
 
         return await self.database.write(change)
 
@@ -119,14 +121,14 @@ class RunStore:
 
         def change(connection: sa.Connection) -> Phase | None:
             ledger.charge(connection, run.id, run.usage.tokens)
-            update = runs.update().where(runs.c.id == run.id, runs.c.phase.in_(only_from))
+            which = {"run_id": run.id, "phases": only_from}
             values = {"snapshot": run.model_dump_json(), "outcome": run.outcome, "phase": "closed"}
-            if not (row := connection.execute(update.values(values).returning(*runs.c)).first()):
+            if not (row := connection.execute(_ADVANCE_AND_GET, which | values).first()):
                 return None
             summaries.add(connection, record := record_of(row))
             if not record.posted and not (record.question.uninvited and may_post_uninvited(run)):
                 return "closed"
-            connection.execute(runs.update().where(runs.c.id == run.id).values(phase="delivering"))
+            connection.execute(_UPDATE, {"run_id": run.id, "phase": "delivering"})
             return "delivering"
 
         return await self.database.write(change)
@@ -150,8 +152,8 @@ class RunStore:
         return await self.database.read(lambda c: [Unclosed(*row) for row in c.execute(query)])
 
     async def _advance(self, run_id: str, phases: Sequence[Phase], **values: object) -> None:
-        update = runs.update().where(runs.c.id == run_id, runs.c.phase.in_(phases)).values(values)
-        await self.database.write(lambda connection: connection.execute(update).rowcount)
+        values |= {"run_id": run_id, "phases": phases}
+        await self.database.write(lambda connection: connection.execute(_ADVANCE, values).rowcount)
 
 
 def _hurry(deadline: float) -> None:
@@ -160,8 +162,11 @@ def _hurry(deadline: float) -> None:
 
 
 def set_posted(connection: sa.Connection, run_id: str, posted: Posted) -> None:
-    values = {"posted": posted.model_dump_json(), "conversation": posted.conversation}
-    connection.execute(runs.update().where(runs.c.id == run_id).values(values))
+    connection.execute(_UPDATE, {"run_id": run_id} | _columns_of(posted))
+
+
+def _columns_of(posted: Posted) -> dict[str, str]:
+    return {"posted": posted.model_dump_json(), "conversation": posted.conversation}
 
 
 def records_by_id(connection: sa.Connection, ids: Sequence[str]) -> dict[str, Record]:
@@ -184,24 +189,23 @@ def record_of(row: sa.Row[Any]) -> Record:
 
 def _insert(connection: sa.Connection, record: Record) -> None:
     origin, run, posted = record.question.origin, record.run, record.posted
-    connection.execute(
-        runs.insert().values(
-            id=run.id,
-            delivery=_delivery(record),
-            platform=origin.platform,
-            conversation=posted.conversation if posted else origin.conversation,
-            asker=origin.person,
-            asked_at=record.asked_at,
-            phase=record.phase,
-            priority=record.priority,
-            cancelled=False,
-            retry_of=record.retry_of,
-            outcome=run.outcome,
-            question=record.question.model_dump_json(),
-            snapshot=run.model_dump_json(),
-            posted=posted.model_dump_json() if posted else None,
-        )
-    )
+    row = {
+        "id": run.id,
+        "delivery": _delivery(record),
+        "platform": origin.platform,
+        "conversation": posted.conversation if posted else origin.conversation,
+        "asker": origin.person,
+        "asked_at": record.asked_at,
+        "phase": record.phase,
+        "priority": record.priority,
+        "cancelled": False,
+        "retry_of": record.retry_of,
+        "outcome": run.outcome,
+        "question": record.question.model_dump_json(),
+        "snapshot": run.model_dump_json(),
+        "posted": posted.model_dump_json() if posted else None,
+    }
+    connection.execute(_INSERT, row)
     ledger.enter(connection, run.id, kind="run", asker=origin.person, now=record.asked_at)
     if origin.person:
         connection.execute(run_authors.insert().values(run_id=run.id, person=origin.person))

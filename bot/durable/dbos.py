@@ -20,7 +20,7 @@ from dbos import (
 )
 from pydantic import JsonValue
 
-from adapters.storage.database import Database
+from adapters.storage.database import Database, scrub
 from adapters.storage.engine_database import EngineDatabase
 from bot.durable.engine import Part
 
@@ -183,7 +183,7 @@ def erase_records(database: Database, run_ids: Collection[str]) -> None:
             for run_id in run_ids:
                 client.delete_workflows([_workflow_id(part, run_id) for part in get_args(Part)])
             client.destroy()
-            engine_database.scrub()
+            scrub(engine_database.engine)
     except sa.exc.DBAPIError as error:
         raise engine_database.fault(error) from None
     finally:
