@@ -8,11 +8,11 @@ import discord
 from discord import ui
 
 from adapters.chat.findings import shortened
+from adapters.chat.verbatim import split
 from adapters.discord import wording
 from adapters.discord.buttons import Purpose
 from adapters.discord.dialect import DISCORD
 from adapters.discord.place import PLATFORM
-from adapters.discord.splitting import split
 from core.desk.approved import (
     MAX_ANSWER_CHARACTERS,
     MAX_QUESTION_CHARACTERS,

@@ -8,10 +8,10 @@ from itertools import zip_longest
 from typing import Self
 
 from adapters.chat.render import render
+from adapters.chat.verbatim import pieces
 from adapters.chat.views import View, notice_view
 from adapters.discord import wording
 from adapters.discord.dialect import DISCORD
-from adapters.discord.splitting import pieces
 from core.assistant import Admission, Help, Refused, Thanks
 
 _CONTENT_LIMIT = 2000
@@ -88,17 +88,13 @@ def texts(view: View) -> list[str]:
     return [*earlier, Page(last, _status(view)).text]
 
 
-def notice_texts(markdown: str) -> list[str]:
-    return texts(notice_view(markdown))
-
-
 def reply_texts(reply: Admission | str | None) -> list[str]:
     """What to tell a person of the assistant's reply. Nothing, if their question has a run."""
     match reply:
         case Refused(kind="unavailable"):
             return [wording.ASK_AGAIN]
         case Refused(message=markdown) | Help(message=markdown) | str(markdown):
-            return notice_texts(markdown)
+            return texts(notice_view(markdown))
         case Thanks():
             return ["👍"]
     return []
@@ -106,7 +102,7 @@ def reply_texts(reply: Admission | str | None) -> list[str]:
 
 def verbatim_texts(*typed: str) -> list[str]:
     """Unescaped, so that "Copy Text" gives it back. Only for the eyes of whoever typed it."""
-    return [piece for text in typed for piece in pieces(text, _CONTENT_LIMIT)]
+    return [piece for text in typed for _, piece in pieces(text, _CONTENT_LIMIT)]
 
 
 def carries(text: str, mark: str) -> bool:

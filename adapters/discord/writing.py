@@ -8,6 +8,8 @@ from typing import Any, Final
 import discord
 from discord.http import handle_message_parameters
 
+from adapters.chat.inline import one_line
+from adapters.chat.verbatim import clipped
 from adapters.discord.failures import Code
 from adapters.discord.layout import Page, carries, nonce
 
@@ -144,7 +146,6 @@ def _only(pings: Sequence[str]) -> discord.AllowedMentions:
 
 
 def _thread_name(text: str) -> str:
-    name = " ".join(text.split()) or "Answer"
-    if len(units := name.encode("utf-16-le", "ignore")) <= 2 * _THREAD_NAME_LIMIT:
-        return name
-    return units[: 2 * (_THREAD_NAME_LIMIT - 1)].decode("utf-16-le", "ignore") + "…"
+    name = one_line(text) or "Answer"
+    fits = clipped(name, _THREAD_NAME_LIMIT) == name
+    return name if fits else clipped(name, _THREAD_NAME_LIMIT - 1) + "…"

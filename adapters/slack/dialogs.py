@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from adapters.chat.verbatim import pieces
 from adapters.slack import fields
 from adapters.slack.api import Payload
-from adapters.slack.layout import plain_text
+from adapters.slack.layout import SECTION_LIMIT, plain_text
 from core.desk.approved import Approval, Proposal, Scope
 from core.question import Origin
 from core.value import Value
@@ -102,7 +103,9 @@ def _scope_blocks(scopes: Sequence[Scope]) -> list[Payload]:
 
 
 def _paragraphs(text: str) -> Iterator[Payload]:
-    return ({"type": "section", "text": plain_text(piece)} for _, piece in fields.pieces(text))
+    return (
+        {"type": "section", "text": plain_text(piece)} for _, piece in pieces(text, SECTION_LIMIT)
+    )
 
 
 def _modal(title: str, blocks: list[Payload], *, close: str) -> Payload:

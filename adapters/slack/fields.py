@@ -1,8 +1,8 @@
 """A text of any length in a dialog, whose inputs hold 3,000 characters each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
-from adapters.chat.inline import sendable
+from adapters.chat.verbatim import pieces
 from adapters.slack.api import Payload
 from adapters.slack.layout import plain_text
 
@@ -12,13 +12,11 @@ VALUE = "value"
 _INPUT_LIMIT = 3000
 _PIECE = 2500
 """Leaves room to add to a piece."""
-_MAX_JOINT = 40
-"""In hexadecimal, this much of any white space fits a `block_id`."""
 
 
 def text_inputs(name: str, label: str, text: str) -> list[Payload]:
     """Slack may trim a value, so the white space before a piece is kept in its `block_id`."""
-    cut = list(pieces(text))
+    cut = list(pieces(text, _PIECE)) or [("", "")]
     return [
         text_input(
             f"{name}:{number}:{joint.encode().hex()}",
@@ -60,24 +58,3 @@ def entered(name: str, values: Mapping[str, Payload]) -> str:
             _, number, joint = block_id.split(":")
             found.append((int(number), bytes.fromhex(joint).decode() + piece))
     return "".join(piece for _, piece in sorted(found)).strip()
-
-
-def pieces(text: str) -> Iterator[tuple[str, str]]:
-    """Each piece with the white space that went before it. At least one."""
-    joint, rest = "", sendable(text).strip()
-    while (room := _room(rest)) < len(rest):
-        cut = _cut(rest, room)
-        start, end = len(rest[:cut].rstrip()), len(rest) - len(rest[cut:].lstrip())
-        yield joint, rest[:start]
-        joint, rest = rest[start:end][:_MAX_JOINT], rest[end:]
-    yield joint, rest
-
-
-def _room(text: str) -> int:
-    """An emoji may count as two characters."""
-    return len(text[:_PIECE].encode("utf-16-le")[: 2 * _PIECE].decode("utf-16-le", "ignore"))
-
-
-def _cut(text: str, room: int) -> int:
-    found = (text.rfind(joint, room // 2, room) for joint in ("\n\n", "\n", " "))
-    return next((position for position in found if position >= 0), room)

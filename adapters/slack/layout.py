@@ -13,7 +13,7 @@ from adapters.slack.errors import BAD_FORMAT, SlackError
 
 T = TypeVar("T")
 
-_SECTION_LIMIT = 3000
+SECTION_LIMIT = 3000
 _SECTIONS_PER_MESSAGE = 2
 # An edit's `text` may hold 4,000 bytes once escaped, with or without blocks.
 _TEXT_LIMIT = 3500
@@ -64,7 +64,7 @@ def shown_run(message: Payload) -> str | None:
 
 def block_pages(view: View, *, run_id: str = "") -> list[Page]:
     """At least one page. The first carries the status and the buttons."""
-    parts = render(view, SLACK, limit=_SECTION_LIMIT)
+    parts = render(view, SLACK, limit=SECTION_LIMIT)
     starts = range(0, len(parts), _SECTIONS_PER_MESSAGE)
     first, *rest = [parts[start : start + _SECTIONS_PER_MESSAGE] for start in starts] or [[]]
     status = _status(view, continued=bool(rest))
