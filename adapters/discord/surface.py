@@ -8,6 +8,7 @@ from functools import partial
 import discord
 
 from adapters.chat.pacing import EditPacer
+from adapters.chat.recent import Recent
 from adapters.chat.views import answer_view, call_view, review_view
 from adapters.discord import reading, wording, writing
 from adapters.discord.buttons import answer_buttons
@@ -38,6 +39,7 @@ class DiscordSurface:
         self._session = session
         self._show_drafts = show_drafts
         self._pacer = EditPacer(lambda: _EDITS_PER_MINUTE)
+        self._finished: Recent[bool] = Recent()
 
     async def open(self, question: Question, run: Run, *, uncertain: bool) -> Posted:
         origin, place = question.origin, Place.named_by(question.origin)
@@ -79,11 +81,13 @@ class DiscordSurface:
                 channel_id = _place(question, posted).id
                 await writing.edit(client, channel_id, _answer_id(posted), page, buttons)
 
-        self._pacer.offer(_answer_id(posted), edit)
+        if not self._finished.get(run.id):
+            self._pacer.offer(_answer_id(posted), edit)
 
     async def finish(
         self, question: Question, posted: Posted, run: Run, *, uncertain: bool
     ) -> Posted:
+        self._finished.put(run.id, True)
         if await self._asks_for_hidden_text(question):
             run = run.but(notes=(*run.notes, wording.HIDDEN_HISTORY))
         page, rest, buttons = self._final_layout(question, posted, run)
@@ -104,6 +108,7 @@ class DiscordSurface:
                 await _sequels(client, question, posted).post(pages, uncertain=uncertain)
 
     async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
+        self._finished.put(run.id, True)
         page, rest, buttons = self._final_layout(question, posted, run)
         replaced = run.amendment is not None and run.amendment.kind != "approved"
         async with self._session.use() as client:

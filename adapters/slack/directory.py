@@ -5,11 +5,11 @@ import contextlib
 import logging
 from collections.abc import Iterable
 
+from adapters.chat.recent import Recent
 from adapters.slack import markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.errors import SlackError
 from adapters.slack.place import is_dm
-from adapters.slack.recent import Recent
 from core.question import Audience, Origin
 
 log = logging.getLogger(__name__)

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import aiohttp
 
+from adapters.chat.recent import Recent
 from adapters.chat.views import View, notice_view
 from adapters.slack.api import Api
 from adapters.slack.errors import SlackError
 from adapters.slack.layout import Page, write_view
 from adapters.slack.place import answer_place, enclosing_thread
-from adapters.slack.recent import Recent
 from core.question import Origin
 
 log = logging.getLogger(__name__)

@@ -5,6 +5,7 @@ Each handler runs before the acknowledgement, and returns whether Slack may have
 
 import asyncio
 
+from adapters.chat.recent import Recent
 from adapters.chat.views import notice_view
 from adapters.slack import files, markup
 from adapters.slack.api import Api, Payload
@@ -12,7 +13,6 @@ from adapters.slack.background import Background
 from adapters.slack.directory import Directory
 from adapters.slack.notices import Notices
 from adapters.slack.place import command_origin, enclosing_thread, is_dm, message_origin
-from adapters.slack.recent import Recent
 from core.assistant import Admission, Assistant, Help, Refused, Thanks
 from core.question import Origin, Question
 

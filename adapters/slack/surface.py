@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
+from adapters.chat.recent import Recent
 from adapters.chat.views import View, answer_view, notice_view, review_view
 from adapters.slack import files
 from adapters.slack.api import Api
@@ -15,7 +16,6 @@ from adapters.slack.layout import Page, block_pages, write_view
 from adapters.slack.messages import Messages, Tag
 from adapters.slack.notices import Notices
 from adapters.slack.place import Place, answer_place, conversation, is_command
-from adapters.slack.recent import Recent
 from core.assistant import Call, Posted
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
