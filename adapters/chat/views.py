@@ -16,8 +16,6 @@ from core.links import is_web_url, live_urls, urls_held
 from core.run import Amendment, Run
 from core.status import counted, headline, status_line
 
-__all__ = ["View", "answer_view", "call_view", "notice_view", "review_view", "verdict_view"]
-
 _NEAREST = 3
 _EXCERPT = 200
 _QUESTION = 500
@@ -62,7 +60,7 @@ def _amended_view(run: Run, amendment: Amendment, question: Iterable[Block]) -> 
 
 def review_view(run: Run, *, show_drafts: bool) -> View | None:
     """The message that follows the answer. It opens with the outcome, since it alone notifies."""
-    if run.outcome in (None, "cancelled") or (run.amendment and run.amendment.kind != "approved"):
+    if run.outcome in (None, "cancelled") or is_replaced(run):
         return None
     live = live_urls(run)
     reviewed = any(review.decision != "unreviewed" or review.findings for review in run.reviews)
@@ -112,6 +110,11 @@ def verdict_view(verdict: Verdict, *, about: str = "") -> View:
 def notice_view(markdown: str) -> View:
     """Help or a refusal. It may repeat what someone typed, so no URL in it is live."""
     return View(parse(markdown, frozenset()))
+
+
+def is_replaced(run: Run) -> bool:
+    """Whether staff took the answer's words back, so that no message of ours may keep them."""
+    return run.amendment is not None and run.amendment.kind != "approved"
 
 
 def _shows_text(run: Run, show_drafts: bool) -> bool:

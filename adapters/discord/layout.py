@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Self
 
+from adapters.chat.content import View
 from adapters.chat.render import render
 from adapters.chat.verbatim import pieces
-from adapters.chat.views import View, notice_view
+from adapters.chat.views import notice_view
 from adapters.discord import wording
 from adapters.discord.dialect import DISCORD
 from core.assistant import Admission, Help, Refused, Thanks

@@ -9,7 +9,7 @@ import discord
 
 from adapters.chat.pacing import EditPacer
 from adapters.chat.recent import Recent
-from adapters.chat.views import answer_view, call_view, review_view
+from adapters.chat.views import answer_view, call_view, is_replaced, review_view
 from adapters.discord import reading, wording, writing
 from adapters.discord.buttons import answer_buttons
 from adapters.discord.failures import delivery_error, forbids_thread, persistently
@@ -110,11 +110,10 @@ class DiscordSurface:
     async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
         self._finished.put(run.id, True)
         page, rest, buttons = self._final_layout(question, posted, run)
-        replaced = run.amendment is not None and run.amendment.kind != "approved"
         async with self._session.use() as client:
             sequels = _sequels(client, question, posted)
             # First, since the earlier words must go even if somebody has deleted the answer.
-            continued = await sequels.rewrite(rest, _continued(posted), purge=replaced)
+            continued = await sequels.rewrite(rest, _continued(posted), purge=is_replaced(run))
             await self._edit_in_the_end(question, posted, page, buttons, tell=False)
             continued += await sequels.post_anew(rest[len(continued) :])
         return posted.but(address=posted.address | {"continued": " ".join(continued)})

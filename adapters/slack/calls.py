@@ -3,7 +3,8 @@
 import logging
 import re
 
-from adapters.chat.views import View, call_view
+from adapters.chat.content import View
+from adapters.chat.views import call_view
 from adapters.slack.api import Api
 from adapters.slack.errors import SlackError
 from adapters.slack.layout import Page, with_pings, write_view

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from adapters.chat.actions import FOR_STAFF, LABELS, Action
+from adapters.chat.content import View
 from adapters.chat.render import plain, render
-from adapters.chat.views import View
 from adapters.slack.api import Payload
 from adapters.slack.dialect import SLACK
 from adapters.slack.errors import BAD_FORMAT, SlackError

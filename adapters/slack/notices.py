@@ -5,8 +5,9 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import aiohttp
 
+from adapters.chat.content import View
 from adapters.chat.recent import Recent
-from adapters.chat.views import View, notice_view
+from adapters.chat.views import notice_view
 from adapters.slack.api import Api
 from adapters.slack.errors import SlackError
 from adapters.slack.layout import Page, write_view

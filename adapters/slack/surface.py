@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
+from adapters.chat.content import View
 from adapters.chat.recent import Recent
-from adapters.chat.views import View, answer_view, notice_view, review_view
+from adapters.chat.views import answer_view, is_replaced, notice_view, review_view
 from adapters.slack import files
 from adapters.slack.api import Api
 from adapters.slack.calls import post_call
@@ -129,7 +130,6 @@ class SlackSurface:
 
     async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
         self._finished.put(run.id, True)
-        stands = run.amendment is not None and run.amendment.kind == "approved"
 
         async def write(pages: list[Page], uncertain: bool) -> Posted:
             answer = await self._rewrite(_Answer.of(posted), pages[0], repost=True)
@@ -140,7 +140,7 @@ class SlackSurface:
                 for sent in ours
                 if (sent.tag.run_id, sent.tag.role) == (answer.first_run, "review")
             )
-            await self._messages.remove(answer.place.channel, () if stands else reviews)
+            await self._messages.remove(answer.place.channel, reviews if is_replaced(run) else ())
             await self._continue(answer, pages, look_first=True)
             return answer.posted
 
