@@ -2,10 +2,7 @@
 
 import asyncio
 import logging
-import traceback
 from collections.abc import Coroutine
-
-from core.errors import RedraftError
 
 log = logging.getLogger(__name__)
 
@@ -13,12 +10,7 @@ _DRAIN_SECONDS = 2.0
 
 
 def log_fault(error: BaseException) -> None:
-    """Only our own errors promise a message without a person's text."""
-    if isinstance(error, RedraftError):
-        log.error("A Slack request failed: %s", error)
-    else:
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        log.error("A Slack request failed with %s\n%s", type(error).__name__, frames)
+    log.error("A Slack request failed.", exc_info=error)
 
 
 class Background:
