@@ -15,7 +15,6 @@ from core.question import Audience, Origin
 log = logging.getLogger(__name__)
 
 _MAX_LOOKUPS = 20
-_MAX_NAMES = 5000
 _OUTSIDER = ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted")
 _SHARED = ("is_ext_shared", "is_pending_ext_shared")
 
@@ -23,19 +22,17 @@ _SHARED = ("is_ext_shared", "is_pending_ext_shared")
 class Directory:
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._names: dict[str, str] = {}
+        self._names: Recent[str] = Recent()
         self._group_dms: Recent[bool] = Recent()
 
     async def names(self, users: Iterable[str], *, within: float) -> dict[str, str]:
         """The names that can be had in `within` seconds."""
         wanted = set(users)
-        if len(self._names) > _MAX_NAMES:
-            self._names.clear()
-        if unknown := sorted(wanted - self._names.keys())[:_MAX_LOOKUPS]:
+        if unknown := sorted(user for user in wanted if not self._names.get(user))[:_MAX_LOOKUPS]:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(within):
                     await asyncio.gather(*map(self._learn_name, unknown))
-        return {user: self._names[user] for user in wanted & self._names.keys()}
+        return {user: name for user in wanted if (name := self._names.get(user))}
 
     async def plain_text(self, text: str, *, within: float) -> str:
         return markup.plain_text(text, await self.names(markup.mentioned(text), within=within))
@@ -83,7 +80,7 @@ class Directory:
             user = (await self._api.read("users.info", user=user_id))["user"]
             profile = user.get("profile", {})
             name = profile.get("display_name") or profile.get("real_name") or user.get("name")
-            self._names[user_id] = name or user_id
+            self._names.put(user_id, name or user_id)
 
 
 def _is_member(user: Payload, team: str) -> bool:
