@@ -7,7 +7,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
-from adapters.chat.views import notice_view
 from adapters.slack import dialogs, markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.background import Background
@@ -181,4 +180,4 @@ class SlackDesk:
 
     async def _tell(self, person: Origin, result: str | Refused) -> None:
         words = result.message if isinstance(result, Refused) else result
-        await self._notices.whisper(person, notice_view(words))
+        await self._notices.whisper(person, words)

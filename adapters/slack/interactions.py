@@ -2,7 +2,7 @@
 
 import asyncio
 
-from adapters.chat.views import notice_view, verdict_view
+from adapters.chat.views import verdict_view
 from adapters.slack import markup
 from adapters.slack.api import Payload
 from adapters.slack.background import Background
@@ -41,21 +41,21 @@ class Interactions:
     async def check(self, shortcut: Payload) -> None:
         origin, written = await self._clicks.origin(shortcut), markup.written(shortcut["message"])
         if not (text := await self._directory.plain_text(written, within=_NAMES_SECONDS)):
-            await self._notices.whisper(origin, notice_view(_NOTHING_TO_CHECK))
+            await self._notices.whisper(origin, _NOTHING_TO_CHECK)
             return
-        await self._notices.whisper(origin, notice_view(_CHECKING))
+        await self._notices.whisper(origin, _CHECKING)
         try:
             result = await self._assistant.check(CheckRequest(answer=text, origin=origin))
         except (Exception, asyncio.CancelledError):
             # A check isn't stored, so no other worker will finish it.
-            await self._notices.whisper(origin, notice_view(_INTERRUPTED))
+            await self._notices.whisper(origin, _INTERRUPTED)
             raise
         if isinstance(result, Refused):
-            await self._notices.whisper(origin, notice_view(result.message))
+            await self._notices.whisper(origin, result.message)
         else:
             await self._notices.confide(origin, verdict_view(result, about=text))
 
     def _tell_if_refused(self, origin: Origin, result: object) -> None:
         # Slack never repeats a click, so withholding its acknowledgement would gain nothing.
         if isinstance(result, Refused):
-            self._background.start(self._notices.whisper(origin, notice_view(result.message)))
+            self._background.start(self._notices.whisper(origin, result.message))

@@ -32,13 +32,14 @@ class Notices:
         if response_url:
             self._response_urls.put(_key(origin), response_url)
 
-    async def reply(self, origin: Origin, view: View) -> None:
+    async def reply(self, origin: Origin, markdown: str) -> None:
         """Answer where a run would have, or else privately."""
-        await self._send(origin, view, (self._post, self._ephemeral, self._direct))
+        await self._send(origin, notice_view(markdown), (self._post, self._ephemeral, self._direct))
 
-    async def whisper(self, origin: Origin, view: View) -> None:
+    async def whisper(self, origin: Origin, markdown: str) -> None:
         """Tell `origin.user` alone, by whatever route remains."""
-        await self._send(origin, view, (self._ephemeral, self._respond, self._direct))
+        routes = (self._ephemeral, self._respond, self._direct)
+        await self._send(origin, notice_view(markdown), routes)
 
     async def confide(self, origin: Origin, view: View) -> None:
         """Whisper what may quote this channel's documents, and so must not go to a DM."""

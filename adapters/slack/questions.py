@@ -6,7 +6,6 @@ Each handler runs before the acknowledgement, and returns whether Slack may have
 import asyncio
 
 from adapters.chat.recent import Recent
-from adapters.chat.views import notice_view
 from adapters.slack import files, markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.background import Background
@@ -87,7 +86,7 @@ class Questions:
         if isinstance(admission, Help | Refused | Thanks):
             # A command leaves no message to react to.
             words = f":{_THANKS_EMOJI}:" if isinstance(admission, Thanks) else admission.message
-            self._background.start(self._notices.whisper(origin, notice_view(words)))
+            self._background.start(self._notices.whisper(origin, words))
         return _may_acknowledge(admission)
 
     async def _overhear(self, event: Payload) -> bool:
@@ -103,7 +102,7 @@ class Questions:
         elif isinstance(admission, Help | Refused) and self._is_news(origin, admission):
             openly = isinstance(admission, Help) or is_dm(origin.channel)
             tell = self._notices.reply if openly else self._notices.whisper
-            self._background.start(tell(origin, notice_view(admission.message)))
+            self._background.start(tell(origin, admission.message))
         return _may_acknowledge(admission)
 
     async def _question(self, event: Payload, *, uninvited: bool) -> Question:

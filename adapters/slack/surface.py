@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 from adapters.chat.content import View
 from adapters.chat.recent import Recent
-from adapters.chat.views import answer_view, is_replaced, notice_view, review_view
+from adapters.chat.views import answer_view, is_replaced, review_view
 from adapters.slack import files
 from adapters.slack.api import Api
 from adapters.slack.calls import post_call
@@ -191,7 +191,7 @@ class SlackSurface:
         except SlackError as error:
             expected = run.outcome != "cancelled" and not question.uninvited
             if error.permanent and error.code not in THREAD_GONE and expected:
-                notice = notice_view(f"I couldn't post {what} where you asked. {error}")
+                notice = f"I couldn't post {what} where you asked. {error}"
                 await self._notices.whisper(question.origin, notice)
             raise
 
