@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
+from core.desk.approved import MAX_AUTHOR_CHARACTERS
 from core.knowledge.source import Source
 from core.model import Role
 from core.question import MAX_QUESTION_CHARACTERS
@@ -85,7 +86,7 @@ class ApprovedBody(RequestBody):
     answer: Text
     collection: Name
     """Whoever can read this collection can be given the answer."""
-    author: Annotated[str, Field(max_length=80), BeforeValidator(_storable)] = ""
+    author: Annotated[str, Field(max_length=MAX_AUTHOR_CHARACTERS), BeforeValidator(_storable)] = ""
     """The name that it is cited with."""
 
 

@@ -34,7 +34,14 @@ class Draft:
     gap_id: str | None = None
 
 
-async def approve(draft: Draft, services: Services, grouper: GapGrouper) -> Approved | Refused:
+@dataclass(frozen=True)
+class Saved:
+    answer: Approved
+    suspended: int
+    """How many other approved answers went out of use, because this one corrects them."""
+
+
+async def approve(draft: Draft, services: Services, grouper: GapGrouper) -> Saved | Refused:
     question, text = storable(draft.question), storable(draft.answer.replace("\r\n", "\n"))
     if problem := refuse_texts(question, text):
         return Refused(kind="invalid", message=problem)
@@ -44,7 +51,7 @@ async def approve(draft: Draft, services: Services, grouper: GapGrouper) -> Appr
     sources = behind(record.run) if record else ()
     relied_on = approved_behind(record.run) if record else []
 
-    def keep(connection: sa.Connection) -> Approved:
+    def keep(connection: sa.Connection) -> Saved:
         take_turn(connection, "approval")
         earlier = _superseded(connection, draft, question)
         answer = Approved(
@@ -52,7 +59,7 @@ async def approve(draft: Draft, services: Services, grouper: GapGrouper) -> Appr
             question=question,
             answer=text,
             collection=draft.collection,
-            author=storable(draft.author),
+            author=draft.author,
             approved_at=time.time(),
         )
         for other in earlier[1:]:
@@ -75,13 +82,14 @@ async def approve(draft: Draft, services: Services, grouper: GapGrouper) -> Appr
         )
         if draft.gap_id:
             gaps.close(connection, [draft.gap_id])
+        suspended = 0
         if record:
             run = amended(record.run, text, by=draft.amended_by)
             feedback.amend(connection, record.but(run=run), draft.writers)
             if run.answer != record.run.answer:
-                others = {*relied_on} - {answer.id}
-                approved.suspend(connection, others, "Staff corrected an answer that rested on it.")
-        return answer
+                reason = "Staff corrected an answer that rested on it."
+                suspended = approved.suspend(connection, {*relied_on} - {answer.id}, reason)
+        return Saved(answer, suspended)
 
     return await services.database.write(keep)
 

@@ -18,7 +18,8 @@ from core.assistant import Refused
 from core.desk.admission import storable
 from core.desk.approved import Approved, Scope, channel_of
 from core.desk.overview import Day, Gap, RunFilter, RunLine, Trace, WaitingCall
-from core.desk.staff import channel_scope, collection_scope
+from core.desk.record import Record
+from core.desk.staff import channel_scope, collection_scope, display_name
 from core.evaluation.scoring import Example, key_facts
 from core.knowledge.access import DEFAULT_COLLECTION, refuse_collection_name
 from core.knowledge.catalogue import Listing, Report
@@ -47,9 +48,9 @@ class OperatorDesk:
 
     async def trace(self, run_id: str) -> Trace | None:
         def read(connection: sa.Connection) -> Trace | None:
-            line = summaries.line(connection, run_id, private=self._private)
-            if not line or not (record := records_by_id(connection, [run_id]).get(run_id)):
+            if not (shown := self._shown(connection, run_id)):
                 return None
+            line, record = shown
             return Trace(
                 line=line,
                 run=record.run,
@@ -108,9 +109,9 @@ class OperatorDesk:
             channel.replace(":", "-", 1) if channel else collection
         ):
             return Refused(kind="invalid", message=problem)
-        author = " ".join(author.split())[:80] or "the support desk"
-        is_shown = run_id and await self.trace(run_id)
-        record = await self._services.runs.get(run_id) if run_id and is_shown else None
+        author = display_name(author) or "the support desk"
+        shown = await self._read(partial(self._shown, run_id=run_id)) if run_id else None
+        record = shown[1] if shown else None
         draft = Draft(
             question=question,
             answer=answer,
@@ -121,10 +122,11 @@ class OperatorDesk:
             replaces=replaces,
             gap_id=gap_id,
         )
-        saved = await approve(draft, self._services, self._grouper)
-        if record and isinstance(saved, Approved):
+        if isinstance(saved := await approve(draft, self._services, self._grouper), Refused):
+            return saved
+        if record:
             self._send("amend", record.run.id)
-        return saved
+        return saved.answer
 
     async def retire(self, approved_id: str) -> None:
         await self._write(lambda connection: approved.retire(connection, approved_id))
@@ -171,6 +173,12 @@ class OperatorDesk:
         open_gaps = await self.gaps(limit=_MOST_EXAMPLES)
         answers += [Example(question=gap.question, name=f"gap {gap.id}") for gap in open_gaps]
         return list({example.question: example for example in reversed(answers)}.values())[::-1]
+
+    def _shown(self, connection: sa.Connection, run_id: str) -> tuple[RunLine, Record] | None:
+        """None for a run that is gone, hasn't ended, or is kept off the desk."""
+        line = summaries.line(connection, run_id, private=self._private)
+        record = records_by_id(connection, [run_id]).get(run_id) if line else None
+        return (line, record) if line and record else None
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,7 @@ from core.assistant import Refused
 from core.desk.admission import SWITCHED_OFF, storable
 from core.desk.approved import Approval, Proposal, channel_of
 from core.desk.record import Record
-from core.desk.staff import amended, approved_behind, scopes_in
-from core.editing import without_citations
+from core.desk.staff import amended, approved_behind, display_name, proposed_answer, scopes_in
 from core.errors import StorageError
 from core.question import Origin
 
@@ -88,7 +87,7 @@ class SupportActions:
         run = record.run
         return Proposal(
             question=run.topic,
-            answer="" if run.clarifying else without_citations(run.answer),
+            answer=proposed_answer(run),
             scopes=scopes_in(record.question.origin, self._services.access),
             run_id=run_id,
         )
@@ -133,11 +132,9 @@ class SupportActions:
             return saved
         if record:
             self._send("amend", record.run.id)
-        where = (
-            "this channel" if channel_of(saved.collection) else f"the collection {saved.collection}"
-        )
-        is_changed = record and amended(record.run, saved.answer, by="").answer != record.run.answer
-        also = _SUSPENDED if record and is_changed and approved_behind(record.run) else ""
+        collection = saved.answer.collection
+        where = "this channel" if channel_of(collection) else f"the collection {collection}"
+        also = _SUSPENDED if saved.suspended else ""
         return f"Saved for {where}. From now on I answer this question from it.{also}"
 
     @_refusing_in_an_outage
@@ -145,17 +142,18 @@ class SupportActions:
         if isinstance(record := await self._for_staff(run_id, by), Refused):
             return record
 
-        def remove(connection: sa.Connection) -> None:
+        def remove(connection: sa.Connection) -> int:
             for approved_id in approved.from_run(connection, run_id):
                 approved.retire(connection, approved_id)
             reason = "Staff removed an answer that rested on it."
-            approved.suspend(connection, approved_behind(record.run), reason)
+            suspended = approved.suspend(connection, approved_behind(record.run), reason)
             run = amended(record.run, "", by=_name(by))
             feedback.amend(connection, record.but(run=run), {by.person})
+            return suspended
 
-        await self._services.database.write(remove)
+        suspended = await self._services.database.write(remove)
         self._send("amend", run_id)
-        also = _SUSPENDED if approved_behind(record.run) else ""
+        also = _SUSPENDED if suspended else ""
         return f"The answer is removed, and its question is listed as a gap.{also}"
 
     async def _answered(self, run_id: str, by: Origin) -> Record | Refused:
@@ -181,4 +179,4 @@ class SupportActions:
 
 
 def _name(origin: Origin) -> str:
-    return " ".join(storable(origin.name).split())[:80] or "a member of staff"
+    return display_name(origin.name) or "a member of staff"

@@ -1,1 +1,1 @@
-"""Which messages become runs."""
+"""The support desk's rules: admission, limits, staff, approved answers and gaps."""

@@ -9,6 +9,7 @@ from core.value import Value
 
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_ANSWER_CHARACTERS = 8_000
+MAX_AUTHOR_CHARACTERS = 80
 _OF_A_CHANNEL = "channel:"
 
 

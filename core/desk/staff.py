@@ -1,7 +1,8 @@
 """What the desk makes of a run: whether it is posted, what staff are told, what they change."""
 
 from core.assistant import Call
-from core.desk.approved import Scope, channel_collection, channel_of
+from core.desk.admission import storable
+from core.desk.approved import MAX_AUTHOR_CHARACTERS, Scope, channel_collection, channel_of
 from core.desk.record import Record
 from core.editing import without_citations
 from core.knowledge.access import Access, Channel
@@ -26,6 +27,16 @@ def is_missed(record: Record) -> bool:
     run = record.run
     was_silent = record.question.uninvited and run.outcome in ("unreviewed", "failed")
     return run.is_miss or was_silent or bool(run.amendment and run.amendment.kind == "removed")
+
+
+def display_name(name: str) -> str:
+    """As it stands under an answer: one short line, or nothing if none of it can be seen."""
+    return " ".join(storable(name).split())[:MAX_AUTHOR_CHARACTERS]
+
+
+def proposed_answer(run: Run) -> str:
+    """What staff start from when they approve or correct it."""
+    return "" if run.clarifying else without_citations(run.answer)
 
 
 def amended(run: Run, answer: str, *, by: str) -> Run:

@@ -333,6 +333,44 @@ async def test_correcting_an_answer_suspends_what_it_rested_on_and_says_so(chat)
     assert "no longer used" in reply
 
 
+@pytest.mark.parametrize("action", ["correct", "remove"])
+@pytest.mark.parametrize("retired", [False, True])
+async def test_staff_hear_of_a_suspension_only_if_there_was_one(chat, action, retired):
+    earlier = await chat.desk.approve(
+        REFUND_QUESTION, "Annual plans can be refunded within 30 days.", "default"
+    )
+    run = await chat.ask(REFUND_QUESTION)
+    if retired:
+        await chat.desk.retire(earlier.id)
+
+    if action == "correct":
+        reply = await approve(chat, run, "Within 14 days.")
+    else:
+        reply = await chat.assistant.remove_answer(run.id, by=staff())
+
+    assert ("no longer used" in reply) == (not retired)
+
+
+async def test_replacing_the_answer_that_a_run_rested_on_suspends_nothing(chat):
+    await chat.desk.approve(REFUND_QUESTION, "Annual plans can be refunded within 30 days.", OWN)
+
+    reply = await approve(chat, await chat.ask(REFUND_QUESTION), "Within 14 days.")
+
+    [answer] = await chat.desk.approved()
+    assert (answer.answer, answer.state) == ("Within 14 days.", "active")
+    assert "no longer used" not in reply
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [(" Ann\n Lee ", "Ann Lee"), ("\u200b", "the support desk"), ("a" * 99, "a" * 80)],
+)
+async def test_an_author_is_named_in_one_short_line(chat, name, shown):
+    saved = await chat.desk.approve(INVOICE_QUESTION, INVOICE_ANSWER, "default", author=name)
+
+    assert saved.author == shown
+
+
 async def test_erasing_reaches_a_question_that_the_page_took_from_a_gap(chat):
     await chat.ask(INVOICE_QUESTION)
     [gap] = await chat.desk.gaps(limit=9)

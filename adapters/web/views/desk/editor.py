@@ -9,7 +9,7 @@ from adapters.web.views.forms import error_line, text_area
 from adapters.web.views.html import Content, Html, tag
 from core.desk.approved import Approved, Scope, channel_of
 from core.desk.overview import Gap
-from core.editing import without_citations
+from core.desk.staff import proposed_answer
 from core.run import Run
 from core.status import counted
 
@@ -31,7 +31,7 @@ def gap_view(gap: Gap, scopes: Sequence[Scope]) -> View:
 
 
 def run_view(run: Run, scopes: Sequence[Scope]) -> View:
-    answer = "" if run.outcome == "declined" else without_citations(run.answer)
+    answer = proposed_answer(run)
     about = (
         tag("h2", "From a run"),
         tag("p", "If it was asked in chat, its message there is edited to this answer."),

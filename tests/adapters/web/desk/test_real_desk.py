@@ -109,3 +109,13 @@ async def test_a_refused_upload_names_its_cause(client, monkeypatch, fault, stat
     got, reply = await upload(client, **fault)
     assert got == status
     assert cause in reply["error"]
+
+
+async def test_the_editor_opens_with_what_staff_wrote_for_a_declined_run(client, chat):
+    run = await chat.ask(INVOICE)
+    await chat.assistant.desk.approve(INVOICE, "Under Settings.", "default", run_id=run.id)
+
+    page = await page_at(client, f"/desk/runs/{run.id}/answer")
+
+    assert run.outcome == "declined"
+    assert page.xpath("//textarea/text()") == [INVOICE, "Under Settings."]
