@@ -13,6 +13,12 @@ def finding_list(findings: Sequence[Finding]) -> Html | None:
     return tag("ul", map(_finding, findings), class_="findings") if findings else None
 
 
+def feedback_line(feedback: str, findings: Sequence[Finding]) -> Html | None:
+    """A reviewer that quotes nothing has its feedback as the finding, and once is enough."""
+    is_repeated = any(feedback.strip() == finding.problem for finding in findings)
+    return None if is_repeated else optional("p", feedback, class_="feedback")
+
+
 def difference(before: str, after: str) -> Html:
     elements = {"same": "span", "removed": "del", "added": "ins"}
     pieces = (tag(elements[piece.kind], piece.text) for piece in word_diff(before, after))
@@ -34,7 +40,7 @@ def verdict_view(text: str, verdict: Verdict) -> Html:
         "section",
         heading,
         tag("p", _marked(text, verdict.findings), class_="prose plain", dir="auto"),
-        optional("p", verdict.feedback, class_="feedback"),
+        feedback_line(verdict.feedback, verdict.findings),
         finding_list(verdict.findings),
         class_=f"card {'good' if passed else 'warn'}",
     )

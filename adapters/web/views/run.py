@@ -7,7 +7,7 @@ from adapters.web.views.forms import error_line
 from adapters.web.views.html import Content, Html, join, optional, tag
 from adapters.web.views.layout import document, trial_notice
 from adapters.web.views.markdown import render_markdown
-from adapters.web.views.review import difference, finding_list
+from adapters.web.views.review import difference, feedback_line, finding_list
 from adapters.web.views.sources import source_list
 from core.links import live_urls
 from core.model import ModelInfo
@@ -161,7 +161,7 @@ def _stage(title: str, event: Event, body: Content) -> Html:
 def _review(event: Event) -> Content:
     checked = f"Checked: {', '.join(event.checked)}." if event.checked else ""
     return (
-        optional("p", event.feedback, class_="feedback"),
+        feedback_line(event.feedback or "", event.findings),
         finding_list(event.findings),
         optional("p", checked, class_="meta"),
     )

@@ -85,6 +85,19 @@ def test_a_corrected_run_shows_its_work():
     assert "trial model" not in page.get_text()
 
 
+@pytest.mark.parametrize("problem", ["It is too vague.", "It names no plan."])
+def test_feedback_is_shown_once_whether_or_not_a_finding_repeats_it(problem):
+    review = {
+        "feedback": "It is too vague.",
+        "findings": (Finding(check="reviewer", quote="", problem=problem),),
+    }
+    run = CORRECTED.but(events=(CORRECTED.events[0], CORRECTED.events[1].but(**review)))
+
+    for html in (run_page(run, MODEL), verdict_view("Soon.", VERDICT.but(**review))):
+        shown = parsed(html).get_text()
+        assert (shown.count("It is too vague."), shown.count(problem)) == (1, 1)
+
+
 def test_a_copy_carries_its_sources_unless_it_is_for_a_customer():
     def copied(run):
         return parsed(run_page(run, MODEL)).select_one("[data-action=copy]")["data-text"]
