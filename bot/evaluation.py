@@ -20,8 +20,12 @@ _AT_ONCE = 4
 
 class ResultFile:
     def __init__(self, path: Path, *, fresh: bool) -> None:
-        self.path = path
-        lines = path.read_bytes().splitlines() if path.exists() else []
+        self._path = path
+        if path.exists() and not path.is_file():  # a device or a pipe would be replaced by a file
+            raise InputError(f"{path} is not a regular file. Choose another --output.")
+        with path.open("a+b") as file:  # so that it fails before any model is asked
+            file.seek(0)
+            lines = file.read().splitlines()
         self.known: dict[str, Result] = {}
         for line in lines:
             with suppress(ValueError):  # the last line may have been cut off
@@ -31,16 +35,19 @@ class ResultFile:
             raise InputError(f"{path} holds something other than results. Choose another --output.")
         if fresh:
             self.known = {}
-        self.rewrite(list(self.known.values()))
 
     def add(self, result: Result) -> None:
-        with self.path.open("a", encoding="utf-8") as file:
+        with self._path.open("a", encoding="utf-8") as file:
             file.write(result.model_dump_json() + "\n")
 
     def rewrite(self, results: Sequence[Result]) -> None:
-        partial = self.path.with_name(f"{self.path.name}.{os.getpid()}")
-        partial.write_text("".join(r.model_dump_json() + "\n" for r in results), encoding="utf-8")
-        partial.replace(self.path)
+        """A file that holds just these already is left as it is."""
+        text = "".join(result.model_dump_json() + "\n" for result in results)
+        if text == self._path.read_text(encoding="utf-8", errors="replace"):
+            return
+        partial = self._path.with_name(f"{self._path.name}.{os.getpid()}")
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(self._path)
 
 
 async def evaluate(
@@ -61,6 +68,8 @@ async def evaluate(
         if (known := file.known.get(key)) and known.outcome not in ("failed", "unreviewed")
     }
     resumed = len(results)
+    # Only now that the examples are known to be usable. This also drops a line that was cut off.
+    file.rewrite(list(file.known.values()))
     slots = asyncio.Semaphore(min(_AT_ONCE, services.settings.concurrent_runs))
 
     async def run(key: str, example: Example, question: Question) -> None:

@@ -17,7 +17,7 @@ from core.errors import InputError, SetupError
 from core.finding import Verdict
 from core.knowledge.document import Skipped
 
-_NOT_PLAIN = (".docx", ".pdf", ".pptx", ".xlsx", ".html", ".htm", ".zip")
+_NOT_PLAIN = (".docx", ".pdf", ".pptx", ".xlsx", ".xlsm", ".html", ".htm", ".xhtml", ".zip")
 
 
 def run(

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
+import openpyxl
 import pytest
 
 from bot import cli
@@ -122,6 +123,19 @@ async def test_check_exits_1_for_a_text_that_needs_revising(redraft, model, tmp_
     assert "30 days" in checked.out
 
 
+@pytest.mark.parametrize("name", ["terms.xlsm", "terms.xhtml"])
+async def test_check_reads_a_source_as_index_would(redraft, tmp_path, name):
+    sentence = "Annual plans can be refunded within 30 days of purchase."
+    (book := openpyxl.Workbook()).active.append([sentence])
+    book.save(tmp_path / "terms.xlsm")
+    (tmp_path / "terms.xhtml").write_text(f"<p>{sentence}</p>")
+    (tmp_path / "reply.txt").write_text(sentence)
+
+    checked = await redraft("check", "reply.txt", "--source", name, "--no-model", "--json")
+
+    assert [source["text"] for source in json.loads(checked.out)["sources"]] == [sentence]
+
+
 async def test_check_does_not_pass_a_text_when_its_reviewer_failed(redraft, model, tmp_path):
     (tmp_path / "reply.txt").write_text("The capital of Australia is Sydney.")
     model.reviewer = [Error(401, "Incorrect API key", code="invalid_api_key")]
@@ -154,6 +168,32 @@ async def test_eval_counts_what_was_fixed_resumes_and_can_fail_a_job(redraft, mo
     assert (resumed.status, len(model.requests)) == (1, calls)
     assert "1 of 2, 50% (9%–91%)" in resumed.out
     assert len(results.read_text().splitlines()) == 2
+
+
+async def test_eval_leaves_its_results_alone_unless_it_has_new_ones(redraft, tmp_path):
+    (tmp_path / "cases.csv").write_text("question,facts\nWho won the cup?,Spain\n")
+    (tmp_path / "bad.csv").write_text("question,mode\nWho won the cup?,nonesuch\n")
+    arguments = ("--documents-only", "--output", "results.jsonl")
+    await redraft("eval", "cases.csv", *arguments)
+    os.utime(results := tmp_path / "results.jsonl", (0, 0))
+
+    again = await redraft("eval", "cases.csv", *arguments)
+    refused = await redraft("eval", "bad.csv", *arguments, "--fresh")
+
+    assert (again.status, refused.status, results.stat().st_mtime) == (0, 2, 0)
+
+
+@pytest.mark.parametrize("output", ["pipe", "missing/results.jsonl"])
+async def test_eval_refuses_an_output_it_cannot_keep_before_it_asks(
+    redraft, model, tmp_path, output
+):
+    (tmp_path / "cases.csv").write_text("question,facts\nWho won the cup?,Spain\n")
+    os.mkfifo(tmp_path / "pipe")
+
+    refused = await redraft("eval", "cases.csv", "--output", output)
+
+    assert (refused.status, model.requests) == (2, [])
+    assert output in refused.err
 
 
 async def test_eval_never_overwrites_another_file(redraft, tmp_path):
