@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from adapters.documents.content import UnreadableError
 from adapters.documents.decoding import decode
 from adapters.documents.formats.csv import read_table
+from core.desk.admission import storable
 from core.evaluation.scoring import Example
 
 _COLUMNS = {
@@ -66,15 +67,15 @@ def _example(place: str, row: object) -> Example:
         field: next((named[name] for name in names if named.get(name) not in (None, "")), "")
         for field, names in _COLUMNS.items()
     }
-    if not isinstance(values["question"], str) or not values["question"].strip():
+    if not isinstance(values["question"], str) or not _text(values["question"]):
         raise UnreadableError(f"{place} has no question")
     return Example(
-        question=re.sub(r"\r\n?", "\n", values["question"]).strip(),
+        question=re.sub(r"\r\n?", "\n", _text(values["question"])),
         facts=_listed(values["facts"], place),
         documents=_listed(values["documents"], place),
-        mode=str(values["mode"]).strip().lower() or None,
-        collection=str(values["collection"]).strip() or None,
-        name=str(values["name"]).strip() or place,
+        mode=_text(values["mode"]).lower() or None,
+        collection=_text(values["collection"]) or None,
+        name=_text(values["name"]) or place,
     )
 
 
@@ -86,5 +87,10 @@ def _listed(value: object, place: str) -> tuple[str, ...]:
     items = value if isinstance(value, list) else [value]
     if any(isinstance(item, dict | list) for item in items):
         raise UnreadableError(f"{place} should list its facts and documents as texts")
-    texts = _SEPARATOR.split(value) if isinstance(value, str) else map(str, items)
-    return tuple(text.strip() for text in texts if text.strip())
+    texts = _SEPARATOR.split(value) if isinstance(value, str) else items
+    return tuple(filter(None, map(_text, texts)))
+
+
+def _text(value: object) -> str:
+    """JSON can hold null, and half a surrogate pair, which the results could not be saved with."""
+    return "" if value is None else storable(str(value))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from decimal import Decimal
 
 from core.checks.dates.written import MONTHS
 from core.checks.reading.figures import figures
@@ -67,7 +68,7 @@ def _path(name: str) -> str:
 def _normal(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace("\\", "")
     for figure in reversed(figures(text)):
-        number = f"{float(figure.number):f}".rstrip("0").rstrip(".")
+        number = f"{(Decimal(figure.number.numerator) / figure.number.denominator).normalize():f}"
         written = figure.text.replace(figure.digits, number, 1)
         text = text[: figure.start] + written + text[figure.end :]
     text = _MONTH_FIRST.sub(r"\1 \2", _DAY_FIRST.sub(r"\2 \1", text.casefold()))

@@ -36,3 +36,11 @@ def test_a_spreadsheet_and_json_lines_give_the_same(question, fact, delimiter, e
 def test_a_bad_file_names_the_place(text, cause):
     with pytest.raises(UnreadableError, match=cause):
         read_examples(text.encode())
+
+
+def test_null_is_no_fact_and_half_a_surrogate_pair_is_replaced():
+    row = {"question": "Why\ud800", "facts": [None, "So\ud800", 30], "id": "a\ud800"}
+
+    [example] = read_examples(json.dumps(row).encode())
+
+    assert (example.question, example.facts, example.name) == ("Why?", ("So?", "30"), "a?")
