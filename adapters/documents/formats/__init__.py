@@ -7,7 +7,7 @@ from importlib import import_module
 from adapters.documents.content import Content
 from adapters.documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, MAX_TEXT_BYTES
 
-VERSION = 2
+VERSION = 3
 """Raise it when a reader's output changes, so that the next refresh reads every file again."""
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"

@@ -20,7 +20,10 @@ _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(.*?\n)??(?:\1|\.\.\.)[ \t
 _ANCHOR = re.compile(r"""<(?:a|span)\s[^<>]*?\b(?:name|id)=["']?([^"'\s<>]+)""")
 _HEADING_ID = re.compile(r"\\?\{:? ?#([^\s{}\\]+)[^{}]*\}$")
 _ADMONITION = re.compile(r"(?m)^:{3,} ?(\w*) ?")
-_FOLD = re.compile(r'(?m)^(?:!!!|\?\?\?\+?|===) (\w+)? ?(?:"(.*)")?\n((?:(?:    .*)?\n)+)')
+_FENCE_OR_FOLD = re.compile(
+    r"(?m)^(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?s:.*?)(?:^ {0,3}(?P=fence)|\Z)"
+    r'|^(?:!!!|\?\?\?\+?|===) (?P<kind>\w+)? ?(?:"(?P<title>.*)")?\n(?P<body>(?:(?:    .*)?\n)+)'
+)
 _ONLY_ANCHOR = re.compile(r"<a\s[^<>]*>\s*(?:</a>)?\s*")
 
 
@@ -63,7 +66,13 @@ def _unfolded(text: str) -> str:
     """MkDocs indents the prose of its notes and tabs, which CommonMark would take for code."""
     if "!!! " not in text and "??? " not in text and '=== "' not in text:
         return text
-    return _FOLD.sub(lambda m: f"{m[2] or m[1] or ''}\n\n{dedent(m[3])}\n", text)
+    return _FENCE_OR_FOLD.sub(_unfold, text.removesuffix("\n") + "\n")
+
+
+def _unfold(match: re.Match[str]) -> str:
+    if match["fence"]:
+        return match[0]
+    return f"{match['title'] or match['kind'] or ''}\n\n{dedent(match['body'])}\n"
 
 
 @cache

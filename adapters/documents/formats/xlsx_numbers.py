@@ -22,8 +22,7 @@ def shown(value: object, number_format: str | None) -> str:
     if isinstance(value, int | float):
         return _number(Decimal(f"{value:.15g}" if isinstance(value, float) else value), pattern)
     if isinstance(value, timedelta):
-        minutes, seconds = divmod(round(value.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if "s" in pattern else "")
+        return _duration(round(value.total_seconds()), pattern.lower())
     if isinstance(value, time):
         value = datetime.combine(date(1900, 1, 1), value)
     if isinstance(value, datetime) and pattern != "General":
@@ -69,6 +68,17 @@ def _digits(size: Decimal, slot: str) -> str:
     if not size and "0" not in slot:
         return ""
     return before.zfill(whole.count("0")) + (f".{after}" if after else "")
+
+
+def _duration(total: int, pattern: str) -> str:
+    """The unit in brackets doesn't roll over, and each smaller one follows it."""
+    minutes, seconds = divmod(abs(total), 60)
+    if "[s" in pattern:
+        parts = [abs(total)]
+    else:
+        parts = [minutes] if "[m" in pattern else list(divmod(minutes, 60))
+        parts += [seconds] if ":s" in pattern else []
+    return "-" * (total < 0) + ":".join([str(parts[0]), *(f"{part:02}" for part in parts[1:])])
 
 
 def _moment(value: datetime, pattern: str) -> str:

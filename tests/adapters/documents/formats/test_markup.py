@@ -38,6 +38,8 @@ def test_a_passage_keeps_its_title_heading_path_and_anchor(suffix, encoding):
         ("md", "Send <your-key> in <b>v1\\.2</b>", ["Send <your-key> in v1.2"]),
         ("md", "```sh\n# no heading\n```", ["```sh\n# no heading\n```"]),
         ("md", '!!! note "Heed"\n    Back *up*.\n', ["Heed", "Back up."]),
+        ("md", '!!! note "Heed"\n    Back *up*.', ["Heed", "Back up."]),
+        ("md", "```\n!!! a\n    b\n```\n!!! c\n    d\n", ["```\n!!! a\n    b\n```", "c", "d"]),
         ("md", "<!-- private -->\n\nPublic", ["Public"]),
         ("md", "<!-- a --> Public <!-- b -->", ["Public"]),
         ("md", "---\nJust prose\n\n---\nMore", ["Just prose", "More"]),

@@ -117,6 +117,10 @@ def test_tables_that_share_a_sheet_keep_their_own_names():
         (datetime(2024, 3, 1), "mm-dd-yy", "2024-03-01"),
         (datetime(2024, 3, 1, 14, 5), "dd.mm.yyyy h:mm AM/PM", "01.03.2024 2:05 PM"),
         (timedelta(hours=36), "[h]:mm", "36:00"),
+        (timedelta(minutes=-90), "[h]:mm", "-1:30"),
+        (timedelta(minutes=90, seconds=5), "[H]:MM:SS", "1:30:05"),
+        (timedelta(minutes=90, seconds=5), "[mm]:ss", "90:05"),
+        (timedelta(minutes=2), "[ss]", "120"),
     ],
 )
 def test_a_value_is_shown_in_its_number_format(value, pattern, expected):
