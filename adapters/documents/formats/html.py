@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from adapters.documents.content import Content
 from adapters.documents.decoding import Decoded, decode
-from adapters.documents.formats.html_blocks import blocks_in
+from adapters.documents.formats.html_blocks import HEADINGS, blocks_in
 from core.knowledge.passages import Block, Heading
 
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^>]+(?:charset|encoding)=["']?([\w-]+)""", re.I)
@@ -20,7 +20,6 @@ _FURNITURE = re.compile(
     r"|breadcrumb-section|table[-_]of[-_]contents|toc-macro|sphinxsidebar|headerlink|hash-link"
     r"|skip-link|skip-to-content|cookie-(?:banner|consent|notice|bar)|page-metadata|linenos"
 )
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def read(data: bytes) -> Iterator[Content]:
@@ -77,9 +76,9 @@ def _is_furniture(element: HtmlElement, whole_page: bool) -> bool:
         return not titled and not element.xpath("ancestor::article | ancestor::section")
     if element.get("hidden") == "" or re.search(r"display: *none", element.get("style", "")):
         return role not in ("tabpanel", "region")  # These open on a click.
-    if element.tag in _HEADINGS or element.tag in ("body", "section"):
+    if element.tag in HEADINGS or element.tag in ("body", "section"):
         return False  # Their ids come from their words, and a section may be about pagination.
     names = element.get("class", "").lower().split()
-    if not (len(element) and element[0].tag in _HEADINGS and "section" in names):
+    if not (len(element) and element[0].tag in HEADINGS and "section" in names):
         names.append(element.get("id", "").lower())
     return any(map(_FURNITURE.fullmatch, names)) and not element.xpath(".//article | .//main")

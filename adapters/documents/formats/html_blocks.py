@@ -18,7 +18,7 @@ _BLOCKS = {
     "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li",
     "main", "ol", "p", "section", "summary", "table", "td", "th", "tr", "ul",
 }  # fmt: skip
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -93,7 +93,7 @@ def _around(element: HtmlElement) -> tuple[str, str]:
 
 def _whole(element: HtmlElement) -> list[Block] | None:
     """The blocks of an element that isn't running text."""
-    if element.tag in _HEADINGS:
+    if element.tag in HEADINGS:
         words = " ".join(element.text_content().replace("\u200b", "").split()).removesuffix("¶")
         return [Heading(int(element.tag[1]), words, _fragment(element))] if words else []
     if element.tag == "pre":
@@ -116,7 +116,7 @@ def _fragment(heading: HtmlElement) -> str:
     section = heading.getparent()
     if section is None:
         return ""
-    opens_it = next(section.iterchildren(*_HEADINGS)) is heading
+    opens_it = next(section.iterchildren(*HEADINGS)) is heading
     is_section = section.tag == "section" or "section" in section.get("class", "")
     return str(section.get("id", "")) if opens_it and is_section else ""
 

@@ -15,9 +15,8 @@ _HEADING_SCALE = 1.15
 _ITEM = re.compile(rf"(?:{LIST_MARKER})\s")
 _PAGE_NUMBER = re.compile(r"(?:page|-)? ?(\d+) ?(?:-|(?:of|/) ?\d+)?", re.I)
 _SPACELESS = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_BROKEN_WORD = re.compile(
-    r"\b(\w*)[\x02\ufffe](\w*)"
-)  # PDFium's mark for a hyphen at a line's end.
+# PDFium's mark for a hyphen at a line's end.
+_BROKEN_WORD = re.compile(r"\b(\w*)[\x02\ufffe](\w*)")
 _LIGATURE_OR_RADICAL = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf]")
 
 

@@ -30,9 +30,8 @@ def cells(line: RunLine) -> Sequence[object]:
     return (
         line.id,
         f"{datetime.fromtimestamp(line.asked_at, UTC):%Y-%m-%d %H:%M:%S}",
-        f"{line.platform}:{line.channel}".rstrip(
-            ":"
-        ),  # alone, a Discord id would be rounded as a number
+        # Alone, a Discord id would be rounded as a number.
+        f"{line.platform}:{line.channel}".rstrip(":"),
         line.mode,
         line.outcome,
         _as_text(line.question),
