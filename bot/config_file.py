@@ -84,14 +84,23 @@ class ConfigFile(Value):
         }
 
     @model_validator(mode="after")
-    def _names_exist(self) -> Self:
+    def _channels_are_sound(self) -> Self:
         for key, channel in self.channels.items():
             if not key.startswith(("slack:", "discord:")):
                 raise ValueError(f'channels."{key}" should be named "slack:ID" or "discord:ID"')
             if channel.staff_channel and not channel.staff:
                 raise ValueError(f'channels."{key}".staff_channel needs staff, the people to call')
+            for entry in filter(None, (*channel.staff, channel.staff_channel)):
+                if entry[0].isupper() != key.startswith("slack:"):
+                    raise ValueError(f'channels."{key}" has {entry}, an id of the other platform')
+            if (channel.staff_channel or "").startswith("role:"):
+                raise ValueError(f'channels."{key}".staff_channel should be a channel, not a role')
             if channel.mode and channel.mode not in self.modes:
                 raise ValueError(f'channels."{key}".mode should be one of {", ".join(self.modes)}')
+        return self
+
+    @model_validator(mode="after")
+    def _modes_are_sound(self) -> Self:
         if CHECK_MODE in self.modes:
             raise ValueError(f'modes.{CHECK_MODE} needs another name: that one is for "Check this"')
         for mode in self.modes.values():
