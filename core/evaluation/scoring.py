@@ -11,7 +11,7 @@ from core.editing import without_citations
 from core.value import Value
 
 _ALTERNATIVES = re.compile(r"\s*\|\s*")
-_TOKEN = re.compile(r"\d+(?:\.\d+)*|[a-zß-ɏа-я]+|[\w$€£¥%]")
+_TOKEN = re.compile(r"(?:(?<![^\s(=])-)?\d+(?:\.\d+)*|[a-zß-ɏа-я]+|[\w$€£¥%]")
 _LITERAL = re.compile(r"`[^`\n]{1,80}`|https?://[^\s<>()]+|[\w.+-]{1,64}@[\w.-]{1,64}")
 _SIGNS = {r"per ?cent\b": "%", r"(?:us )?dollars?\b|usd\b": "$", r"euros?\b|eur\b|€": "€"}
 _PLURAL_UNIT = re.compile(r"\b(second|minute|hour|day|week|month|year)s\b")
@@ -66,7 +66,7 @@ def _path(name: str) -> str:
 
 
 def _normal(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).replace("\\", "")
+    text = unicodedata.normalize("NFKC", text).replace("\\", "").replace("−", "-")
     for figure in reversed(figures(text)):
         number = f"{(Decimal(figure.number.numerator) / figure.number.denominator).normalize():f}"
         written = figure.text.replace(figure.digits, number, 1)

@@ -11,6 +11,9 @@ from core.evaluation.scoring import is_among, key_facts, missing_facts
     [
         ("30 days", "Within **thirty** days [1].", True),
         ("30 days", "Within 130 days.", False),
+        ("5 degrees", "Down to −5 degrees.", False),
+        ("-5 degrees", "Down to −5 degrees.", True),
+        ("5 days", "It takes 3-5 days.", True),
         ("1500", "Up to 1,500.", True),
         ("$12.5", "It costs $12.50.", True),
         ("$0.0000002", "It costs $0.0000004.", False),
