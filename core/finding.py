@@ -1,5 +1,6 @@
 """What a review holds against a draft."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from core.knowledge.source import Source
@@ -33,6 +34,11 @@ class Finding(Value):
         return self.grade == "error" or self.strength >= STRONG_DOUBT
 
 
+def feedback_beside(findings: Iterable[Finding], feedback: str) -> str:
+    """A reviewer that quotes nothing has its feedback as the finding, and once is enough."""
+    return "" if any(feedback.strip() == finding.problem for finding in findings) else feedback
+
+
 class Verdict(Value):
     """The review of a text that a person wrote."""
 
@@ -45,3 +51,7 @@ class Verdict(Value):
     """What was really checked."""
     by_model: bool = False
     """False if the reviewer model wasn't asked, or failed. `feedback` then says why it failed."""
+
+    @property
+    def headline(self) -> str:
+        return "Passed review" if self.decision == "pass" else "Needs revising"

@@ -7,8 +7,9 @@ from adapters.chat.content import Block, Line, Span
 from adapters.chat.inline import literal, one_line, settled
 from adapters.chat.markdown import parse
 from core.diff import word_diff
-from core.finding import Finding
+from core.finding import Finding, feedback_beside
 from core.run import Change
+from core.status import shortened
 
 INDENT = "   "
 _CONTEXT = 60
@@ -24,9 +25,7 @@ def finding_lines(finding: Finding, live: Set[str]) -> Iterator[Line]:
 
 def feedback_blocks(feedback: str, findings: Iterable[Finding], live: Set[str]) -> Iterator[Block]:
     """What no finding says already. Quoted, so that it can't pass for a review of ours."""
-    if any(feedback.strip() == finding.problem for finding in findings):
-        return
-    for block in parse(feedback, live):
+    for block in parse(feedback_beside(findings, feedback), live):
         tight = replace(block, spaced=False)
         yield replace(tight, quoted=True) if isinstance(tight, Line) else tight
 
@@ -54,13 +53,6 @@ def introduced(introduction: str, markdown: str, live: Set[str]) -> tuple[Span, 
     for block in parse(one_line(markdown), live):
         spans += block.spans if isinstance(block, Line) else [Span(block.text, code=True)]
     return settled(spans, live)
-
-
-def shortened(text: str, size: int) -> str:
-    """The beginning of a text, in whole words where it has spaces."""
-    if len(text) <= size:
-        return text
-    return (text[: size + 1].rpartition(" ")[0] or text[:size]) + "…"
 
 
 def _context(text: str, first: bool, last: bool) -> str:

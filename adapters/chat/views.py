@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from adapters.chat.actions import actions_for
 from adapters.chat.content import Block, Line, Span, View
-from adapters.chat.findings import feedback_blocks, finding_lines, introduced, shortened
+from adapters.chat.findings import feedback_blocks, finding_lines, introduced
 from adapters.chat.inline import literal, one_line
 from adapters.chat.markdown import parse
 from adapters.chat.reviews import review_blocks, standing
@@ -14,7 +14,7 @@ from core.finding import Verdict
 from core.knowledge.source import Source
 from core.links import is_web_url, live_urls, urls_held
 from core.run import Amendment, Run
-from core.status import counted, headline, status_line
+from core.status import counted, headline, shortened, status_line
 
 _NEAREST = 3
 _EXCERPT = 200
@@ -96,9 +96,11 @@ def call_view(run: Run, call: Call, *, link: str = "") -> View:
 def verdict_view(verdict: Verdict, *, about: str = "") -> View:
     """The reply to "Check this". Where it appears far from the checked text, `about` is that."""
     live = urls_held(verdict.sources)
-    outcome = "Passed review" if verdict.decision == "pass" else "Needs revising"
     found = f": {counted(len(verdict.findings), 'finding')}" if verdict.findings else ""
-    account = [_title(outcome + found), *feedback_blocks(verdict.feedback, verdict.findings, live)]
+    account = [
+        _title(verdict.headline + found),
+        *feedback_blocks(verdict.feedback, verdict.findings, live),
+    ]
     for finding in verdict.findings:
         account += finding_lines(finding, live)
         if finding.fix:

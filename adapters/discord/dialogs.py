@@ -7,7 +7,6 @@ from urllib.parse import quote, unquote
 import discord
 from discord import ui
 
-from adapters.chat.findings import shortened
 from adapters.chat.verbatim import split
 from adapters.discord import wording
 from adapters.discord.buttons import Purpose
@@ -21,6 +20,7 @@ from core.desk.approved import (
     Scope,
 )
 from core.question import Origin
+from core.status import shortened
 
 _FIELD_LIMIT = 4000
 _REASON_LIMIT = 1000

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import replace
 
 from adapters.models.config import IN_EARNEST, EndpointConfig
-from adapters.models.embedded import EmbeddedModel
 from adapters.models.endpoint import EndpointModel
 from core.diagnosis import Diagnosis
 from core.model import ChatModel, Failure, Message, Reply, Request, Role
@@ -13,11 +12,9 @@ _GREETING = (Message(speaker="user", text="Reply with the one word: ready"),)
 
 
 async def diagnose(model: ChatModel) -> list[Diagnosis]:
-    if isinstance(model, EmbeddedModel):
+    if not isinstance(model, EndpointModel):
         return [await _try(model, "writer", subject="Embedded model")]
     roles = {name: role for role, name in reversed(model.info.models.items())}
-    if not isinstance(model, EndpointModel):
-        return [await _try(model, role, subject=f"Model {name}") for name, role in roles.items()]
     settings = {name: model.setting_for(roles[name]) for name in model.info.models.values()}
     if fallback := model.config.fallback_model:
         settings.setdefault(fallback, "FALLBACK_MODEL")

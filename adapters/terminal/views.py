@@ -11,11 +11,11 @@ from rich.text import Text
 from adapters.terminal.text import markdown, plain, printable
 from core.diagnosis import Diagnosis
 from core.diff import word_diff
-from core.finding import Finding, Verdict
+from core.finding import Finding, Verdict, feedback_beside
 from core.knowledge.search import Found
 from core.knowledge.source import Source
 from core.run import Event, Run
-from core.status import counted, status_line
+from core.status import counted, shortened, status_line
 
 _COLOURS: dict[str | None, str] = {
     **dict.fromkeys(("passed", "corrected", "pass", "ok"), "green"),
@@ -72,12 +72,12 @@ def warnings(run: Run) -> Iterator[str]:
 
 
 def verdict_view(verdict: Verdict) -> Group:
-    headline = "Passed review" if verdict.decision == "pass" else "Needs revising"
+    feedback = feedback_beside(verdict.findings, verdict.feedback)
     count = counted(len(verdict.findings), "finding") if verdict.findings else ""
-    status = " · ".join(filter(None, (headline, count, verdict.label)))
+    status = " · ".join(filter(None, (verdict.headline, count, verdict.label)))
     return _paragraphs(
         map(_finding, verdict.findings),
-        [plain(verdict.feedback)] if verdict.feedback else [],
+        [plain(feedback)] if feedback else [],
         (_source(source, source.number) for source in verdict.sources),
         [plain(status, f"bold {_COLOURS[verdict.decision]}")],
     )
@@ -120,8 +120,7 @@ def _source(source: Source, number: int) -> Text:
 
 
 def _passage(source: Source, number: int) -> Sequence[RenderableType]:
-    words = " ".join(source.text.split())
-    excerpt = words if len(words) <= _EXCERPT_CHARACTERS else f"{words[:_EXCERPT_CHARACTERS]}…"
+    excerpt = shortened(" ".join(source.text.split()), _EXCERPT_CHARACTERS)
     return _source(source, number), _indented(plain(excerpt), 4)
 
 
@@ -131,8 +130,8 @@ def _stages(run: Run) -> Iterator[RenderableType]:
         if event.stage == "review":
             reviews += 1
             yield _review_heading(reviews, event)
-            if event.feedback:
-                yield _indented(plain(event.feedback), 2)
+            if feedback := feedback_beside(event.findings, event.feedback or ""):
+                yield _indented(plain(feedback), 2)
             yield from map(_finding, event.findings)
         elif event.stage == "revise":
             revisions += 1

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from adapters.web.views.html import Html, join, optional, tag
 from adapters.web.views.sources import source_list
 from core.diff import word_diff
-from core.finding import Finding, Verdict
+from core.editing import span_of
+from core.finding import Finding, Verdict, feedback_beside
 from core.status import counted
 
 
@@ -14,9 +15,7 @@ def finding_list(findings: Sequence[Finding]) -> Html | None:
 
 
 def feedback_line(feedback: str, findings: Sequence[Finding]) -> Html | None:
-    """A reviewer that quotes nothing has its feedback as the finding, and once is enough."""
-    is_repeated = any(feedback.strip() == finding.problem for finding in findings)
-    return None if is_repeated else optional("p", feedback, class_="feedback")
+    return optional("p", feedback_beside(findings, feedback), class_="feedback")
 
 
 def difference(before: str, after: str) -> Html:
@@ -31,7 +30,7 @@ def verdict_view(text: str, verdict: Verdict) -> Html:
     count = counted(len(verdict.findings), "finding") if verdict.findings else ""
     heading = tag(
         "h2",
-        tag("strong", "Passed review" if passed else "Needs revising"),
+        tag("strong", verdict.headline),
         tag("span", " · ".join(filter(None, (count, verdict.label)))),
         class_="status",
         tabindex=-1,
@@ -65,17 +64,10 @@ def _finding(finding: Finding) -> Html:
 def _marked(text: str, findings: Sequence[Finding]) -> Iterator[str]:
     """The text with each finding's words marked. Quotes may overlap."""
     done = 0
-    for start, end in sorted(_span(text, finding) for finding in findings):
+    for start, end in sorted(span for f in findings if (span := span_of(f, text))):
         start = max(start, done)
         if start < end:
             yield text[done:start]
             yield tag("mark", text[start:end])
             done = end
     yield text[done:]
-
-
-def _span(text: str, finding: Finding) -> tuple[int, int]:
-    start = finding.start
-    if start is None or not text.startswith(finding.quote, start):
-        start = text.find(finding.quote)
-    return (start, start + len(finding.quote)) if start >= 0 else (0, 0)

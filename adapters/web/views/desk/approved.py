@@ -40,8 +40,8 @@ def approved_view(answers: Sequence[Approved], query: ApprovedQuery, *, now: flo
 def _answer(approved: Approved, now: float) -> Html:
     channel = channel_of(approved.collection)
     body = (
-        parts.title(parts.shortened(approved.question) or "(No question)"),
-        tag("p", parts.shortened(approved.answer, 400), class_="excerpt", dir="auto"),
+        parts.title(parts.excerpt(approved.question) or "(No question)"),
+        tag("p", parts.excerpt(approved.answer, 400), class_="excerpt", dir="auto"),
         optional("p", approved.reason if approved.state == "suspended" else "", class_="why warn"),
         parts.facts(
             tag("bdi", approved.author),

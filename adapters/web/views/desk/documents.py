@@ -63,7 +63,7 @@ def _list(listings: Sequence[Listing], query: DocumentsQuery, now: float) -> Con
 def _document(listing: Listing, now: float) -> Html:
     name, error = listing.title or listing.path, listing.error or ""
     body = (
-        parts.title(parts.shortened(name)),
+        parts.title(parts.excerpt(name)),
         optional("p", error[:1].upper() + error[1:], class_=f"why {_TONES[listing.state]}"),
         parts.facts(
             tag("bdi", listing.path, title=f"From {listing.shelf}")

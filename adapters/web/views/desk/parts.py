@@ -7,7 +7,7 @@ from typing import Any
 
 from adapters.web.desk.queries import Paged
 from adapters.web.views.html import Content, Html, tag
-from core.status import counted
+from core.status import counted, shortened
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _RECENT_SECONDS = 14 * 86_400
@@ -34,8 +34,8 @@ def badge(text: str, tone: str) -> Html:
     return tag("span", text, class_=f"badge {tone}")
 
 
-def shortened(text: str, limit: int = 240) -> str:
-    return text if len(text) <= limit else f"{text[:limit].rstrip()}…"
+def excerpt(text: str, limit: int = 240) -> str:
+    return shortened(text, limit)
 
 
 def moment(at: float, now: float | None = None) -> Html:

@@ -40,7 +40,7 @@ def calls_view(calls: Sequence[WaitingCall], query: ListQuery, *, now: float) ->
 
 
 def wordings(gap: Gap) -> Html:
-    listed = (tag("li", parts.shortened(each), dir="auto") for each in gap.wordings)
+    listed = (tag("li", parts.excerpt(each), dir="auto") for each in gap.wordings)
     return tag("ul", listed, class_="wordings", aria_label="Also asked as")
 
 
@@ -50,7 +50,7 @@ def _gap(gap: Gap, now: float) -> Html:
     return parts.row(
         tag("span", count, class_="count"),
         (
-            parts.title(parts.shortened(gap.question)),
+            parts.title(parts.excerpt(gap.question)),
             wordings(gap) if gap.wordings else None,
             facts,
         ),

@@ -84,7 +84,7 @@ def place(line: RunLine) -> str:
 
 
 def question_link(line: RunLine) -> Html:
-    return parts.title(parts.shortened(line.question) or "(No words)", f"{_PATH}/{line.id}")
+    return parts.title(parts.excerpt(line.question) or "(No words)", f"{_PATH}/{line.id}")
 
 
 def outcome_badge(line: RunLine) -> Html:
