@@ -86,7 +86,7 @@ def _first(fields: _Fields, names: tuple[str, ...]) -> str:
         value = fields.get(name)
         if isinstance(value, dict):  # As WordPress and Confluence nest their HTML.
             value = _first(value, _WRAPPERS)
-        if isinstance(value, str | int) and str(value).strip():
+        if type(value) in (str, int) and str(value).strip():
             return str(value)
     return ""
 

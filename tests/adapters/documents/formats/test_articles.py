@@ -50,3 +50,7 @@ def test_only_a_web_address_becomes_a_link():
 def test_every_article_gets_a_path_of_its_own(titles):
     read = items("a.json", json.dumps([{"title": title, "body": "Text"} for title in titles]))
     assert len({each.path.encode() for each in read}) == len(titles)
+
+
+def test_a_flag_is_no_body():
+    assert "no articles" in cause("flags.json", '{"title": "Shown", "body": true}')
