@@ -25,6 +25,8 @@ class Citation(NamedTuple):
 
 def citations(text: str) -> list[Citation]:
     """The citations in order. Code, links, indexing such as `a[1]` and lists of data are none."""
+    if "[" not in text:
+        return []
     prose = without_code(text)
     found = []
     for run in _RUN.finditer(prose):

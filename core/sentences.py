@@ -14,8 +14,10 @@ _INLINE_CODE = re.compile(r"(?<!`)(`{1,3}+)(?!`)[^\n]{1,1000}?(?<!`)\1(?!`)")
 _MARKER = re.compile(r"[\s>]*+(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})(?:\s++|$))*+")
 _CITATIONS = r"(?:[ \t]?\[\d{1,3}(?:[,;–-] ?\d{1,3}){0,20}\](?!\())*+"
 _CLOSERS = r"[\"'”’»)*_」』）]*+"
+# A pattern that opens with a set of characters is tried only where one of them stands.
 _END = re.compile(
-    rf"(?<![.!?])[.!?]++{_CLOSERS}{_CITATIONS}\.?(?=\s|$)|[。！？।؟]++{_CLOSERS}{_CITATIONS}"
+    rf"[.!?。！？।؟](?:(?<=[.!?])(?<![.!?].)[.!?]*+{_CLOSERS}{_CITATIONS}\.?(?=\s|$)"
+    rf"|(?<![.!?])[。！？।؟]*+{_CLOSERS}{_CITATIONS})"
 )
 _ABBREVIATION = re.compile(
     r"(?<![\w°/'’])(?:(?i:mrs?|ms|dr|prof|st|mt|vs|cf|e\.g|i\.e|z\. ?b|bzw|approx|incl)"
@@ -46,6 +48,8 @@ def sentences(text: str) -> list[Span]:
 
 def without_code(text: str) -> str:
     """The text at the same length, with code blocks as blank lines and inline code hidden."""
+    if "`" not in text and "~~~" not in text:
+        return text
     pieces, position = [], 0
     for (start, end), _ in _fenced(text):
         pieces += [text[position:start], "\n" * (end - start)]

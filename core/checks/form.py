@@ -1,11 +1,12 @@
 """A draft that is empty, cut off or repeating itself."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from core.checks.draft import Draft
 from core.finding import Finding
-from core.sentences import sentences, without_code
+from core.sentences import Span, sentences, without_code
 
 _STUTTER = re.compile(r"(?<!\S)([^\W\d_][^\n|]{1,60}?\s)\1{5,}+")
 _SHORTEST_REPEAT = 30
@@ -26,8 +27,9 @@ def find(draft: Draft) -> Iterator[Finding]:
             evidence="The model reached its length limit here.",
             grade="error",
         )
-    yield from _repeated_sentences(draft.text, spans)
-    for stutter in _STUTTER.finditer(without_code(draft.text)):
+    prose = without_code(draft.text)
+    yield from _repeated_sentences(draft.text, prose, spans)
+    for stutter in _STUTTER.finditer(prose) if _may_stutter(prose) else ():
         start = stutter.start()
         yield Finding(
             check="form",
@@ -38,10 +40,15 @@ def find(draft: Draft) -> Iterator[Finding]:
         )
 
 
-def _repeated_sentences(text: str, spans: list[tuple[int, int]]) -> Iterator[Finding]:
+def _may_stutter(prose: str) -> bool:
+    """The pattern is slow. What comes six times in a row holds some three words four times."""
+    words = prose.split()
+    return max(Counter(zip(words, words[1:], words[2:], strict=False)).values(), default=0) >= 4
+
+
+def _repeated_sentences(text: str, prose: str, spans: list[Span]) -> Iterator[Finding]:
     """Steps and refrains repeat on purpose, so only a sentence that follows itself, or a draft that
     is largely repeats, counts."""
-    prose = without_code(text)
     spans = [(a, b) for a, b in spans if len(prose[a:b].strip()) >= _SHORTEST_REPEAT]
     last_seen: dict[str, int] = {}
     repeats = []

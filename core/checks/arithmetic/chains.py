@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from core.checks.arithmetic.expression import Reading, evaluate
 from core.checks.arithmetic.tokens import Token, tokens
-from core.checks.reading.figures import Figure
+from core.checks.reading.figures import Figure, figures
 from core.checks.reading.units import unit_named
 
 OPERATORS = ("+", "-", "*", "/", "^")
@@ -77,7 +77,7 @@ class Side:
 
 def chains(sentence: str) -> Iterator[list[Side]]:
     """Each run of sides that are said to be equal. Algebra and unclear sides break a run."""
-    if _OTHER_SYSTEM.search(sentence):
+    if len(figures(sentence)) < 2 or _OTHER_SYSTEM.search(sentence):
         return
     found = tokens(sentence)
     signs = [index for index, token in enumerate(found) if token.kind in _EQUALS]

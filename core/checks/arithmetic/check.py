@@ -12,7 +12,7 @@ from core.checks.arithmetic.conversions import conversions, wrong_conversion
 from core.checks.arithmetic.equations import Slip, slip_in
 from core.checks.arithmetic.phrases import phrases, slip_of
 from core.checks.draft import Draft
-from core.checks.reading.assertions import Sentence, own_words, with_lead_in
+from core.checks.reading.assertions import Sentence, most_figures, own_words, with_lead_in
 from core.checks.reading.figures import Figure, figures
 from core.finding import Finding
 
@@ -29,9 +29,12 @@ _LONGEST_RUN = 1_000
 
 
 def applies(draft: Draft) -> bool:
-    return any(
+    # Only "there are 60 minutes in an hour" gets by with one figure.
+    fewest = 1 if "there" in draft.text.lower() else 2
+    return most_figures(draft.text) >= fewest and any(
         any(look(sentence.text))
         for sentence in _sentences(draft.text)
+        if figures(sentence.text)
         for look in (chains, conversions, phrases)
     )
 

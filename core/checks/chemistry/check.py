@@ -69,7 +69,8 @@ class _Reaction(NamedTuple):
 
 
 def applies(draft: Draft) -> bool:
-    return any(_reactions(draft.text))
+    # A reaction has three species or more, so one of its sides is a sum.
+    return "+" in draft.text and any(_reactions(draft.text))
 
 
 def find(draft: Draft) -> Iterator[Finding]:

@@ -6,11 +6,12 @@ from core.checks.comparisons.pairs import comparisons
 from core.checks.comparisons.ratios import wrong_ratio
 from core.checks.comparisons.scopes import admits_difference, unlike_scopes
 from core.checks.draft import Draft
+from core.checks.reading.assertions import most_figures
 from core.finding import Finding
 
 
 def applies(draft: Draft) -> bool:
-    return any(comparisons(draft.text))
+    return most_figures(draft.text) >= 2 and any(comparisons(draft.text))
 
 
 def find(draft: Draft) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from core.checks.dates.days import impossible, wrong_weekdays
 from core.checks.dates.order import wrong_orders
 from core.checks.dates.spans import wrong_spans
-from core.checks.dates.written import dates
+from core.checks.dates.written import dates, has_digit
 from core.checks.draft import Draft
 from core.checks.reading.assertions import own_words, with_lead_in
 from core.finding import Finding
@@ -15,6 +15,8 @@ _MAX_FINDINGS = 20
 
 
 def applies(draft: Draft) -> bool:
+    if not has_digit(draft.text):
+        return False
     found = [each for sentence in own_words(draft.text) for each in dates(sentence.text)]
     return len(found) > 1 or any(each.day for each in found)
 

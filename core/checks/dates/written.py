@@ -12,12 +12,15 @@ MONTHS = (
 LEAP_YEAR = 2024
 """Stands in where a date has no year."""
 
+_DIGIT = re.compile(r"\d")
 _MONTH = rf"(?:{'|'.join(MONTHS)}|Sept|{'|'.join(name[:3] for name in MONTHS)})\b"
 _STOP = r"(?:(?<=\b[A-Z]..)\.|(?<=Sept)\.)?"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>1\d{3}|2[01]\d\d)"
 _FORMS = tuple(
-    re.compile(rf"(?<![\w$€£#/])(?<!\d[.,:]){form}(?![\w%/]|[.,:]\d| ?B\.?C| ?[ap]\.?m\b)")
+    re.compile(
+        rf"(?=[\dA-Z])(?<![\w$€£#/])(?<!\d[.,:]){form}(?![\w%/]|[.,:]\d| ?B\.?C| ?[ap]\.?m\b)"
+    )
     for form in (
         rf"(?P<month>{_MONTH}){_STOP} (?:the )?{_DAY},? {_YEAR}",
         rf"{_DAY} (?:of )?(?P<month>{_MONTH}){_STOP},? {_YEAR}",
@@ -67,6 +70,8 @@ class Date(NamedTuple):
 
 def dates(text: str) -> list[Date]:
     """The dates in order. One such as 03/04/2024, which can be read in two ways, is none."""
+    if not has_digit(text):
+        return []
     found = []
     taken = bytearray(len(text))
     for form in _FORMS:
@@ -78,6 +83,11 @@ def dates(text: str) -> list[Date]:
                 year, day = int(parts.get("year", 0)), int(parts.get("day", 0))
                 found.append(Date(start, end, match[0], year, _month(parts.get("month", "0")), day))
     return sorted(found)
+
+
+def has_digit(text: str) -> bool:
+    """Every date has one."""
+    return _DIGIT.search(text) is not None
 
 
 def outline(text: str, found: list[Date]) -> str:

@@ -114,7 +114,7 @@ def ranges(text: str) -> list[tuple[Figure, Figure]]:
 @lru_cache(maxsize=16)
 def with_ranges(text: str) -> Sequence[Figure]:
     """The figures, with the 10 of "10 to 12 minutes" in minutes, too."""
-    found = figures(text)
+    found = list(figures(text))
     for index in range(len(found) - 2, -1, -1):
         low, high = found[index : index + 2]
         if not _measure(low) and low.scale == 1 and _RANGE.fullmatch(text, low.end, high.start):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.checks.reading.clauses import asserted
+from core.checks.reading.figures import count_numbers
 from core.citations import citations
 from core.finding import Finding
 from core.sentences import HIDDEN, sentences, without_code
@@ -51,8 +52,8 @@ class Sentence(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def prose(text: str) -> Sequence[Sentence]:
-    """Every sentence outside code blocks. An endless one is read up to a bound."""
+def _readable(text: str) -> str:
+    """The whole text, in the form that its sentences have."""
     letters = list(without_code(text))
     for code in _BACKTICKED.finditer(text):
         # Models put sums and reactions in backticks, too.
@@ -60,13 +61,25 @@ def prose(text: str) -> Sequence[Sentence]:
             letters[code.start() : code.end()] = code[0].replace("`", " ")
     for start, end, _ in citations(text):
         letters[start:end] = " " * (end - start)
-    readable = LINK.sub(lambda link: HIDDEN * len(link[0]), "".join(letters))
-    readable = re.sub(r"\*\*(?<![\d)]\*\*)|\*\*(?![\d(])", "  ", readable)
+    unlinked = LINK.sub(lambda link: HIDDEN * len(link[0]), "".join(letters))
+    return re.sub(r"\*\*(?<![\d)]\*\*)|\*\*(?![\d(])", "  ", unlinked)
+
+
+@lru_cache(maxsize=8)
+def prose(text: str) -> Sequence[Sentence]:
+    """Every sentence outside code blocks. An endless one is read up to a bound."""
+    whole = _readable(text)
     return [
-        Sentence(start, _bounded(readable[start:end]))
+        Sentence(start, _bounded(whole[start:end]))
         for start, end in sentences(text)
-        if readable[start:end].strip()
+        if whole[start:end].strip()
     ]
+
+
+@lru_cache(maxsize=8)
+def most_figures(text: str) -> int:
+    """A bound on the figures in all its sentences, which spares most prose a closer reading."""
+    return count_numbers(_readable(text))
 
 
 @lru_cache(maxsize=8)

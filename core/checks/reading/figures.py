@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from core.checks.reading.units import Unit, unit_at, unit_named
 
@@ -23,6 +25,9 @@ _BELOW_100 = (
     rf"(?:(?:{'|'.join(_TENS.split())})(?:[- ](?:{'|'.join(_SMALL.split()[1:10])}))?"
     rf"|{'|'.join(_SMALL.split())})\b"
 )
+_SPELLED = (*_WORDS, "hundred", "thousand", "dozen")
+_INITIALS = "".join(sorted({word[0] for word in _SPELLED}))
+_NUMBER = re.compile(rf"\d+|[¼-¾⅐-⅞]|\b(?i:(?=[{_INITIALS}])(?:{'|'.join(_SPELLED)}))\b")
 _FIGURE = re.compile(
     rf"""(?<![A-WYZa-wyz\d_])(?<![A-Za-z][Xx])(?<!\d[.,:])
     (?P<currency>(?:[$€£¥₹]|USD|EUR|GBP)[ ]?)?
@@ -125,9 +130,16 @@ class Figure:
         return ("-" if value < 0 else "") + self.text.replace(self.digits, digits, 1)
 
 
-def figures(text: str) -> list[Figure]:
+@lru_cache(maxsize=32)  # several checks read each sentence
+def figures(text: str) -> Sequence[Figure]:
     """The figures in order, without their signs. Versions and times of day are none."""
-    return [figure for match in _FIGURE.finditer(text) if (figure := _figure(match))]
+    matches = _FIGURE.finditer(text) if _NUMBER.search(text) else ()
+    return [figure for match in matches if (figure := _figure(match))]
+
+
+def count_numbers(text: str) -> int:
+    """Runs of digits, fractions and number words: quick to find, and each figure has its own."""
+    return len(_NUMBER.findall(text))
 
 
 def written(value: Fraction, decimals: int | None = None) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -31,7 +31,7 @@ class Line:
     words: frozenset[str]
 
     @cached_property
-    def figures(self) -> list[Figure]:
+    def figures(self) -> Sequence[Figure]:
         return figures(self.text)
 
     @property
