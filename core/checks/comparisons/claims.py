@@ -33,7 +33,8 @@ _AS = rf" {{1,3}}(?:as (?P<as>[a-z]+)|the (?P<the>[a-z]+)|(?P<more>{_MORE})|that
 _RISE = r"increas\w+|ris(?:e|es|en|ing)|rose|gr[eo]w\w*|jump\w*|climb\w*|gain\w*|up|markup"
 _FALL = r"decreas\w+|f[ae]ll\w*|drop\w*|declin\w+|reduc\w+|down|cut|discount|savings?|off"
 _CHANGE = rf"(?:(?P<rise>{_RISE})|{_FALL})\b"
-_MULTIPLE = re.compile(rf"\b(?P<word>twice|double|triple|quadruple|half){_AS}", re.I)
+# The word is looked up, and Unicode's rules of case would let in a Turkish "TWİCE".
+_MULTIPLE = re.compile(rf"\b(?P<word>(?a:twice|double|triple|quadruple|half)){_AS}", re.I)
 _MULTIPLIED = re.compile(r"\b(?:doubled|tripled|quadrupled|halved)\b")
 _TIMES = re.compile(rf"(?P<word> times|[x×]){_AS}")
 _COMPARATIVE = re.compile(rf" {{1,3}}(?P<more>{_MORE})")

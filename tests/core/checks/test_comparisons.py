@@ -143,3 +143,8 @@ def test_any_true_percentage_passes_and_one_far_off_does_not(old, rise):
 
     assert findings(check, said(round(100 * rise / old))) == []
     assert findings(check, said(round(200 * rise / old) + 5))
+
+
+@pytest.mark.parametrize("word", ["TWİCE", "twıce", "TRİPLE"])
+def test_a_multiple_with_a_turkish_letter_is_left_alone(word):
+    assert not findings(check, f"Pro costs $30 and Basic costs $10, so Pro is {word} as expensive.")
