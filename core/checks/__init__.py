@@ -1,1 +1,1 @@
-"""Checks by code, one file each."""
+"""Checks by code, one file or folder each."""

@@ -7,6 +7,7 @@ from core.checks.draft import Draft
 from core.finding import Finding
 from core.modes.mode import Rules
 from core.sentences import without_code
+from core.status import counted
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -20,7 +21,7 @@ def applies(draft: Draft) -> bool:
 def find(draft: Draft) -> Iterator[Finding]:
     rules = draft.rules
     count = sum(1 for word in _WORD.findall(draft.text) if word)
-    length = f"It has {count:,} word{'' if count == 1 else 's'}"
+    length = f"It has {counted(count, 'word')}"
     if rules.max_words and count > rules.max_words:
         yield _broken("The answer is too long.", f"{length}, and the limit is {rules.max_words:,}.")
     if rules.min_words and count < rules.min_words:

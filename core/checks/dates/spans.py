@@ -9,6 +9,7 @@ from typing import NamedTuple
 from core.checks.dates.written import LEAP_YEAR, MONTHS, Date, outline
 from core.checks.reading.figures import Figure, figures
 from core.finding import Finding
+from core.status import counted
 
 _DAYS: dict[str, Fraction | int] = {
     "day": 1,
@@ -155,7 +156,7 @@ def _finding(span: _Span, text: str) -> Finding:
         quote=text[start:end],
         start=start,
         problem="The length of time does not match the dates.",
-        evidence=f"{b.text} is {about}{count:,} {span.unit}{'s' * (count != 1)} {way} {a.text}.",
+        evidence=f"{b.text} is {about}{counted(count, span.unit)} {way} {a.text}.",
         fix=_sum_mended(span, text, start, end),
         strength=0.9,
     )

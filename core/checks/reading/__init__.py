@@ -1,1 +1,1 @@
-"""How the checks read a text: its assertions, figures, units, dates and words."""
+"""How the checks read a text: its assertions, clauses, figures and units."""
