@@ -113,7 +113,7 @@ class DurableAssistant(SupportActions):
 
     async def run(self, run_id: str) -> Run | None:
         record = await self._services.runs.get(run_id)
-        return record.run if record and not self._is_hidden(record) else None
+        return self._workflow.newest(record) if record and not self._is_hidden(record) else None
 
     def watch(self, run_id: str, *, words: bool = False) -> AsyncGenerator[Run]:
         return self._workflow.snapshots.watch(run_id, words=words)

@@ -51,7 +51,7 @@ async def _check(request: CheckRequest, services: Services) -> Verdict | Refused
     if usage.calls:
         services.metrics.used("reviewer", usage)
         await services.database.write(
-            lambda connection: ledger.charge(connection, entry, usage.tokens)
+            lambda connection: ledger.charge(connection, {entry: usage.tokens})
         )
     if request.origin.in_chat and services.settings.desk_shows_private:
         await services.runs.keep(_as_record(entry, request, verdict, usage, now))

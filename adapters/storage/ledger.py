@@ -1,5 +1,7 @@
 """What each person has asked and the models have used, which the limits are held against."""
 
+from collections.abc import Mapping
+
 import sqlalchemy as sa
 
 from adapters.storage.database import Database, insert_if_new, take_turn
@@ -44,9 +46,9 @@ def enter(connection: sa.Connection, entry_id: str, *, kind: str, asker: str, no
     insert_if_new(connection, ledger, id=entry_id, kind=kind, asker=asker, at=now, tokens=0)
 
 
-def charge(connection: sa.Connection, entry_id: str, tokens: int) -> None:
-    """`tokens` is the entry's total so far, so charging twice does no harm."""
-    connection.execute(_CHARGE, {"entry": entry_id, "total": tokens})
+def charge(connection: sa.Connection, tokens: Mapping[str, int]) -> None:
+    """`tokens` has each entry's total so far, so charging twice does no harm."""
+    connection.execute(_CHARGE, [{"entry": entry, "total": n} for entry, n in tokens.items()])
 
 
 async def admit_check(

@@ -27,7 +27,7 @@ _INSERT = runs.insert()
 _UPDATE = runs.update().where(_THIS)
 _ADVANCE = _UPDATE.where(runs.c.phase.in_(sa.bindparam("phases", expanding=True)))
 _ADVANCE_AND_GET = _ADVANCE.returning(*runs.c)
-_PROGRESS = _UPDATE.where(runs.c.phase == "answering").returning(runs.c.cancelled)
+_PROGRESS = _UPDATE.where(runs.c.phase == "answering")
 
 
 class Unclosed(NamedTuple):
@@ -78,7 +78,7 @@ class RunStore:
         def change(connection: sa.Connection) -> None:
             _insert(connection, record)
             summaries.add(connection, record)
-            ledger.charge(connection, record.run.id, record.run.usage.tokens)
+            ledger.charge(connection, {record.run.id: record.run.usage.tokens})
 
         await self.database.write(change)
 
@@ -106,21 +106,21 @@ class RunStore:
         row = await self.database.write(lambda c: c.execute(_ADVANCE_AND_GET, values).first())
         return record_of(row) if row else None
 
-    async def progress(self, run: Run) -> bool:
-        """Whether the run should go on: False once it is cancelled or erased."""
+    async def progress(self, snapshots: Sequence[Run]) -> None:
+        """Store the snapshots of runs that are still under way, and what they have used."""
 
-        def change(connection: sa.Connection) -> bool:
-            ledger.charge(connection, run.id, run.usage.tokens)
-            values = {"run_id": run.id, "snapshot": run.model_dump_json()}
-            return connection.scalar(_PROGRESS, values) in (False, 0)
+        def change(connection: sa.Connection) -> None:
+            ledger.charge(connection, {run.id: run.usage.tokens for run in snapshots})
+            rows = [{"run_id": run.id, "snapshot": run.model_dump_json()} for run in snapshots]
+            connection.execute(_PROGRESS, rows)
 
-        return await self.database.write(change)
+        await self.database.write(change)
 
     async def conclude(self, run: Run, *, only_from: Sequence[Phase] = UNANSWERED) -> Phase | None:
         """Store the final snapshot, and return the next phase. None if it was in no such phase."""
 
         def change(connection: sa.Connection) -> Phase | None:
-            ledger.charge(connection, run.id, run.usage.tokens)
+            ledger.charge(connection, {run.id: run.usage.tokens})
             which = {"run_id": run.id, "phases": only_from}
             values = {"snapshot": run.model_dump_json(), "outcome": run.outcome, "phase": "closed"}
             if not (row := connection.execute(_ADVANCE_AND_GET, which | values).first()):

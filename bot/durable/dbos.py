@@ -31,6 +31,8 @@ _QUEUE = "answers"
 _POLL_SECONDS = 0.25
 _SLOT_FREED_SECONDS = 0.05
 _THREADS = 8
+_ENQUEUED_AT_ONCE = 2
+"""Otherwise a burst fills the engine's threads, and no run begins until all are in the queue."""
 _MOST_CRASHES = 50
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -55,6 +57,7 @@ class DbosEngine:
         self._broken: set[str | None] = set()
         """Workflows whose step could not be recorded. On a full disk, their end isn't either."""
         self._is_stopping = False
+        self._enqueuing = asyncio.Semaphore(_ENQUEUED_AT_ONCE)
 
     async def launch(self, carry_out: Callable[[Part, str], Awaitable[None]]) -> None:
         # With a handler there, DBOS adds none of its own, and its lines go through our formatter.
@@ -97,8 +100,9 @@ class DbosEngine:
             if part != "answer":
                 await DBOS.start_workflow_async(self._workflow, part, run_id)
                 return
-            with SetEnqueueOptions(priority=priority):
-                await DBOS.enqueue_workflow_async(_QUEUE, self._workflow, part, run_id)
+            async with self._enqueuing:
+                with SetEnqueueOptions(priority=priority):
+                    await DBOS.enqueue_workflow_async(_QUEUE, self._workflow, part, run_id)
         self._wake()
 
     async def step(self, name: str, work: Callable[[], Awaitable[JsonValue]]) -> JsonValue:

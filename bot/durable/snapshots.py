@@ -10,6 +10,8 @@ from core.errors import StorageError
 from core.run import Run
 
 _POLL_SECONDS = 1.0
+_POLL_SECONDS_ALONE = 10.0
+"""With no other worker, a run changes unheard only if a command erases it."""
 
 
 @dataclass(eq=False)
@@ -23,8 +25,13 @@ class Snapshots:
     """A run on this worker is heard from at once. One on another is read from the database."""
 
     def __init__(
-        self, stored: Callable[[str], Awaitable[Run | None]], *, is_here: Callable[[str], bool]
+        self,
+        stored: Callable[[str], Awaitable[Run | None]],
+        *,
+        is_here: Callable[[str], bool],
+        alone: bool,
     ) -> None:
+        self._poll_seconds = _POLL_SECONDS_ALONE if alone else _POLL_SECONDS
         self._is_here = is_here
         self._stored = stored
         self._watchers: defaultdict[str, set[_Watcher]] = defaultdict(set)
@@ -54,7 +61,7 @@ class Snapshots:
     async def _after(self, shown: Run, watcher: _Watcher) -> Run | None:
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_POLL_SECONDS):
+                async with asyncio.timeout(self._poll_seconds):
                     await watcher.changed.wait()
             watcher.changed.clear()
             heard, watcher.newest = watcher.newest, None

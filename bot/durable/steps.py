@@ -35,7 +35,8 @@ class DurableSteps:
         self._services = services
         self._journal = journal
         self._snapshots = snapshots
-        self._shown = record.run
+        self.shown = self.saved = record.run
+        """The newest snapshots that people have seen, and that the database holds."""
         self.run = record.run
         """The loop's newest snapshot."""
         self.stopped = asyncio.Event()
@@ -74,20 +75,17 @@ class DurableSteps:
         calls_model: bool = False,
     ) -> T:
         async def show_and_work() -> T:
-            await self._show()
+            self._show()
             return await work()
 
         return await self._journal.step(name, shape, show_and_work, ends_page=calls_model)
 
-    async def _show(self) -> None:
+    def _show(self) -> None:
         """Called only by a step that really runs, so a replay shows no stage a second time."""
         run, record = self.run, self._record
-        if run == self._shown:
+        if run == self.shown or self.stopped.is_set():
             return
-        self._shown = run
-        if not await despite_database(lambda: self._services.runs.progress(run)):
-            self.stopped.set()
-            return
+        self.shown = run
         self._snapshots.publish(run)
         if record.posted:
             surface = self._services.surfaces[record.question.origin.platform]

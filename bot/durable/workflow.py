@@ -48,14 +48,23 @@ class Workflow:
         self._services = services
         self._runs = services.runs
         self._engine = engine
-        self.snapshots = Snapshots(self.stored, is_here=lambda run_id: run_id in self.answering)
+        self.snapshots = Snapshots(
+            self.stored,
+            is_here=lambda run_id: run_id in self.answering,
+            alone=services.database.is_sqlite,
+        )
         self.answering: dict[str, DurableSteps] = {}
         self._untried: dict[tuple[Part, str], float] = {}
         """Parts that this process knew to have written nothing, and when."""
 
     async def stored(self, run_id: str) -> Run | None:
         record = await self._runs.get(run_id)
-        return record.run if record else None
+        return self.newest(record) if record else None
+
+    def newest(self, record: Record) -> Run:
+        """The database lags behind a run that is under way here."""
+        steps = self.answering.get(record.run.id)
+        return steps.shown if steps and not record.run.outcome else record.run
 
     async def start(self, record: Record) -> None:
         if record.phase == "opening":

@@ -41,6 +41,14 @@ class Upkeep:
             for run_id in answering.keys() - await self._services.runs.still_wanted([*answering]):
                 answering[run_id].stopped.set()
 
+    async def save_progress(self) -> None:
+        """For whoever looks from elsewhere. No run waits for it, and none resumes from it."""
+        moved = {s: s.shown for s in self._workflow.answering.values() if s.shown is not s.saved}
+        if moved:
+            await self._services.runs.progress([*moved.values()])
+        for steps, run in moved.items():
+            steps.saved = run
+
     async def sweep(self) -> None:
         """One worker does this. The order of the reads keeps each conclusion safe."""
         jobs = await self._engine.jobs()

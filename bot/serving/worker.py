@@ -36,7 +36,10 @@ _DRAIN_SECONDS = 18
 _SWEEP_SECONDS = 2.0
 _GROUP_SECONDS = 5.0
 _CANCEL_SECONDS = 1.0
+_PROGRESS_SECONDS = 0.5
 _HEALTH_SECONDS = 2.0
+_YOUNG_OBJECTS = 10_000
+"""Between collections. Python's 700 is less than one run makes."""
 
 
 async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> None:
@@ -66,7 +69,12 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
             slack_events=platforms.slack_events,
         )
         url = await stack.enter_async_context(listening(app, web_config))
-        await stack.enter_async_context(running(every(_CANCEL_SECONDS, upkeep.stop_unwanted)))
+        await stack.enter_async_context(
+            running(
+                every(_CANCEL_SECONDS, upkeep.stop_unwanted),
+                every(_PROGRESS_SECONDS, upkeep.save_progress),
+            )
+        )
         await engine.launch(workflow.carry_out)
         stack.push_async_callback(engine.stop, within=_DRAIN_SECONDS)
         stack.callback(assistant.stop_starting)
@@ -89,6 +97,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         if services.database.is_sqlite and is_ephemeral(Path(services.database.name)):
             log.warning(EPHEMERAL_DISK)
         gc.freeze()  # what is loaded by now stays, so no collection needs to walk it again
+        gc.set_threshold(_YOUNG_OBJECTS)
         is_up.set()
         log.info("Redraft is at %s", url, extra={"fields": {"worker": membership.id}})
         await stop.wait()

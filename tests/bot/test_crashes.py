@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 import signal
 import sqlite3
@@ -264,6 +265,21 @@ async def test_limits_and_stop_hold_across_workers(world, postgres_url):
     await hold.abandoned.wait()
     await until(lambda: "Cancelled" in message.shown)
     assert world.calls() == ["writer"]
+
+
+async def test_every_worker_shows_a_run_that_is_under_way(world, postgres_url):
+    hold = held_review(world)
+    fleet = await world.serve(2, url=postgres_url)
+    await world.slack.mention("Why is the sky blue?")
+    await hold.reached.wait()
+    log = "\n".join(worker.log for worker in fleet)
+    run_id = re.search(r'"run_id": "(\w+)"', log)[1]
+
+    for worker in fleet:
+        async with asyncio.timeout(60):
+            while not (run := json.loads((await worker.get(f"/api/runs/{run_id}"))[1]))["answer"]:
+                await asyncio.sleep(0.1)
+        assert (run["stage"], run["answer"], run["outcome"]) == ("review", ANSWER, None)
 
 
 async def test_a_damaged_database_stops_start_up_and_is_left_as_it_is(tmp_path):
