@@ -31,6 +31,11 @@ class Case(Value):
         return self.mode.searches and self.question.documents_only
 
     @property
+    def tends_to_copy(self) -> bool:
+        """Asked to correct a sentence, a small model copies from the sources or the draft."""
+        return self.model.small and bool(self.sources)
+
+    @property
     def draft_tokens(self) -> int:
         """A revision must have room for the evidence and two drafts."""
         return min(self.mode.max_tokens, self.model.context_window // 6)

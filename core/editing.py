@@ -70,6 +70,21 @@ def replace_sentences(draft: str, replacements: Mapping[Span, str]) -> str:
     return draft.strip()
 
 
+def fitted(replacement: str, draft: str, span: Span) -> str:
+    """Without the sentences that stand elsewhere in the draft, and ending as the old words did."""
+    old = draft[span[0] : span[1]]
+    elsewhere = {_wording(draft[s:e]) for s, e in sentences(draft) if not overlap((s, e), span)}
+    elsewhere -= {"", *(_wording(old[s:e]) for s, e in sentences(old))}
+    echoes = [(s, e) for s, e in sentences(replacement) if _wording(replacement[s:e]) in elsewhere]
+    new = replace_sentences(replacement, dict.fromkeys(echoes, ""))
+    is_open = without_citations(new)[-1:].isalnum()
+    return new + old[-1] if is_open and old.endswith((".", "。")) else new
+
+
+def _wording(sentence: str) -> str:
+    return " ".join(without_citations(sentence).casefold().split()).rstrip(".")
+
+
 def without_citations(text: str) -> str:
     for mark in reversed(citations(text)):
         text = text[: mark.start].rstrip(" ") + text[mark.end :]

@@ -12,6 +12,7 @@ from core.case import Case
 from core.finding import Finding
 from core.model import Message, Request, Role
 from core.question import Turn
+from core.window import count_tokens
 
 NOT_IN_SOURCES = "The sources don't say."
 
@@ -41,10 +42,15 @@ _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:source|history|draft)\b)", re.IGNORECASE
 
 _REVIEW_TOKENS = 600
 _FIGURE_TOKENS = 80
+_SPARE_TOKENS = 24
 
 
 def _text(limit: int | None = None) -> dict[str, Any]:
     return {"type": "string"} | ({"maxLength": limit} if limit else {})
+
+
+def _one_of(*words: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(words)}
 
 
 def _object(**properties: dict[str, Any]) -> dict[str, Any]:
@@ -70,25 +76,30 @@ def review(case: Case, draft: str, findings: Sequence[Finding], *, again: bool) 
     if case.transforms:
         rules = _JUDGE_TRANSFORM
     else:
-        rules = f"{case.mode.reviewer} {_JUDGE_BY_SOURCES if case.sources else ''}".strip() + _rank(
-            case
-        )
+        by_sources = _JUDGE_BY_SOURCES if case.sources else ""
+        rules = f"{case.mode.reviewer} {by_sources}".strip() + _rank(case)
     parts = [rules, _question(case), _draft(draft)]
     if findings:
         parts.append(f"{_WEIGH}\n{_listed(findings)}")
     if again:
         parts.append("Your last reply could not be read. Keep it short, and in this exact form.")
-    sentence = 100 if case.model.small else 300
-    schema = _object(
-        decision={"type": "string", "enum": ["pass", "revise"]},
+    schema = _verdict(small=case.model.small)
+    return _request("reviewer", case, [*parts, _REVIEW_SHAPE], _REVIEW_TOKENS, schema)
+
+
+def _verdict(*, small: bool) -> dict[str, Any]:
+    """A small model's pass is one word: what it would add takes seconds, and is mostly noise."""
+    sentence = 100 if small else 300
+    reasoned = _object(
+        decision=_one_of("revise") if small else _one_of("pass", "revise"),
         feedback=_text(2 * sentence),
         findings={
             "type": "array",
-            "maxItems": 2 if case.model.small else 4,
+            "maxItems": 2 if small else 4,
             "items": _object(quote=_text(sentence), problem=_text(sentence)),
         },
     )
-    return _request("reviewer", case, [*parts, _REVIEW_SHAPE], _REVIEW_TOKENS, schema)
+    return {"anyOf": [_object(decision=_one_of("pass")), reasoned]} if small else reasoned
 
 
 def ask_figure(case: Case, statement: str) -> Request:
@@ -132,13 +143,15 @@ def replace(
     parts = [
         "Correct only the faulty sentences of the draft.",
         _question(case),
-        _draft(draft),
+        *([] if case.tends_to_copy else [_draft(draft)]),
         listed + (f"\nFeedback on the whole:\n{_listed(general)}" if general else ""),
         ("Use only the sources, and keep the citations. " if case.sources else "")
         + f'Reply with JSON only: {{{shape}}}. Give "" for a sentence that should be removed.',
     ]
     schema = _object(**{str(n): _text() for n in range(1, len(faulty) + 1)})
-    return _request("reviser", case, parts, case.draft_tokens, schema)
+    room = sum(2 * count_tokens(sentence) + _SPARE_TOKENS for sentence, _ in faulty)
+    tokens = min(room, case.draft_tokens) if case.tends_to_copy else case.draft_tokens
+    return _request("reviser", case, parts, tokens, schema)
 
 
 def _request(

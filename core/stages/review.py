@@ -16,8 +16,6 @@ from core.steps import Steps
 
 _MOST_DOUBTS = 5
 _FAINTEST_DOUBT = 0.4
-_CLIPPED_LENGTHS = range(195, 201)
-"""A small model's feedback is stopped at 200 characters, wherever it is."""
 _SHORTEST_ECHO = 4
 _ECHO_SHARE = 0.9
 _MOST_WORDS_COMPARED = 600
@@ -116,9 +114,6 @@ def feedback(verdict: Review | Failure, findings: Sequence[Finding]) -> str:
         return verdict.reason
     if verdict.decision == "pass" and findings:
         return "The reviewer model passed it, but the checks did not."
-    is_clipped = len(verdict.feedback) in _CLIPPED_LENGTHS and verdict.feedback[-1].isalnum()
-    if is_clipped and verdict.decision == "pass":
-        return f"{verdict.feedback.rpartition(' ')[0]}…"
     return verdict.feedback
 
 

@@ -6,8 +6,18 @@ from collections.abc import Sequence
 from core import prompts
 from core.case import Case
 from core.drafts import read_replacements, read_rewrite
-from core.editing import apply_fixes, changes, faulty_sentences, overlap, replace_sentences, span_of
+from core.editing import (
+    apply_fixes,
+    changes,
+    faulty_sentences,
+    fitted,
+    overlap,
+    replace_sentences,
+    span_of,
+    without_citations,
+)
 from core.finding import REVIEWER, STRONG_DOUBT, Finding
+from core.knowledge.terms import terms
 from core.model import Failure, Reply, Usage
 from core.run import Event, Run
 from core.stages.find_sources import decline
@@ -27,7 +37,7 @@ async def revise(case: Case, run: Run, steps: Steps) -> Run:
     draft, reply = await _ask_reviser(case, mended, asked, steps) if left else (mended, None)
     if isinstance(reply, Failure) and reply.kind == "cancelled":
         return run.ended("cancelled", reply.reason)
-    if draft != mended and await _strays_from_the_sources(case, draft, review, steps):
+    if draft != mended and await _strays_from_the_sources(case, mended, draft, review, steps):
         draft = mended
     written = reply if isinstance(reply, Reply) and draft != mended else None
     run = run.but(usage=run.usage + reply.usage) if isinstance(reply, Reply) else run
@@ -102,17 +112,32 @@ async def _ask_reviser(
     if replacements is None:
         return read_rewrite(reply, draft), reply
     spans = list(faulty)
-    revised = replace_sentences(draft, {spans[i]: text for i, text in replacements.items()})
-    return revised or draft, reply
+    fitting = {spans[i]: fitted(text, draft, spans[i]) for i, text in replacements.items()}
+    if case.tends_to_copy:
+        fitting = {at: new for at, new in fitting.items() if _is_about(new, draft[slice(*at)])}
+    # A reply that reached its limit after a whole replacement leaves no draft cut off.
+    return replace_sentences(draft, fitting) or draft, reply.but(cut_off=False)
 
 
-async def _strays_from_the_sources(case: Case, draft: str, review: Event, steps: Steps) -> bool:
-    """A draft that the sources bore out is not given up, on a model's word, for one they don't."""
+def _is_about(replacement: str, sentence: str) -> bool:
+    new, old = (set(terms(without_citations(text))) for text in (replacement, sentence))
+    return not replacement or not new.isdisjoint(old)
+
+
+async def _strays_from_the_sources(
+    case: Case, old: str, new: str, review: Event, steps: Steps
+) -> bool:
+    """A draft that the sources bore out is not given up, on a model's word, for one they don't.
+
+    Nor may a small model trade one unsupported claim for another: its next try is no better.
+    """
     names = [name for name in case.checks if name in _BY_THE_SOURCES]
-    if not case.sources or any(finding.check in names for finding in review.findings):
+    had_strayed = any(finding.check in names for finding in review.findings)
+    if not case.sources or (had_strayed and not case.tends_to_copy):
         return False
-    findings = await steps.check(case.draft(draft), names)
-    return any(finding.stands_alone and finding.fix is None for finding in findings)
+    findings = await steps.check(case.draft(new), names)
+    unmendable = [f for f in findings if f.stands_alone and f.fix is None]
+    return any(not had_strayed or finding.quote not in old for finding in unmendable)
 
 
 async def _without_unsupported(case: Case, draft: str, steps: Steps) -> str:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.editing import apply_fixes, changes, faulty_sentences, replace_sentences
+from core.editing import apply_fixes, changes, faulty_sentences, fitted, replace_sentences
 from core.finding import Finding
 
 
@@ -42,3 +42,20 @@ def test_changes_are_the_sentences_that_differ():
     [change] = changes("It is so. Within 60 days. The end.", "It is so. Within 30 days. The end.")
 
     assert (change.before, change.after) == ("Within 60 days.", "Within 30 days.")
+
+
+@pytest.mark.parametrize(
+    ("replacement", "expected"),
+    [
+        ("It is blue [1].", "It is blue [1]."),
+        ("It is blue [1]", "It is blue [1]."),
+        ("Plans renew. It is blue. Ask  us [2].", "It is blue."),
+        ("plans renew [2].", ""),
+        ("Plans renew [1]. It is red. Ask us.", "It is red."),
+        ("", ""),
+    ],
+)
+def test_a_replacement_repeats_no_other_sentence_and_runs_into_none(replacement, expected):
+    draft = "Plans renew [1]. It is red. Ask us."
+
+    assert fitted(replacement, draft, (17, 27)) == expected

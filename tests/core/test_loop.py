@@ -201,6 +201,50 @@ async def test_an_unsupported_figure_that_cannot_be_mended_is_removed():
     assert (run.outcome, run.answer) == ("corrected", "You can attach files to a ticket [1].")
 
 
+ATTACHING = "You can attach files to a ticket [1]."
+INVENTED = "A technician in Geneva scans every attachment by hand [1]."
+
+
+@pytest.mark.parametrize(
+    ("replacement", "kept"),
+    [
+        (f"{ATTACHING} {INVENTED}", ""),
+        ("Invoices are sent monthly [1].", ""),
+        ("Every attachment is printed, laminated and posted to Lisbon [1].", ""),
+        (
+            "Every attachment is scanned for viruses [1]",
+            " Every attachment is scanned for viruses [1].",
+        ),
+    ],
+)
+async def test_a_small_model_mends_an_invented_sentence_at_once_or_it_goes(replacement, kept):
+    model = ScriptedModel(
+        writer=[f"{ATTACHING} {INVENTED}"], reviser=[json.dumps({"1": replacement})]
+    )
+    model.info = model.info.but(small=True)
+    found = documents(
+        "You can attach files to a ticket. Every attachment is scanned for viruses. "
+        "Invoices are sent monthly."
+    )
+
+    run = await answer(model, "Can I attach files?", found=found)
+
+    assert (run.outcome, run.revisions, run.answer) == ("corrected", 1, ATTACHING + kept)
+    assert "<draft>" not in model.prompts("reviser")[0]
+
+
+async def test_a_whole_replacement_at_the_length_limit_cuts_no_draft_off():
+    model = ScriptedModel(
+        writer=["Owls are fish. They hunt at night."],
+        reviewer=[objection("fish"), PASS],
+        reviser=[Reply(text='{"1": "Owls are birds."}', cut_off=True)],
+    )
+
+    run = await answer(model)
+
+    assert (run.outcome, run.answer) == ("corrected", "Owls are birds. They hunt at night.")
+
+
 async def test_a_supported_draft_is_not_given_up_for_an_unsupported_revision():
     model = ScriptedModel(
         writer=[draft := "Annual plans can be refunded within 30 days [1]."],
