@@ -7,6 +7,7 @@ from pathlib import Path
 
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
+from bench.aws import questions
 from bench.review import VERDICT, StoredSearch
 from bench.speed import textbook
 from bench.speed.scripted import spread
@@ -18,11 +19,13 @@ from core.model import Message
 from core.sentences import sentences
 
 DRAFT_WORDS = 150
-CASES = {
-    "How do I rename an RDS DB instance?": "Renaming is billed at a flat fee of $25 each time",
-    "What is AWS IoT Greengrass?": "Every purchase includes a free laptop shipped from Paris",
-    "How does Lambda scale with concurrency?": "Customers must renew a paper licence every 90 days",
-}
+ERRORS = (
+    "Every change is billed at a flat fee of $25",
+    "Every purchase includes a free laptop shipped from Paris",
+    "Customers must renew a paper licence every 90 days",
+    "An inspector visits your office before anything is switched on",
+    "Holders of a gold loyalty card are exempt on public holidays",
+)
 
 
 def _draft(sources, error):
@@ -70,7 +73,19 @@ class _Clocked:
         return time.perf_counter() - self.began, self.tokens
 
 
-async def revising(_data, index):
+async def _cases(data, searcher):
+    """Each error goes to the next AWS question whose passages have the sentences for a draft."""
+    asked = (item["question"] for item in questions(data))
+    for error in ERRORS:
+        draft = ""
+        while len(draft.split()) < DRAFT_WORDS - 10:
+            query = Query(text=next(asked), collections=None)
+            sources = (await searcher.search(query)).sources
+            draft = _draft(sources, error)
+        yield query.text, sources, draft, error
+
+
+async def revising(data, index):
     settings = read_settings().but(data_dir=index.parent)
     with tempfile.TemporaryDirectory() as folder:
         async with (
@@ -78,18 +93,20 @@ async def revising(_data, index):
             AsyncSqliteSaver.from_conn_string(f"{folder}/textbook.db") as checkpointer,
         ):
             searcher = StoredSearch(services.knowledge, Path(folder))
-            rows = [await _case(services, searcher, checkpointer, *case) for case in CASES.items()]
+            rows = [
+                await _case(services, searcher, checkpointer, *case)
+                async for case in _cases(data, searcher)
+            ]
     print("From draft to final, embedded model, Redraft / textbook")
     print(f"  {'Time':30}{spread([ours[0] / theirs[0] for ours, theirs, _ in rows])}")
     print(f"  {'Output tokens':30}{spread([ours[1] / theirs[1] for ours, theirs, _ in rows])}")
     gone = [sum(row[2][arm] for row in rows) for arm in (0, 1)]
+    totals = [[sum(row[arm][kind] for row in rows) for arm in (0, 1)] for kind in (0, 1)]
+    print("  In all: {:.3f}× the time, {:.3f}× the tokens".format(*(a / b for a, b in totals)))
     print(f"  Errors gone, of {len(rows)}: Redraft {gone[0]}, textbook {gone[1]}")
 
 
-async def _case(services, searcher, checkpointer, question, error):
-    sources = (await searcher.search(Query(text=question, collections=None))).sources
-    draft = _draft(sources, error)
-
+async def _case(services, searcher, checkpointer, question, sources, draft, error):
     model = _Clocked(services.model, draft)
     case = Case(
         question=Question(text=question), mode=services.modes["answer"], model=services.model.info
