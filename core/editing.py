@@ -7,10 +7,12 @@ from difflib import SequenceMatcher
 from core.citations import citations
 from core.finding import Finding
 from core.run import Change
-from core.sentences import sentences
+from core.sentences import sentences, without_code
 
 Span = tuple[int, int]
 
+_SHORTEST_COPY = 20
+"""In characters. A shorter sentence, such as "No.", may well stand twice."""
 _BARE_MARKER = re.compile(r"[ \t>]*(?:[-*+]|\d{1,9}[.)]|#{1,6})?[ \t]*")
 
 
@@ -71,14 +73,17 @@ def replace_sentences(draft: str, replacements: Mapping[Span, str]) -> str:
 
 
 def fitted(replacement: str, draft: str, span: Span) -> str:
-    """Without the sentences that stand elsewhere in the draft, and ending as the old words did."""
-    old = draft[span[0] : span[1]]
-    elsewhere = {_wording(draft[s:e]) for s, e in sentences(draft) if not overlap((s, e), span)}
-    elsewhere -= {"", *(_wording(old[s:e]) for s, e in sentences(old))}
-    echoes = [(s, e) for s, e in sentences(replacement) if _wording(replacement[s:e]) in elsewhere]
-    new = replace_sentences(replacement, dict.fromkeys(echoes, ""))
-    is_open = without_citations(new)[-1:].isalnum()
-    return new + old[-1] if is_open and old.endswith((".", "。")) else new
+    """Without the draft's other sentences around it, and not running on into the next one."""
+    start, end = span
+    if "```" in replacement or not any(map(str.isalpha, without_code(draft)[start:end])):
+        return replacement
+    others = (draft[s:e] for s, e in sentences(draft) if not overlap((s, e), span))
+    copies = {_wording(sentence) for sentence in others if len(sentence) >= _SHORTEST_COPY}
+    echoes = [(s, e) for s, e in sentences(replacement) if _wording(replacement[s:e]) in copies]
+    new = replace_sentences(replacement, dict.fromkeys(echoes, "")) or replacement
+    is_followed = draft[end:].partition("\n")[0].strip()
+    runs_on = is_followed and without_citations(new)[-1:].isalnum()
+    return new + draft[end - 1] if runs_on and draft[end - 1] in ".。" else new
 
 
 def _wording(sentence: str) -> str:

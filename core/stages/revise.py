@@ -7,6 +7,7 @@ from core import prompts
 from core.case import Case
 from core.drafts import read_replacements, read_rewrite
 from core.editing import (
+    Span,
     apply_fixes,
     changes,
     faulty_sentences,
@@ -114,14 +115,16 @@ async def _ask_reviser(
     spans = list(faulty)
     fitting = {spans[i]: fitted(text, draft, spans[i]) for i, text in replacements.items()}
     if case.tends_to_copy:
-        fitting = {at: new for at, new in fitting.items() if _is_about(new, draft[slice(*at)])}
+        fitting = {at: new for at, new in fitting.items() if _corrects(new, draft, at)}
     # A reply that reached its limit after a whole replacement leaves no draft cut off.
     return replace_sentences(draft, fitting) or draft, reply.but(cut_off=False)
 
 
-def _is_about(replacement: str, sentence: str) -> bool:
-    new, old = (set(terms(without_citations(text))) for text in (replacement, sentence))
-    return not replacement or not new.isdisjoint(old)
+def _corrects(replacement: str, draft: str, span: Span) -> bool:
+    """It is a removal, or new words on the same subject."""
+    new, old = without_citations(replacement), without_citations(draft[slice(*span)])
+    is_copy = new in without_citations(draft)
+    return not replacement or not (is_copy or set(terms(new)).isdisjoint(terms(old)))
 
 
 async def _strays_from_the_sources(

@@ -44,18 +44,29 @@ def test_changes_are_the_sentences_that_differ():
     assert (change.before, change.after) == ("Within 60 days.", "Within 30 days.")
 
 
+RENEW = "Plans renew every year [1]."
+
+
 @pytest.mark.parametrize(
-    ("replacement", "expected"),
+    ("draft", "old", "replacement", "expected"),
     [
-        ("It is blue [1].", "It is blue [1]."),
-        ("It is blue [1]", "It is blue [1]."),
-        ("Plans renew. It is blue. Ask  us [2].", "It is blue."),
-        ("plans renew [2].", ""),
-        ("Plans renew [1]. It is red. Ask us.", "It is red."),
-        ("", ""),
+        (f"It is red. {RENEW}", "It is red.", "It is blue [1]", "It is blue [1]."),
+        (f"It is red. {RENEW}", "It is red.", "It is blue. Plans renew every year.", "It is blue."),
+        (f"It is red. {RENEW}", "It is red.", "", ""),
+        (f"1. {RENEW}\n2. It is red.", "It is red.", RENEW, RENEW),
+        ("Free? No. Open? Yes.", "Yes.", "No. It is closed.", "No. It is closed."),
+        ("See the page.\nThen ask.", "See the page.", "http://a.test/b", "http://a.test/b"),
+        ("Run:\n```\ngit add . && ls\n```", "git add .", "git add -A", "git add -A"),
     ],
 )
-def test_a_replacement_repeats_no_other_sentence_and_runs_into_none(replacement, expected):
-    draft = "Plans renew [1]. It is red. Ask us."
+def test_a_replacement_brings_no_copies_and_runs_into_nothing(draft, old, replacement, expected):
+    start = draft.index(old)
 
-    assert fitted(replacement, draft, (17, 27)) == expected
+    assert fitted(replacement, draft, (start, start + len(old))) == expected
+
+
+@given(st.text(), st.text().filter(str.strip))
+def test_a_replacement_never_becomes_a_removal(draft, replacement):
+    whole = f"It is red. {draft} {replacement}"
+
+    assert fitted(replacement, whole, (0, len("It is red.")))

@@ -212,7 +212,7 @@ INVENTED = "A technician in Geneva scans every attachment by hand [1]."
         ("Invoices are sent monthly [1].", ""),
         ("Every attachment is printed, laminated and posted to Lisbon [1].", ""),
         (
-            "Every attachment is scanned for viruses [1]",
+            "Every attachment is scanned for viruses [1].",
             " Every attachment is scanned for viruses [1].",
         ),
     ],
