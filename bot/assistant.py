@@ -112,8 +112,8 @@ class DurableAssistant(SupportActions):
             await self._stop(run)
 
     async def run(self, run_id: str) -> Run | None:
-        record = await self._services.runs.get(run_id)
-        return self._workflow.newest(record) if record and not self._is_hidden(record) else None
+        record = await self._workflow.newest(run_id)
+        return record.run if record and not self._is_hidden(record) else None
 
     def watch(self, run_id: str, *, words: bool = False) -> AsyncGenerator[Run]:
         return self._workflow.snapshots.watch(run_id, words=words)

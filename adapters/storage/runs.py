@@ -27,6 +27,7 @@ _INSERT = runs.insert()
 _UPDATE = runs.update().where(_THIS)
 _ADVANCE = _UPDATE.where(runs.c.phase.in_(sa.bindparam("phases", expanding=True)))
 _ADVANCE_AND_GET = _ADVANCE.returning(*runs.c)
+_ADVANCE_UNLESS_CANCELLED = _ADVANCE_AND_GET.where(sa.not_(runs.c.cancelled))
 _PROGRESS = _UPDATE.where(runs.c.phase == "answering")
 
 
@@ -117,13 +118,17 @@ class RunStore:
         await self.database.write(change)
 
     async def conclude(self, run: Run, *, only_from: Sequence[Phase] = UNANSWERED) -> Phase | None:
-        """Store the final snapshot, and return the next phase. None if it was in no such phase."""
+        """Store the final snapshot, and return the next phase.
+
+        None if it was in no such phase, or was cancelled and has another outcome.
+        """
+        update = _ADVANCE_AND_GET if run.outcome == "cancelled" else _ADVANCE_UNLESS_CANCELLED
 
         def change(connection: sa.Connection) -> Phase | None:
             ledger.charge(connection, {run.id: run.usage.tokens})
             which = {"run_id": run.id, "phases": only_from}
             values = {"snapshot": run.model_dump_json(), "outcome": run.outcome, "phase": "closed"}
-            if not (row := connection.execute(_ADVANCE_AND_GET, which | values).first()):
+            if not (row := connection.execute(update, which | values).first()):
                 return None
             summaries.add(connection, record := record_of(row))
             if not record.posted and not (record.question.uninvited and may_post_uninvited(run)):

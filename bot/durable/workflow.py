@@ -58,13 +58,16 @@ class Workflow:
         """Parts that this process knew to have written nothing, and when."""
 
     async def stored(self, run_id: str) -> Run | None:
-        record = await self._runs.get(run_id)
-        return self.newest(record) if record else None
+        record = await self.newest(run_id)
+        return record.run if record else None
 
-    def newest(self, record: Record) -> Run:
+    async def newest(self, run_id: str) -> Record | None:
         """The database lags behind a run that is under way here."""
-        steps = self.answering.get(record.run.id)
-        return steps.shown if steps and not record.run.outcome else record.run
+        steps = self.answering.get(run_id)  # first, since the run may end during the read
+        record = await self._runs.get(run_id)
+        if steps and record and not record.run.outcome:
+            return record.but(run=steps.shown)
+        return record
 
     async def start(self, record: Record) -> None:
         if record.phase == "opening":
@@ -123,19 +126,19 @@ class Workflow:
             await self._engine.start("answer", run_id, priority=priority)
 
     async def _answer(self, run_id: str) -> None:
-        async with Journal(self._engine) as journal:
-            if not (begun := await journal.step("begin", _BEGUN, lambda: self._begin(run_id))):
-                return
-            record, case = begun
-            steps = DurableSteps(record, self._services, journal, self.snapshots)
-            self.answering[run_id] = steps
-            try:
+        try:
+            async with Journal(self._engine) as journal:
+                if not (begun := await journal.step("begin", _BEGUN, lambda: self._begin(run_id))):
+                    return
+                record, case = begun
+                steps = DurableSteps(record, self._services, journal, self.snapshots)
+                self.answering[run_id] = steps
                 run = await self._loop(record, case, steps)
-            finally:
-                self.answering.pop(run_id, None)
-        # This is no step: it is safe to repeat, and no later step depends on its result.
-        if await self._conclude(run):
-            self._note_untried("deliver", run_id)
+            # This is no step: it is safe to repeat, and no later step depends on its result.
+            if await self._conclude(run):
+                self._note_untried("deliver", run_id)
+        finally:
+            self.answering.pop(run_id, None)
         if record.question.origin.in_chat:
             await self._engine.start("deliver", run_id)
 
@@ -179,10 +182,10 @@ class Workflow:
 
     async def _conclude(self, run: Run, only_from: tuple[Phase, ...] = UNANSWERED) -> bool:
         """Whether there is now a message to deliver."""
-        if not (
-            phase := await despite_database(lambda: self._runs.conclude(run, only_from=only_from))
-        ):
-            return False
+        phase = await despite_database(lambda: self._runs.conclude(run, only_from=only_from))
+        if not phase:
+            # Stop may have been pressed on another worker, too late to be heard of here.
+            return run.outcome != "cancelled" and await self._conclude(_stopped(run), only_from)
         self.snapshots.publish(run)
         self._services.metrics.runs.labels(run.outcome).inc()
         fields: dict[str, object] = {"outcome": run.outcome, "tokens": run.usage.tokens}
@@ -207,3 +210,9 @@ class Workflow:
 
     def _take_uncertainty(self, part: Part, run_id: str) -> bool:
         return time.monotonic() - self._untried.pop((part, run_id), -math.inf) >= OWN_SECONDS
+
+
+def _stopped(run: Run) -> Run:
+    events = tuple(event for event in run.events if event.stage != "finalize")
+    unanswered = run.but(answer="", sources=(), cited=(), open_findings=(), label="", events=events)
+    return unanswered.but(clarifying=False).ended("cancelled", STOPPED.reason)

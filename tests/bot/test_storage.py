@@ -64,6 +64,33 @@ async def test_one_message_starts_one_run_however_often_it_comes(start, database
     assert len(chat.model.prompts("writer")) == 1
 
 
+async def test_a_stop_on_another_worker_holds_however_late_it_is_heard_of(start, database_url):
+    async def stopped_meanwhile(_request):
+        await chat.assistant.services.runs.cancel(*chat.assistant.workflow.answering)
+        return "APPROVED"
+
+    chat = await start(ScriptedModel(reviewer=[stopped_meanwhile]), url=database_url)
+
+    run = await chat.ask("Why?")
+
+    assert (run.outcome, run.answer) == ("cancelled", "")
+
+
+async def test_a_run_keeps_its_draft_in_view_until_its_end_is_stored(start):
+    chat, seen = await start(), []
+    runs = chat.assistant.services.runs
+    conclude = runs.conclude
+
+    async def look_first(run, **options):
+        seen.append(await chat.assistant.run(run.id))
+        return await conclude(run, **options)
+
+    runs.conclude = look_first
+    await chat.ask("Why?")
+
+    assert [(run.stage, run.answer) for run in seen] == [("review", "An answer.")]
+
+
 async def test_the_token_budget_counts_what_runs_used(start, database_url):
     chat = await start(url=database_url, env={"DAILY_TOKEN_BUDGET": "150"})
 
