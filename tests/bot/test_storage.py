@@ -36,6 +36,20 @@ async def test_workers_that_start_together_take_turns_to_migrate(database_url):
         database.close()
 
 
+async def test_a_new_file_that_another_process_is_setting_up_is_waited_for(tmp_path):
+    file = tmp_path / "redraft.db"
+    with (
+        closing(sqlite3.connect(file)) as other,
+        closing(Database(f"sqlite:///{file}")) as database,
+    ):
+        other.execute("BEGIN IMMEDIATE")
+        asyncio.get_running_loop().call_later(0.3, other.rollback)
+
+        await asyncio.to_thread(migrate, database)
+
+        assert await database.read(workers.listed) == set()
+
+
 def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
     with closing(sqlite3.connect(file := tmp_path / "redraft.db")) as newer:
         newer.executescript(
