@@ -7,9 +7,7 @@ from difflib import SequenceMatcher
 from core.citations import citations
 from core.finding import Finding
 from core.run import Change
-from core.sentences import sentences, without_code
-
-Span = tuple[int, int]
+from core.sentences import Span, sentences, without_code
 
 _SHORTEST_COPY = 20
 """In characters. A shorter sentence, such as "No.", may well stand twice."""

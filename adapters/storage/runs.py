@@ -198,7 +198,7 @@ def _insert(connection: sa.Connection, record: Record) -> None:
         "id": run.id,
         "delivery": _delivery(record),
         "platform": origin.platform,
-        "conversation": posted.conversation if posted else origin.conversation,
+        "conversation": origin.conversation,
         "asker": origin.person,
         "asked_at": record.asked_at,
         "phase": record.phase,
@@ -208,9 +208,8 @@ def _insert(connection: sa.Connection, record: Record) -> None:
         "outcome": run.outcome,
         "question": record.question.model_dump_json(),
         "snapshot": run.model_dump_json(),
-        "posted": posted.model_dump_json() if posted else None,
     }
-    connection.execute(_INSERT, row)
+    connection.execute(_INSERT, row | (_columns_of(posted) if posted else {}))
     ledger.enter(connection, run.id, kind="run", asker=origin.person, now=record.asked_at)
     if origin.person:
         connection.execute(run_authors.insert().values(run_id=run.id, person=origin.person))

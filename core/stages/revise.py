@@ -7,7 +7,6 @@ from core import prompts
 from core.case import Case
 from core.drafts import read_replacements, read_rewrite
 from core.editing import (
-    Span,
     apply_fixes,
     changes,
     faulty_sentences,
@@ -17,10 +16,11 @@ from core.editing import (
     span_of,
     without_citations,
 )
-from core.finding import REVIEWER, STRONG_DOUBT, Finding
+from core.finding import REVIEWER, STRONG_DOUBT, Finding, feedback_beside
 from core.knowledge.terms import terms
 from core.model import Failure, Reply, Usage
 from core.run import Event, Run
+from core.sentences import Span
 from core.stages.find_sources import decline
 from core.steps import Steps
 
@@ -34,7 +34,7 @@ _UNLIKE = re.compile(r"compar|unlike|like.(?:with|for).like|scope|metro|city lim
 async def revise(case: Case, run: Run, steps: Steps) -> Run:
     review = run.events[-1]
     mended, left = apply_fixes(run.answer, _distinct(run.answer, review.findings))
-    asked = [*left, *_feedback_beside(left, review)]
+    asked = [*left, *_summary_beside(left, review)]
     draft, reply = await _ask_reviser(case, mended, asked, steps) if left else (mended, None)
     if isinstance(reply, Failure) and reply.kind == "cancelled":
         return run.ended("cancelled", reply.reason)
@@ -83,11 +83,11 @@ def _distinct(draft: str, findings: Sequence[Finding]) -> list[Finding]:
     return [finding for finding in findings if not repeats(finding)]
 
 
-def _feedback_beside(findings: Sequence[Finding], review: Event) -> list[Finding]:
+def _summary_beside(findings: Sequence[Finding], review: Event) -> list[Finding]:
     """The reviewer's summary may say what its findings don't."""
-    problems = [finding.problem for finding in findings if finding.check == REVIEWER]
-    is_new = problems and review.feedback and review.feedback not in problems
-    return [Finding(check=REVIEWER, quote="", problem=review.feedback or "")] if is_new else []
+    objections = [finding for finding in findings if finding.check == REVIEWER]
+    summary = feedback_beside(objections, review.feedback or "")
+    return [Finding(check=REVIEWER, quote="", problem=summary)] if objections and summary else []
 
 
 def _numbers(text: str) -> set[str]:
