@@ -233,6 +233,20 @@ async def test_a_small_model_mends_an_invented_sentence_at_once_or_it_goes(repla
     assert "<draft>" not in model.prompts("reviser")[0]
 
 
+async def test_a_small_model_passes_in_one_word_and_has_no_room_to_copy_a_draft():
+    draft = f"{ATTACHING} {INVENTED}"
+    model = ScriptedModel(writer=[draft], reviser=["{}"])
+    model.info = model.info.but(small=True)
+
+    await answer(model, "Can I attach files?", found=documents("You can attach files to a ticket."))
+
+    _, review, revision, _ = model.requests
+    passing, revising = (shape["properties"] for shape in review.json_schema["anyOf"])
+    assert passing == {"decision": {"type": "string", "enum": ["pass"]}}
+    assert list(revising) == ["decision", "feedback", "findings"]
+    assert count_tokens(INVENTED) < revision.max_tokens < 4 * count_tokens(INVENTED)
+
+
 async def test_a_whole_replacement_at_the_length_limit_cuts_no_draft_off():
     model = ScriptedModel(
         writer=["Owls are fish. They hunt at night."],
