@@ -7,7 +7,12 @@ from typing import TYPE_CHECKING, get_args
 import sqlalchemy as sa
 
 from adapters.discord.config import DiscordConfig
-from adapters.models.config import EmbeddedConfig, EndpointConfig, default_context_window
+from adapters.models.config import (
+    OPENAI_MODEL,
+    EmbeddedConfig,
+    EndpointConfig,
+    default_context_window,
+)
 from adapters.models.embedded import EmbeddedModel
 from adapters.slack.config import SlackConfig
 from adapters.storage.database import Database
@@ -23,7 +28,6 @@ from core.model import ChatModel, Role
 if TYPE_CHECKING:
     from adapters.models.embedder import OnnxEmbedder
 
-_OPENAI_MODEL = "gpt-4o-mini"
 _UNNAMED_MODEL = "default"
 """A server with one model, such as llama.cpp's, takes any name."""
 
@@ -114,7 +118,7 @@ def endpoint_config(settings: Settings) -> EndpointConfig:
     """Each key goes only to the URL that it was set for."""
     own_url = settings.inference_base_url
     url = own_url or settings.openai_base_url
-    default = settings.default_model or (_UNNAMED_MODEL if own_url else _OPENAI_MODEL)
+    default = settings.default_model or (_UNNAMED_MODEL if own_url else OPENAI_MODEL)
     named: dict[Role, str | None] = {r: getattr(settings, f"{r}_model") for r in get_args(Role)}
     return EndpointConfig(
         base_url=url,

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from core.model import Role
 
+OPENAI_MODEL = "gpt-6-luna"
+"""What OPENAI_API_KEY alone selects."""
 TRIAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 IN_EARNEST = (
     "For real use, set OPENAI_API_KEY, or point INFERENCE_BASE_URL at a hosted model "

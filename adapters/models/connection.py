@@ -1,5 +1,6 @@
 """One attempt at an endpoint, through the OpenAI SDK."""
 
+import asyncio
 import json
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -65,6 +66,23 @@ class Connection:
             return read_fault(error.body, has_images=into.has_images)
         except (json.JSONDecodeError, UnicodeDecodeError):
             return Fault("down", "the reply was garbled")
+
+    async def shutdown_dates(self) -> dict[str, str]:
+        """Empty where the server has no list of models, or the key may not read it."""
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                listing = await self._client.get(
+                    "/models",
+                    options={"headers": {"Authorization": self._authorization}},
+                    cast_to=object,
+                )
+        except (openai.APIError, httpx2.HTTPError, aiohttp.ClientError, TimeoutError, ValueError):
+            return {}
+        match listing:
+            case {"data": list(models)}:
+                dated = (m for m in models if isinstance(m, dict) and m.get("shutdown_date"))
+                return {str(model.get("id")): str(model["shutdown_date"]) for model in dated}
+        return {}
 
     async def close(self) -> None:
         await self._client.close()

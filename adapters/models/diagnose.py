@@ -22,7 +22,18 @@ async def diagnose(model: ChatModel) -> list[Diagnosis]:
         _try_alone(model.config, name, setting, roles.get(name, "writer"))
         for name, setting in settings.items()
     )
-    return list(await asyncio.gather(*trials))
+    tried, dates = await asyncio.gather(asyncio.gather(*trials), model.shutdown_dates())
+    retiring = (
+        Diagnosis(
+            subject=f"Model {name} ({setting})",
+            state="warning",
+            detail=f"Its provider shuts it down on {dates[name]}. From then on, every call fails.",
+            remedy=f"Set {setting} to a newer model.",
+        )
+        for name, setting in settings.items()
+        if name in dates
+    )
+    return [*tried, *retiring]
 
 
 async def _try_alone(config: EndpointConfig, name: str, setting: str, role: Role) -> Diagnosis:

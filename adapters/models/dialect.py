@@ -3,6 +3,7 @@
 import re
 from typing import Any, Literal
 
+from adapters.models.config import OPENAI_MODEL
 from adapters.models.faults import Fault
 from core.model import Message, Request
 
@@ -16,6 +17,9 @@ Quirk = Literal[
     "no_system",
     "reasons",
     "reasons_unopened",
+    "large_window",
+    "low_effort",
+    "no_effort",
 ]
 Dialect = frozenset[Quirk]
 
@@ -26,12 +30,20 @@ LEAST_NEW_CAP = 256  # DigitalOcean refuses a smaller max_completion_tokens.
 _OBJECTIONS: tuple[tuple[str, str, Quirk], ...] = (
     ("max_tokens", r"max_(completion_)?tokens", "new_cap"),
     ("max_completion_tokens", r"max_(completion_)?tokens", "no_cap"),
+    ("reasoning_effort", r"reasoning.?effort", "no_effort"),
     ("temperature", r"temperature", "no_temperature"),
     ("response_format", r"response.?format|schema|grammar|structured output", "no_schema"),
     ("stream_options", r"stream_options|include_usage", "no_stream_options"),
     ("stream", r"\bstream(ing)?\b", "no_stream"),
     ("messages", r"\bsystem\b|developer instruction|roles must alternate", "no_system"),
 )
+
+
+def first_dialect(model: str, provider: str) -> Dialect:
+    """What is known of a model before it has replied."""
+    if model == OPENAI_MODEL:
+        return frozenset(["new_cap", "reasons", "large_window", "low_effort"])
+    return frozenset(["new_cap"] if provider == "OpenAI" else [])
 
 
 def write_body(
@@ -50,12 +62,14 @@ def write_body(
     if "reasons" in dialect:
         # vLLM refuses a cap that, with the prompt, exceeds the window.
         spare = context_window - cap - estimate_prompt(request) * 3 // 2
-        cap += max(0, min(REASONING_ROOM, spare))
+        cap += REASONING_ROOM if "large_window" in dialect else max(0, min(REASONING_ROOM, spare))
     # The old name goes first: a server that dislikes it says so, but Ollama ignores the new one.
     if "new_cap" not in dialect:
         body["max_tokens"] = cap
     elif "no_cap" not in dialect:
         body["max_completion_tokens"] = max(cap, LEAST_NEW_CAP)
+    if "low_effort" in dialect and "no_effort" not in dialect:
+        body["reasoning_effort"] = "low"
     if "no_temperature" not in dialect:
         body["temperature"] = temperature
     if request.json_schema and "no_schema" not in dialect:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from adapters.models.completion import Completion
 from adapters.models.config import OLLAMA_PORT, EndpointConfig
 from adapters.models.connection import Connection
-from adapters.models.dialect import Dialect, lesson, write_body
+from adapters.models.dialect import Dialect, first_dialect, lesson, write_body
 from adapters.models.faults import Fault
 from adapters.models.wording import explain
 from core.errors import SetupError
@@ -38,7 +38,6 @@ class EndpointModel:
         self.config = config
         self.info = _describe(config)
         self._connection = Connection(config)
-        self._usual: Dialect = frozenset(["new_cap"] if self.info.provider == "OpenAI" else [])
         self._dialects: dict[str, Dialect] = {}
         self._resting_until: dict[str, float] = {}
 
@@ -67,6 +66,10 @@ class EndpointModel:
 
     async def close(self) -> None:
         await self._connection.close()
+
+    async def shutdown_dates(self) -> dict[str, str]:
+        """When the server will retire its models, by their names, as far as it says."""
+        return await self._connection.shutdown_dates()
 
     def setting_for(self, role: Role) -> str:
         """The name of the setting that chose this role's model."""
@@ -102,7 +105,7 @@ class EndpointModel:
         self, request: Request, model: str, on_text: Callable[[str], None] | None
     ) -> Reply | Fault:
         """One attempt, reworded for as long as each refusal teaches something new."""
-        dialect = self._dialects.get(model, self._usual)
+        dialect = self._dialects.get(model, first_dialect(model, self.info.provider))
         spent = Usage()
         while True:
             body = write_body(

@@ -33,6 +33,7 @@ _TOO_LONG = (
     r"context[_ ](length|size|window)|(prompt|input) is too long|input token count.*exceeds"
     r"|maximum model length"
 )
+_NO_ROOM = r"output limit was reached"
 _IMAGES = r"image|vision|multi-?modal|content.* must be a string"
 _REFUSED = r"content[_ ](filter|policy|management)|moderation|flagged"
 _MODEL = (
@@ -104,6 +105,7 @@ def _cause(status: int, words: str, *, has_images: bool) -> Cause:
         ("billing", status == 402 or says(_BILLING)),
         ("busy", status == 429),
         ("key", status == 401 or says(_KEY)),
+        ("no_room", says(_NO_ROOM)),
         ("too_long", says(_TOO_LONG)),
         ("no_images", has_images and (status == 413 or says(_IMAGES))),
         ("too_long", status == 413),

@@ -93,7 +93,7 @@ def test_a_key_goes_only_to_the_url_that_it_is_for():
     )
 
     assert (alone.base_url, alone.api_key) == ("https://api.openai.com/v1", "sk-1")
-    assert set(alone.models.values()) == {"gpt-4o-mini"}
+    assert set(alone.models.values()) == {"gpt-6-luna"}
     assert beside.api_key is None
 
 

@@ -86,6 +86,8 @@ class ModelServer:
     key: str | None = None
     models: list | None = None
     """The only models that exist, if given."""
+    listing: object = None
+    """What `GET /v1/models` answers. None is a 404."""
     rejects: tuple = ()
     """Fields of a request that get a 400."""
     usage: str = "last"
@@ -101,6 +103,7 @@ class ModelServer:
         self._played = Counter()
         app = web.Application(client_max_size=64 * 2**20)
         app.router.add_post("/v1/chat/completions", self._complete)
+        app.router.add_get("/v1/models", self._list)
         self._runner = web.AppRunner(
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
         )
@@ -111,6 +114,13 @@ class ModelServer:
 
     async def __aexit__(self, *_):
         await self._runner.cleanup()
+
+    async def _list(self, request):
+        if self.key and request.headers.get("Authorization") != f"Bearer {self.key}":
+            raise web.HTTPUnauthorized
+        if self.listing is None:
+            raise web.HTTPNotFound
+        return web.json_response(self.listing)
 
     async def _complete(self, request):
         body = await request.json()

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from adapters.models.config import OPENAI_MODEL
 from core.model import Usage
 from tests.adapters.models.asking import request, serving
 from tests.fakes.model_server import Error, Raw, Say
@@ -146,3 +147,29 @@ async def test_a_mislabelled_stream_with_a_split_emoji_is_read():
     events = "".join(f"data: {json.dumps({'choices': [each]})}\n\n" for each in choices)
     async with serving(Raw(events, content_type="text/plain")) as (model, _):
         assert (await model.complete(request(), lambda _: None)).text == "😀"
+
+
+OPENAIS = {"models": dict.fromkeys(("writer", "reviewer", "reviser"), OPENAI_MODEL)}
+
+
+async def test_openais_default_model_gets_room_and_a_low_effort_even_with_a_full_window():
+    async with serving(config=OPENAIS) as (model, server):
+        await model.complete(request("Long words. " * 5000, max_tokens=100))
+    [sent] = server.requests
+    assert (sent.body["max_completion_tokens"], sent.body["reasoning_effort"]) == (8292, "low")
+
+
+async def test_a_refused_effort_is_left_out_and_other_models_are_sent_none():
+    async with serving(rejects=("reasoning_effort",), config=OPENAIS) as (model, server):
+        assert (await model.complete(request())).text == "Blue."
+    assert ["reasoning_effort" in sent.body for sent in server.requests] == [True, False]
+    async with serving() as (model, server):
+        await model.complete(request())
+    assert "reasoning_effort" not in server.requests[0].body
+
+
+async def test_a_cap_that_reasoning_used_up_is_raised_and_not_dropped():
+    spent = Error(400, "Could not finish because max_tokens or model output limit was reached.")
+    async with serving(spent, "Blue.") as (model, server):
+        assert (await model.complete(request(max_tokens=100))).text == "Blue."
+    assert [sent.body["max_tokens"] for sent in server.requests] == [100, 8292]
