@@ -20,7 +20,7 @@ from bot.serving.freshness import sources
 from bot.settings import Settings, revealed
 from core.diagnosis import Diagnosis
 from core.errors import RedraftError, SetupError
-from core.status import counted
+from core.wording import counted
 
 
 async def examine(settings: Settings, config: ConfigFile) -> AsyncIterator[list[Diagnosis]]:

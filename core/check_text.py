@@ -12,9 +12,9 @@ from core.question import Question
 from core.replies import Review
 from core.stages.review import ask_reviewer, feedback, standing
 from core.stages.verify import verify
-from core.status import counted
 from core.steps import Steps
 from core.window import fit
+from core.wording import counted
 
 _NO_QUESTION = "(None was given. Judge only whether the text is accurate and consistent.)"
 

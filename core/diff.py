@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import Literal
 
 from core.value import Value
@@ -14,6 +15,8 @@ _TOKEN = re.compile(rf"\s+|{_LETTER}+(?:(?:['’]|(?<=\d)[.,:](?=\d)){_LETTER}+)
 
 _MAX_TOKENS = 3_000
 """Matching takes quadratic time, so a longer stretch counts as replaced whole."""
+_MOST_SMALL_EDITS = 2
+_MOST_SMALL_CHARACTERS = 40
 
 
 class Piece(Value):
@@ -33,6 +36,13 @@ def word_diff(before: str, after: str) -> tuple[Piece, ...]:
             pieces += [*_change(removed, added), Piece(kind="same", text=old)]
             removed = added = ""
     return (*pieces, *_change(removed, added))
+
+
+def is_small(pieces: Sequence[Piece]) -> bool:
+    """Whether a change reads well marked in place. A larger one needs a before and an after."""
+    edits = sum(is_changed for is_changed, _ in groupby(pieces, lambda p: p.kind != "same"))
+    size = sum(len(piece.text) for piece in pieces if piece.kind != "same")
+    return edits <= _MOST_SMALL_EDITS and size <= _MOST_SMALL_CHARACTERS
 
 
 def _change(removed: str, added: str) -> Iterator[Piece]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from core.knowledge.source import Source
+from core.review.claims import Claim
 from core.value import Value
 
 REVIEWER = "reviewer"
@@ -11,6 +12,8 @@ REVIEWER = "reviewer"
 
 STRONG_DOUBT = 0.5
 """From this strength on, a doubt stands whatever the reviewer model says."""
+
+_HEADLINES = {"pass": "Passed review", "revise": "Needs revising", "unreviewed": "Not reviewed"}
 
 
 class Finding(Value):
@@ -42,16 +45,21 @@ def feedback_beside(findings: Iterable[Finding], feedback: str) -> str:
 class Verdict(Value):
     """The review of a text that a person wrote."""
 
-    decision: Literal["pass", "revise"]
+    decision: Literal["pass", "revise", "unreviewed"]
+    """`unreviewed`: code found nothing, but the review that was asked for could not be done."""
     risk: float
     findings: tuple[Finding, ...] = ()
     feedback: str = ""
     sources: tuple[Source, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    """The text's sentences, with their evidence. Empty without sources."""
+    corrected: str | None = None
+    """The text with its findings corrected, to copy. It has not been reviewed again."""
     label: str = ""
     """What was really checked."""
     by_model: bool = False
-    """False if the reviewer model wasn't asked, or failed. `feedback` then says why it failed."""
+    """False if the reviewer model wasn't asked, or failed. `feedback` then gives the cause."""
 
     @property
     def headline(self) -> str:
-        return "Passed review" if self.decision == "pass" else "Needs revising"
+        return _HEADLINES[self.decision]

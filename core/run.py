@@ -5,6 +5,7 @@ from typing import Literal
 from core.finding import Finding
 from core.knowledge.source import Source
 from core.model import Usage
+from core.review.claims import Claim
 from core.value import Value
 
 Stage = Literal["generate_draft", "review", "revise", "finalize"]
@@ -29,9 +30,11 @@ class Event(Value):
     decision: Literal["pass", "revise", "unreviewed"] | None = None
     feedback: str | None = None
     findings: tuple[Finding, ...] = ()
-    """For a review, what it holds against the draft; for a revision, what it left unanswered."""
+    """For a review: what it holds against the draft."""
     checked: tuple[str, ...] = ()
     """For a review: what was looked at, in words for people."""
+    claims: tuple[Claim, ...] = ()
+    """For a review with sources: what it established about each sentence."""
     changes: tuple[Change, ...] = ()
     """For a revision: the sentences that changed, in order."""
     model: str | None = None
@@ -64,14 +67,16 @@ class Run(Value):
     sources: tuple[Source, ...] = ()
     """What the writer was given. For a declined or failed run, the nearest passages."""
     cited: tuple[int, ...] = ()
-    """The numbers of the sources that the answer cites."""
+    """The numbers of the sources that the answer cites or rests on."""
+    claims: tuple[Claim, ...] = ()
+    """The sentences of the answer that ships, with their evidence. Empty without sources."""
     events: tuple[Event, ...] = ()
     open_findings: tuple[Finding, ...] = ()
     """What still stands against the answer that ships."""
     reason: str = ""
     """Why the run ended unresolved, unreviewed, declined, failed or cancelled."""
     label: str = ""
-    """What was really checked, such as "checked against 3 sources · code not run"."""
+    """What was really checked, such as "2 of 2 statements backed by 1 page"."""
     notes: tuple[str, ...] = ()
     """What the asker should know about their input, such as a file that was not read."""
     for_customer: bool = False

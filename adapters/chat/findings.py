@@ -9,7 +9,7 @@ from adapters.chat.markdown import parse
 from core.diff import word_diff
 from core.finding import Finding, feedback_beside
 from core.run import Change
-from core.status import shortened
+from core.wording import shortened
 
 INDENT = "   "
 _CONTEXT = 60

@@ -6,7 +6,7 @@ from adapters.chat.content import Block, Line
 from adapters.chat.findings import INDENT, change_line, feedback_blocks, finding_lines, introduced
 from adapters.chat.inline import literal
 from core.run import Change, Event, Run
-from core.status import counted
+from core.wording import counted
 
 
 def review_blocks(run: Run, live: Set[str], *, show_drafts: bool) -> Iterator[Block]:

@@ -14,7 +14,8 @@ from core.finding import Verdict
 from core.knowledge.source import Source
 from core.links import is_web_url, live_urls, urls_held
 from core.run import Amendment, Run
-from core.status import counted, headline, shortened, status_line
+from core.status import headline, status_line
+from core.wording import counted, shortened
 
 _NEAREST = 3
 _EXCERPT = 200

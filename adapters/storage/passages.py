@@ -87,7 +87,7 @@ def readable_ids(connection: sa.Connection, collections: Sequence[str] | None) -
 def candidates(
     connection: sa.Connection, ids: Collection[int], collections: Sequence[str] | None
 ) -> dict[int, Candidate]:
-    about = (DOCUMENTS.c[name] for name in ("collection", "path", "title", "url"))
+    about = (DOCUMENTS.c[name] for name in ("collection", "path", "title", "url", "fingerprint"))
     rows = connection.execute(
         sa.select(PASSAGES, *about, KEYWORDS.c.heading, KEYWORDS.c.body)
         .join_from(PASSAGES, DOCUMENTS, DOCUMENTS.c.id == PASSAGES.c.document)
@@ -110,6 +110,7 @@ def _candidate(row: sa.RowMapping) -> Candidate:
             url=url,
             document=row["path"],
             collection=row["collection"],
+            version=row["fingerprint"] or "",
         ),
         document=row["document"],
         heading_terms=row["heading"].split(),

@@ -40,7 +40,7 @@ def show_verdict(verdict: Verdict, *, as_json: bool) -> None:
 def show_found(found: Found, *, as_json: bool) -> None:
     """The JSON has the shape of `POST /api/search`'s reply."""
     if as_json:
-        results = [source.model_dump(exclude={"number", "kind"}) for source in found.sources]
+        results = [s.model_dump(exclude={"number", "kind", "version"}) for s in found.sources]
         _print_json({"results": results})
     else:
         console_on(sys.stdout).print(views.found_view(found))

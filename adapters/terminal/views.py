@@ -15,7 +15,8 @@ from core.finding import Finding, Verdict, feedback_beside
 from core.knowledge.search import Found
 from core.knowledge.source import Source
 from core.run import Event, Run
-from core.status import counted, shortened, status_line
+from core.status import status_line
+from core.wording import counted, shortened
 
 _COLOURS: dict[str | None, str] = {
     **dict.fromkeys(("passed", "corrected", "pass", "ok"), "green"),

@@ -214,5 +214,5 @@ class Workflow:
 
 def _stopped(run: Run) -> Run:
     events = tuple(event for event in run.events if event.stage != "finalize")
-    unanswered = run.but(answer="", sources=(), cited=(), open_findings=(), label="", events=events)
-    return unanswered.but(clarifying=False).ended("cancelled", STOPPED.reason)
+    unanswered = run.but(answer="", sources=(), cited=(), claims=(), open_findings=(), label="")
+    return unanswered.but(events=events, clarifying=False).ended("cancelled", STOPPED.reason)

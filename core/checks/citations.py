@@ -11,7 +11,7 @@ from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.vocabulary import weight, words
 from core.citations import Citation, citations
 from core.finding import Finding
-from core.status import counted
+from core.wording import counted
 
 _FOOTNOTE = re.compile(r"^[ \t>*-]*\[(\d{1,3})\]:? \S", re.M)
 _LEADS_IN = re.compile(r"\b(?:and|but|while|whereas|according to|per|source) +$", re.I)

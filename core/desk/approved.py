@@ -35,6 +35,7 @@ class Approved(Value):
             title=f"Approved answer by {self.author}, {day}",
             document=f"approved:{self.id}",
             collection=self.collection,
+            version=str(self.approved_at),
             text=f"Question: {self.question}\nAnswer: {self.answer}",
         )
 

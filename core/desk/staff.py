@@ -50,6 +50,7 @@ def amended(run: Run, answer: str, *, by: str) -> Run:
         amendment=amendment,
         answer=answer,
         cited=(),
+        claims=(),
         open_findings=(),
         label="",
         notes=(),

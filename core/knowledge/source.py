@@ -16,6 +16,8 @@ class Source(Value):
     document: str = ""
     """The path under the indexed folder, or the URL."""
     collection: str = ""
+    version: str = ""
+    """The version of the document that was read. Compare it, and read nothing into it."""
     kind: Literal["document", "attachment", "thread", "pasted", "approved"] = "document"
 
     @property

@@ -8,7 +8,7 @@ from core.citations import citations
 from core.editing import without_citations
 from core.model import Usage
 from core.run import Event, Run
-from core.status import counted
+from core.wording import counted
 
 _NEAREST_SHOWN = 3
 

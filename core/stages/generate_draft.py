@@ -6,9 +6,9 @@ from core.drafts import gives_no_answer, read_draft
 from core.model import Failure
 from core.run import Event, Run
 from core.stages.find_sources import decline
-from core.status import counted
 from core.steps import Steps
 from core.window import fit, room
+from core.wording import counted
 
 _SMALLEST_WINDOW = 2048
 

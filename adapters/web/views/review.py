@@ -7,7 +7,7 @@ from adapters.web.views.sources import source_list
 from core.diff import word_diff
 from core.editing import span_of
 from core.finding import Finding, Verdict, feedback_beside
-from core.status import counted
+from core.wording import counted
 
 
 def finding_list(findings: Sequence[Finding]) -> Html | None:

@@ -12,7 +12,8 @@ from adapters.web.views.sources import source_list
 from core.links import live_urls
 from core.model import ModelInfo
 from core.run import Event, Outcome, Run
-from core.status import counted, headline, status_line
+from core.status import headline, status_line
+from core.wording import counted
 
 _LONG_TOPIC = 160
 TONES: dict[Outcome | None, str] = {

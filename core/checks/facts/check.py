@@ -8,7 +8,7 @@ from core.checks.facts import amounts, dates, literals
 from core.checks.reading.assertions import Sentence
 from core.checks.support.claims import claims
 from core.finding import Finding
-from core.status import counted
+from core.wording import counted
 
 
 def find(draft: Draft) -> Iterator[Finding]:

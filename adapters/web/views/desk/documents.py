@@ -12,7 +12,7 @@ from adapters.web.views.html import Content, Html, optional, tag
 from core.desk.approved import Scope
 from core.knowledge.access import DEFAULT_COLLECTION
 from core.knowledge.catalogue import Listing
-from core.status import counted
+from core.wording import counted
 
 MAX_UPLOAD_BYTES = 25 * MEGABYTE
 TOO_LARGE = f"The file is {too_large(MAX_UPLOAD_BYTES)}. Add it with “redraft index” instead."

@@ -12,7 +12,7 @@ from adapters.web.views.run import TONES, run_parts, topic_heading
 from core.desk.overview import RunLine, Trace
 from core.modes.mode import DEFAULT_MODE
 from core.run import Outcome
-from core.status import counted
+from core.wording import counted
 
 _PATH = "/desk/runs"
 _OUTCOMES = {outcome: outcome.capitalize() for outcome in get_args(Outcome)}

@@ -1,0 +1,1 @@
+"""Receipts: which sentences of the sources back each sentence of an answer."""

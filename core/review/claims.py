@@ -1,0 +1,64 @@
+"""What a review established about each sentence of a text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from core.knowledge.source import Source
+from core.sentences import Span
+from core.value import Value
+from core.wording import counted
+
+Status = Literal["backed", "matched", "exempt", "faulty", "unbacked"]
+
+STATUS_WORDS: dict[Status, str] = {
+    "backed": "Backed",
+    "matched": "Matched by words",
+    "exempt": "Not checked",
+    "faulty": "Has a finding",
+    "unbacked": "No evidence given",
+}
+
+
+class Quote(Value):
+    source: int
+    """The source's number."""
+    quote: str
+    """One of its sentences, as written."""
+
+
+class Claim(Value):
+    """One sentence of an answer, with its receipt."""
+
+    text: str
+    status: Status
+    """`backed`: the reviewer named the evidence, and code verified it. `matched`: code found the
+    nearest sentence by its words, which proves nothing. `exempt`: it needs no source. `faulty`: a
+    finding stands against it. `unbacked`: nobody gave evidence for it."""
+    evidence: tuple[Quote, ...] = ()
+    """For a faulty sentence, what the sources say instead."""
+
+
+def located(claims: Sequence[Claim], text: str) -> Iterator[tuple[Span, Claim]]:
+    """Each claim with its place in the text that it was taken from."""
+    end = 0
+    for claim in claims:
+        if (start := text.find(claim.text, end)) >= 0:
+            end = start + len(claim.text)
+            yield (start, end), claim
+
+
+def tally(claims: Sequence[Claim], sources: Sequence[Source], *, by_words: bool) -> str:
+    """For a label: how much is backed, such as "2 of 3 statements backed by 1 page"."""
+    statements = [claim for claim in claims if claim.status != "exempt"]
+    held = [claim for claim in statements if claim.status in ("backed", "matched")]
+    if not by_words and not any(claim.evidence or claim.status == "backed" for claim in claims):
+        return "the reviewer gave no evidence"
+    share = f"{len(held):,} of {counted(len(statements), 'statement')}"
+    verb, preposition = ("matched by words", "to") if by_words else ("backed", "by")
+    if not held:
+        return f"{share} {verb}"
+    numbers = {quote.source for claim in held for quote in claim.evidence}
+    quoted = [source for source in sources if source.number in numbers]
+    pages = {(s.collection, s.document or s.title or s.number) for s in quoted}
+    are_pages = all(s.kind == "document" and (s.document or s.title) for s in quoted)
+    return f"{share} {verb} {preposition} {counted(len(pages), 'page' if are_pages else 'source')}"
