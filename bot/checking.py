@@ -16,9 +16,14 @@ from core.finding import Verdict
 from core.model import Usage
 from core.modes.mode import DEFAULT_MODE
 from core.question import Question
-from core.run import Event, Run
+from core.run import Event, Outcome, Run
 
 _NO_LIMITS = Limits(user_hourly=0, daily_tokens=0, unfinished=0)
+_OUTCOMES: dict[str, Outcome] = {
+    "pass": "passed",
+    "revise": "unresolved",
+    "unreviewed": "unreviewed",
+}
 
 
 async def check_for(request: CheckRequest, services: Services) -> Verdict | Refused:
@@ -67,6 +72,7 @@ def _as_record(
         decision=verdict.decision,
         feedback=verdict.feedback,
         findings=verdict.findings,
+        claims=verdict.claims,
     )
     run = Run(
         id=entry,
@@ -74,11 +80,12 @@ def _as_record(
         mode=CHECK_MODE,
         answer=request.answer,
         sources=verdict.sources,
+        claims=verdict.claims,
         events=(review,),
         open_findings=verdict.findings,
         label=verdict.label,
         usage=usage,
-    ).ended("unresolved" if verdict.findings else "passed")
+    ).ended(_OUTCOMES[verdict.decision])
     return Record(
         question=Question(text=run.topic, origin=origin), run=run, asked_at=now, phase="closed"
     )

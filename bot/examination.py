@@ -20,6 +20,8 @@ from bot.serving.freshness import sources
 from bot.settings import Settings, revealed
 from core.diagnosis import Diagnosis
 from core.errors import RedraftError, SetupError
+from core.modes.mode import DEFAULT_MODE
+from core.review.planted import try_reviewer
 from core.wording import counted
 
 
@@ -35,7 +37,9 @@ async def examine(settings: Settings, config: ConfigFile) -> AsyncIterator[list[
     yield await _embedder(settings)
     model = wiring.chat_model(settings)
     try:
-        yield await diagnose_model(model)
+        yield (tried := await diagnose_model(model))
+        if not any(diagnosis.state == "broken" for diagnosis in tried):
+            yield [await try_reviewer(config.modes[DEFAULT_MODE], model.info, model)]
     finally:
         await model.close()
     yield await _platforms(settings, config)

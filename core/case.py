@@ -20,6 +20,8 @@ class Case(Value):
     nearest: tuple[Source, ...] = ()
     """What search found, whether or not it covers the question."""
     searched: bool = False
+    by_person: bool = False
+    """The text under review is a person's, who knows the facts of their own case."""
 
     @property
     def transforms(self) -> bool:
@@ -31,9 +33,18 @@ class Case(Value):
         return self.mode.searches and self.question.documents_only
 
     @property
+    def is_small(self) -> bool:
+        return self.model.small or self.model.trial
+
+    @property
+    def asks_receipts(self) -> bool:
+        """A small model can't give them, and a summary or translation is judged as a whole."""
+        return bool(self.sources) and not self.is_small and not self.transforms
+
+    @property
     def tends_to_copy(self) -> bool:
         """Asked to correct a sentence, a small model copies from the sources or the draft."""
-        return self.model.small and bool(self.sources)
+        return self.is_small and bool(self.sources)
 
     @property
     def draft_tokens(self) -> int:
@@ -54,4 +65,5 @@ class Case(Value):
             sources=self.sources,
             rules=self.mode.rules,
             cut_off=cut_off,
+            by_person=self.by_person,
         )

@@ -2,19 +2,22 @@
 
 from core.assistant import CheckRequest
 from core.case import Case
-from core.checks.registry import checked, risk
+from core.checks.registry import risk
+from core.citations import citations
+from core.editing import changes, faulty_sentences, without_citations
 from core.finding import REVIEWER, STRONG_DOUBT, Verdict
 from core.knowledge.search import Query
 from core.knowledge.source import Source
-from core.model import Failure, ModelInfo, Usage
+from core.model import ModelInfo, Reply, Usage
 from core.modes.mode import Mode, Rules
 from core.question import Question
 from core.replies import Review
-from core.stages.review import ask_reviewer, feedback, standing
-from core.stages.verify import verify
+from core.review.citing import one_for_each_section
+from core.review.claims import tally
+from core.review.correcting import Correction, correct, fix_by_code
+from core.review.judging import Judgement, judge
 from core.steps import Steps
-from core.window import fit
-from core.wording import counted
+from core.window import count_tokens, fit
 
 _NO_QUESTION = "(None was given. Judge only whether the text is accurate and consistent.)"
 
@@ -22,50 +25,79 @@ _NO_QUESTION = "(None was given. Judge only whether the text is accurate and con
 async def check_text(
     request: CheckRequest, mode: Mode, model: ModelInfo, steps: Steps
 ) -> tuple[Verdict, Usage]:
+    sources, obstacle = await _sources(request, steps)
     case = Case(
         question=Question(text=request.question),
         mode=mode.but(rules=Rules()),
         model=model,
-        sources=await _sources(request, steps),
+        sources=sources,
+        by_person=True,
     )
-    draft = case.draft(request.answer)
-    raised = list(await steps.check(draft, case.checks))
-    label = [
-        f"checked against {counted(len(case.sources), 'source')}" if case.sources else "no sources",
-        ", ".join(checked(draft, case.checks)),
-    ]
+    draft, use_model = case.draft(request.answer), request.use_model and not obstacle
+    if use_model:
+        case = fit(case.but(question=Question(text=request.question or _NO_QUESTION)))
+    judged = await judge(case, draft, steps, use_model=use_model)
 
-    verdict, usage = None, Usage()
-    if request.use_model:
-        asked = fit(case.but(question=Question(text=request.question or _NO_QUESTION)))
-        if not case.sources:
-            doubts, usage = await verify(asked, request.answer, steps)
-            raised += doubts
-        verdict, replies = await ask_reviewer(asked, request.answer, raised, steps)
-        usage = sum((reply.usage for reply in replies), usage)
-    if verdict is None or isinstance(verdict, Failure):
-        label.append("by code only")
-    elif model.trial:
-        label.append("trial model")
-
-    findings = standing(request.answer, raised, verdict)
-    objects = any(finding.check == REVIEWER for finding in findings)
-    return Verdict(
-        decision="revise" if findings else "pass",
-        risk=max(risk(raised), STRONG_DOUBT if objects else 0),
-        findings=findings,
-        feedback=feedback(verdict, findings) if verdict else "",
-        sources=case.sources,
-        by_model=isinstance(verdict, Review),
-        label=" · ".join(filter(None, label)),
-    ), usage
-
-
-async def _sources(request: CheckRequest, steps: Steps) -> tuple[Source, ...]:
-    if request.sources is not None:
-        sources = tuple(Source(text=text) for text in request.sources)
+    by_model = isinstance(judged.verdict, Review)
+    # A reviser that has to write a long text again would break off in the middle.
+    if by_model and count_tokens(request.answer) <= case.draft_tokens:
+        correction = await correct(case, request.answer, judged.findings, judged.feedback, steps)
     else:
-        text = f"{request.question}\n{request.answer}".strip()
-        found = await steps.search(Query(text=text, collections=request.collections))
-        sources = found.sources if found.covered else ()
-    return tuple(source.but(number=n) for n, source in enumerate(sources, start=1))
+        correction = fix_by_code(case, request.answer, judged.findings)
+    usage = correction.reply.usage if isinstance(correction.reply, Reply) else Usage()
+
+    objects = any(finding.check == REVIEWER for finding in judged.findings)
+    return Verdict(
+        decision="unreviewed" if obstacle and not judged.findings else judged.decision,
+        risk=max(risk(judged.raised), STRONG_DOUBT if objects else 0),
+        findings=judged.findings,
+        feedback=obstacle or judged.feedback,
+        sources=sources,
+        claims=judged.claims,
+        corrected=await _to_copy(case, request.answer, correction, steps),
+        by_model=by_model,
+        label=_label(case, sources, judged),
+    ), judged.usage + usage
+
+
+async def _sources(request: CheckRequest, steps: Steps) -> tuple[tuple[Source, ...], str]:
+    """With the reason why the text can't be reviewed as asked, if there is one."""
+    if request.sources is not None:
+        return one_for_each_section(Source(text=text) for text in request.sources), ""
+    text = f"{request.question}\n{request.answer}".strip()
+    found = await steps.search(Query(text=text, collections=request.collections))
+    if request.collections and not request.origin.in_chat and not found.searched:
+        names = ", ".join(f"“{name}”" for name in request.collections)
+        return (), f"There is no collection {names}, or it holds no documents. Check its name."
+    return one_for_each_section(found.sources if found.covered else ()), ""
+
+
+async def _to_copy(case: Case, text: str, correction: Correction, steps: Steps) -> str | None:
+    """A text is offered only if it answers every finding, since it will be sent as it is."""
+    fixed, left, new, reply = correction
+    if not left:
+        return fixed if fixed != text else None
+    if not isinstance(reply, Reply) or reply.cut_off or new.split() in ([], fixed.split()):
+        return None
+    new = new if citations(text) else without_citations(new)
+    changed = "\n".join(change.before for change in changes(fixed, new))
+    if any(fixed[start:end] not in changed for start, end in faulty_sentences(fixed, left)):
+        return None
+    # The reviser's words get no second review, but they must not bring in a figure of their own.
+    found = await steps.check(case.draft(new), [n for n in case.checks if n != "support"])
+    return None if any(f.stands_alone and f.quote not in fixed for f in found) else new
+
+
+def _label(case: Case, sources: tuple[Source, ...], judged: Judgement) -> str:
+    by_model = isinstance(judged.verdict, Review)
+    if not sources:
+        parts = ["no sources", ", ".join(judged.checked)]
+    elif judged.verdict and not by_model:
+        parts = [", ".join(judged.checked)]
+    else:
+        parts = [tally(judged.claims, sources, by_words=not (by_model and case.asks_receipts))]
+    if not by_model:
+        parts.append("by code only")
+    elif case.model.trial:
+        parts.append("trial model")
+    return " · ".join(filter(None, parts))

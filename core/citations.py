@@ -1,6 +1,7 @@
 """The `[1]` marks by which an answer cites its sources."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from core.sentences import without_code
@@ -37,6 +38,21 @@ def citations(text: str) -> list[Citation]:
             if numbers := _numbers(mark[0]):
                 found.append(Citation(mark.start(), mark.end(), numbers))
     return found
+
+
+def citation_runs(text: str) -> list[Citation]:
+    """With neighbours, such as `[1][2]` or `[1], [2]`, as one."""
+    runs: list[Citation] = []
+    for mark in citations(text):
+        if runs and text[runs[-1].end : mark.start] in ("", " ", ",", ", "):
+            last = runs.pop()
+            mark = Citation(last.start, mark.end, last.numbers + mark.numbers)
+        runs.append(mark)
+    return runs
+
+
+def marks_for(numbers: Iterable[int]) -> str:
+    return "".join(f"[{number}]" for number in dict.fromkeys(numbers))
 
 
 def _is_something_else(before: str, marks: str, after: str) -> bool:

@@ -4,10 +4,10 @@ import json
 import re
 from contextlib import suppress
 
-from core.editing import without_citations
+from core.editing import replace, without_citations
 from core.model import Reply
 from core.replies import json_objects, repaired
-from core.sentences import sentences
+from core.sentences import sentences, without_code
 
 _WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", re.DOTALL)
 _STRAY_TAG = re.compile(r"^</?history>$\n*", re.MULTILINE)
@@ -15,6 +15,11 @@ _FENCED = re.compile(r"```(?:json|markdown|md|text)?[ \t]*\n(?P<text>(?:(?!```).
 _NUMBERED = re.compile(r"^Sentence (\d+):[ \t]*(.*)$", re.IGNORECASE | re.MULTILINE)
 _REMOVED = re.compile(r"[\W_]*(?:removed?|deleted?|omit(?:ted)?)?[\W_]*", re.IGNORECASE)
 _OUR_PLACEHOLDER = re.compile(r"\W*corrected sentence(?: \d+)?\W*", re.IGNORECASE)
+_OTHER_CITATION = re.compile(
+    r"[【［〔](?P<wide>\d{1,3}(?:[,，、] ?\d{1,3})*)(?:†[^】］〕\n]{0,80})?[】］〕]"
+    r"|\[(?:(?i:source) ?|\^|(?=\d+†))(?P<plain>\d{1,3})(?:†[^\]\n]{0,80})?\](?![(:])"
+)
+_CLOSING_FENCE = re.compile(r"\s*\n[ \t>]*(?:`{3,}|~{3,})[ \t]*$", re.MULTILINE)
 _KEYS_OF_A_DRAFT = ("draft", "answer", "text", "revised", "revision", "revised_draft")
 
 _EVIDENCE = r"(?:\w+ )?(?:sources?|documents?|documentation|passages|context)(?: provided| above)?"
@@ -39,6 +44,29 @@ def read_draft(reply: Reply) -> str:
     text = reply.text if "```" in reply.text else _STRAY_TAG.sub("", reply.text)
     wrapped = _WRAPPED.fullmatch(text := text.strip())
     return wrapped["text"].strip() if wrapped else text
+
+
+def with_plain_citations(text: str) -> str:
+    """`[1]` for the marks that some models are trained to write, such as `【1†L1-L2】`."""
+    marks = {}
+    for mark in _OTHER_CITATION.finditer(without_code(text)):
+        numbers = re.findall(r"\d+", mark["wide"] or mark["plain"])
+        # Right behind a Latin word, `[1]` could be read as an index.
+        gap = " " if re.match(r"\w", text[mark.start() - 1 : mark.start()], re.ASCII) else ""
+        marks[mark.span()] = gap + "".join(f"[{number}]" for number in numbers)
+    return replace(text, marks)
+
+
+def whole_sentences(cut_off: str) -> str:
+    """A text that ran into its length limit, up to its last whole sentence, if it has one."""
+    for start, end in reversed(sentences(cut_off)[:-1]):
+        line = cut_off[:start].rpartition("\n")[2]
+        is_title = line.startswith("#") or re.fullmatch(r"\*\*[^*]+\*\*", cut_off[start:end])
+        if not is_title and not cut_off[start:end].rstrip("*").endswith((":", "：")):
+            is_code = without_code(cut_off)[start] == "\n"
+            fence = _CLOSING_FENCE.match(cut_off, end) if is_code else None
+            return cut_off[: fence.end() if fence else end]
+    return ""
 
 
 def gives_no_answer(text: str) -> bool:

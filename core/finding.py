@@ -13,6 +13,7 @@ REVIEWER = "reviewer"
 STRONG_DOUBT = 0.5
 """From this strength on, a doubt stands whatever the reviewer model says."""
 
+CORRECTED_TEXT = "Corrected text (not reviewed again)"
 _HEADLINES = {"pass": "Passed review", "revise": "Needs revising", "unreviewed": "Not reviewed"}
 
 

@@ -1,7 +1,8 @@
 """Every word that we send to a model.
 
-All roles open with the same evidence, so that a server can reuse what it has read. Each then names
-its role, since a router picks the model by the task.
+All roles open with the same evidence, so that a server can reuse what it has read; only a reviewer
+that gives receipts sees it with marks. Each then names its role, since a router picks the model by
+the task.
 """
 
 import re
@@ -12,6 +13,8 @@ from core.case import Case
 from core.finding import Finding
 from core.model import Message, Request, Role
 from core.question import Turn
+from core.review.marks import marked, neutralised, numbered
+from core.sentences import sentences
 from core.window import count_tokens
 
 NOT_IN_SOURCES = "The sources don't say."
@@ -38,9 +41,44 @@ _REVIEW_SHAPE = (
     '"findings": [{"quote": "exact words from the draft", "problem": "what is wrong"}]}. '
     "List only real faults, and none if it passes."
 )
+_ENTRIES = """Each sentence of the sources has a mark before it. Give each numbered sentence of \
+the draft one entry:
+- A list of the marks of the fewest sentences that bear out all that it claims, each of its \
+figures, dates, links and names included. Other words, another language, a fair summary, and a \
+plain inference or calculation are all fine.
+- "none" if it needs no source: {exempt}.
+- {{"problem": "…", "by": [marks]}} if it contradicts the sources or they don't support it. Say \
+briefly what is wrong, and give the marks that show it, if any do."""
+_NEEDS_NO_SOURCE = (
+    "a greeting, a lead-in, a question, what the asker said of themselves, or that the sources "
+    "don't cover something"
+)
+_OWN_FACTS = (
+    "a greeting, a lead-in, a question, or the sender's own facts about this one case, such as "
+    "what they did, charged or will do next. A general policy, price or feature always needs one"
+)
+_LOOK_FOR = (
+    "A faulty sentence often uses the sources' own words, so compare closely. Look for a condition "
+    "or limit that was dropped, a fact or figure attached to the wrong thing, and advice that a "
+    "source says was withdrawn or replaced. If two sources disagree and the draft gives only one "
+    "side, that is a problem: say that they disagree, and give both marks. "
+    'Decide "revise" if a sentence has a problem or the whole breaks your rules above. A detail '
+    "that was left out is no fault, if the question is answered as far as the sources allow."
+)
+_RECEIPTS_SHAPE = (
+    'Reply with JSON only, on one line: {"sentences": {"1": ["2.3", "2.4"], "2": "none", "3": '
+    '{"problem": "…", "by": ["1.1"]}}, "decision": "pass" or "revise", "feedback": "…"}. '
+    "The feedback is your verdict in a dozen words at most. People read it and the problems, so "
+    "write both in the draft's language, without marks or numbers of sentences and sources."
+)
+_REPLACE_FAITHFULLY = (
+    "Change as little as you can, in the draft's language and tone. Where sources disagree, say "
+    "so, and give what each says with its citation. Repeat a sentence unchanged if it is right. "
+)
 _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:source|history|draft)\b)", re.IGNORECASE)
 
 _REVIEW_TOKENS = 600
+_ENTRY_TOKENS = 16
 _FIGURE_TOKENS = 80
 _SPARE_TOKENS = 24
 
@@ -72,19 +110,65 @@ def write(case: Case) -> Request:
     )
 
 
-def review(case: Case, draft: str, findings: Sequence[Finding], *, again: bool) -> Request:
+def review(
+    case: Case, draft: str, findings: Sequence[Finding], *, settled: Sequence[int], again: bool
+) -> Request:
+    """`settled` has the numbers of the sentences that keep their receipts from the last review."""
+    doubts = [f"{_WEIGH}\n{_listed(findings)}"] if findings else []
+    retry = ["Your last reply could not be read. Keep it short, and in this exact form."] * again
+    if case.asks_receipts:
+        return _review_with_receipts(case, draft, settled, [*doubts, *retry])
     if case.transforms:
         rules = _JUDGE_TRANSFORM
     else:
         by_sources = _JUDGE_BY_SOURCES if case.sources else ""
         rules = f"{case.mode.reviewer} {by_sources}".strip() + _rank(case)
-    parts = [rules, _question(case), _draft(draft)]
-    if findings:
-        parts.append(f"{_WEIGH}\n{_listed(findings)}")
-    if again:
-        parts.append("Your last reply could not be read. Keep it short, and in this exact form.")
-    schema = _verdict(small=case.model.small)
-    return _request("reviewer", case, [*parts, _REVIEW_SHAPE], _REVIEW_TOKENS, schema)
+    parts = [rules, _question(case), _draft(draft), *doubts, *retry, _REVIEW_SHAPE]
+    return _request("reviewer", case, parts, _REVIEW_TOKENS, _verdict(small=case.is_small))
+
+
+def _review_with_receipts(
+    case: Case, draft: str, settled: Sequence[int], remarks: Sequence[str]
+) -> Request:
+    wanted = [n for n in range(1, len(sentences(draft)) + 1) if n not in settled]
+    most = max(case.draft_tokens, _REVIEW_TOKENS)
+    tokens = min(_REVIEW_TOKENS + _ENTRY_TOKENS * len(wanted), most)
+    # A reply that breaks off is of no use, so the end of a very long text goes without receipts.
+    asked = wanted[: (tokens - _REVIEW_TOKENS // 3) // _ENTRY_TOKENS]
+    parts = [
+        case.mode.reviewer + _rank(case),
+        neutralised(_question(case)),
+        _draft(numbered(draft)),
+        _ENTRIES.format(exempt=_OWN_FACTS if case.by_person else _NEEDS_NO_SOURCE),
+        _LOOK_FOR,
+        *_scope(asked, is_revised=bool(settled), is_all=asked == wanted),
+        *map(neutralised, remarks),
+        _RECEIPTS_SHAPE,
+    ]
+    return _request("reviewer", case, parts, tokens, _receipts(), with_marks=True)
+
+
+def _scope(asked: Sequence[int], *, is_revised: bool, is_all: bool) -> list[str]:
+    if not is_all:
+        return [f"Give entries only as far as sentence {asked[-1]}."]
+    if not is_revised:
+        return []
+    which = f"Give entries only for: {', '.join(map(str, asked))}." if asked else "Give no entries."
+    return [
+        f"This is a revision. {which} The other sentences were found sound before, and need one "
+        "only if the revision has made them wrong. Judge the whole as usual."
+    ]
+
+
+def _receipts() -> dict[str, Any]:
+    """Open in its keys, so that one small schema serves a draft of any length."""
+    marks = {"type": "array", "items": _text()}
+    entry = {"anyOf": [marks, _one_of("none"), _object(problem=_text(300), by=marks)]}
+    return _object(
+        sentences={"type": "object", "additionalProperties": entry},
+        decision=_one_of("pass", "revise"),
+        feedback=_text(600),
+    )
 
 
 def _verdict(*, small: bool) -> dict[str, Any]:
@@ -146,6 +230,7 @@ def replace(
         *([] if case.tends_to_copy else [_draft(draft)]),
         listed + (f"\nFeedback on the whole:\n{_listed(general)}" if general else ""),
         ("Use only the sources, and keep the citations. " if case.sources else "")
+        + (_REPLACE_FAITHFULLY if case.asks_receipts else "")
         + f'Reply with JSON only: {{{shape}}}. Give "" for a sentence that should be removed.',
     ]
     schema = _object(**{str(n): _text() for n in range(1, len(faulty) + 1)})
@@ -160,8 +245,10 @@ def _request(
     parts: Sequence[str],
     max_tokens: int,
     schema: dict[str, Any] | None = None,
+    *,
+    with_marks: bool = False,
 ) -> Request:
-    evidence = _evidence(case)
+    evidence = _evidence(case, with_marks=with_marks)
     text = "\n\n".join([*evidence, f"You are the {role}. {parts[0]}", *parts[1:]])
     messages = (
         Message(speaker="system", text=_SYSTEM if evidence else _SYSTEM_WITHOUT_EVIDENCE),
@@ -170,15 +257,17 @@ def _request(
     return Request(role=role, messages=messages, max_tokens=max_tokens, json_schema=schema)
 
 
-def _evidence(case: Case) -> list[str]:
+def _evidence(case: Case, *, with_marks: bool) -> list[str]:
+    safe = neutralised if with_marks else str
     parts = [
-        f"<source>\n[{source.number}] {_quoted(source.name)}\n{_quoted(source.text)}\n</source>"
+        f"<source>\n[{source.number}] {_quoted(safe(source.name))}\n"
+        f"{_quoted(marked(source) if with_marks else source.text)}\n</source>"
         for source in case.sources
         if source.kind != "pasted"
     ]
     if case.question.history:
         turns = "\n".join(_turn(turn) for turn in case.question.history)
-        parts.append(f"<history>\n{turns}\n</history>")
+        parts.append(f"<history>\n{safe(turns)}\n</history>")
     return parts
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 import json_repair
-from pydantic import ValidationError, field_validator
+from pydantic import ValidationError, field_validator, model_validator
 
 from core.model import Reply
 from core.value import Value
@@ -28,6 +28,9 @@ _NO_FAULT = re.compile(
     r"\bno (?:\w+ )?(?:issue|error|problem|change|revision|correction|mistake|concern|fault)s?\b",
     re.I,
 )
+_MARKS = re.compile(r"(\d{1,4})\.(\d{1,4})(?:\]? ?[-–] ?\[?(?:\1\.)?(\d{1,4})(?![.\d]))?")
+_NO_PROBLEM = ("", "none", "null", "n/a")
+_LONGEST_RANGE = 20
 _MOST_OBJECTS = 50
 _MOST_TO_REPAIR = 8_000
 
@@ -38,12 +41,34 @@ class Objection(Value):
     evidence: str = ""
 
 
+class Entry(Value):
+    """What the reviewer says of one sentence. With nothing set, it has said nothing."""
+
+    marks: tuple[str, ...] = ()
+    """Such as "2.3". With a problem, the source's sentences that show it."""
+    needs_no_source: bool = False
+    problem: str = ""
+
+
 class Review(Value):
     """The reviewer model's verdict."""
 
     decision: Literal["pass", "revise"]
     feedback: str = ""
     findings: tuple[Objection, ...] = ()
+    sentences: dict[int, Entry] = {}
+    """By their numbers in the draft."""
+
+    @property
+    def has_problems(self) -> bool:
+        return any(entry.problem for entry in self.sentences.values())
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_problem_is_no_pass(cls, table: dict[str, Any]) -> dict[str, Any]:
+        entries = _entries(table.get("sentences"))
+        objects = any(entry.problem for entry in entries.values())
+        return table | {"sentences": entries} | ({"decision": "revise"} if objects else {})
 
     @field_validator("decision", mode="before")
     @classmethod
@@ -73,7 +98,10 @@ def read_review(reply: Reply) -> Review | None:
     for review in _reviews(repaired(reply.text)):
         # Repair would close a reply that broke off, and so turn it into a valid pass.
         if review.decision == "revise" or (not reply.cut_off and _is_closed(reply.text)):
-            return review
+            # The last entry of a reply that broke off may hold half a mark: "2.1" of "2.13".
+            entries = list(review.sentences.items())
+            is_partial = reply.cut_off and entries and not entries[-1][1].problem
+            return review.but(sentences=dict(entries[:-1])) if is_partial else review
     if refusal := _BARE_REVISE.match(reply.text):
         return Review(decision="revise", feedback=reply.text[refusal.end() :])
     return None if reply.cut_off else _bare_pass(reply.text.strip())
@@ -81,7 +109,7 @@ def read_review(reply: Reply) -> Review | None:
 
 def json_objects(text: str) -> Iterator[dict[str, Any]]:
     """Each well-formed object in a text, with its keys in lower case."""
-    decoder = json.JSONDecoder(strict=False)
+    decoder = json.JSONDecoder(strict=False, parse_float=str)  # the mark 2.10 is not 2.1
     position = 0
     for _ in range(_MOST_OBJECTS):
         if (start := text.find("{", position)) < 0:
@@ -117,6 +145,42 @@ def _reviews(tables: Iterator[dict[str, Any]] | list[dict[str, Any]]) -> Iterato
             yield Review.model_validate(table)
         except ValidationError:
             continue
+
+
+def _entries(table: object) -> dict[int, Entry]:
+    items = table.items() if isinstance(table, dict) else ()
+    keyed = ((re.fullmatch(r"\D*(\d{1,6})\D*", str(key)), value) for key, value in items)
+    return {int(key[1]): _entry(value) for key, value in keyed if key}
+
+
+def _entry(value: object) -> Entry:
+    match value:
+        case [str() | dict() as only]:
+            return _entry(only)
+        case str() if value.strip(" .").lower() == "none":
+            return Entry(needs_no_source=True)
+        case dict():
+            fields = {str(key).lower(): field for key, field in value.items()}
+            problem = str(fields.get("problem") or "").strip()
+            is_none = problem.rstrip(".").lower() in _NO_PROBLEM
+            return Entry(marks=_marks(fields.get("by")), problem="" if is_none else problem)
+        case list() if problems := [
+            e for v in value if type(v) is dict and (e := _entry(v)).problem
+        ]:
+            return problems[0]
+    return Entry(marks=_marks(value))
+
+
+def _marks(value: object) -> tuple[str, ...]:
+    """With ranges spelt out. None if there is prose among them, as in "contradicts 2.3"."""
+    marks = []
+    for item in value if isinstance(value, list) else [value]:
+        if not isinstance(item, str) or any(map(str.isalpha, item)):
+            return ()
+        for source, first, last in _MARKS.findall(item):
+            covered = range(int(first), max(int(first), int(last or 0)) + 1)[:_LONGEST_RANGE]
+            marks += [f"{source}.{n}" for n in covered]
+    return tuple(marks)
 
 
 def _is_closed(text: str) -> bool:

@@ -9,6 +9,12 @@ from core.knowledge.search import Found, Query
 from core.model import Failure, Reply, Request
 
 
+class Completing(Protocol):
+    """The part of `Steps` that a `ChatModel` offers too."""
+
+    async def complete(self, request: Request) -> Reply | Failure: ...
+
+
 class Steps(Protocol):
     async def search(self, query: Query) -> Found: ...
 

@@ -9,8 +9,11 @@ from collections.abc import Sequence
 from core.case import Case
 from core.knowledge.source import Source
 from core.question import Turn
+from core.review.marks import marked
 
 _INSTRUCTION_TOKENS = 450
+_RECEIPT_TOKENS = 300
+"""For the further instructions on receipts."""
 _TAG_TOKENS = 12
 _HISTORY_SHARE = 0.3
 
@@ -38,7 +41,12 @@ def fit(case: Case) -> Case:
     else:
         history = _newest(case.question.history, left * (_HISTORY_SHARE if case.sources else 1))
     left -= sum(_turn_tokens(turn) for turn in history)
-    sources = _best(case.sources, left)
+    if case.asks_receipts:
+        # With a number before each sentence, the draft grows by up to a half.
+        spare = left - _RECEIPT_TOKENS - case.draft_tokens // 2
+        sources = _best(case.sources, max(spare, left // 2), with_marks=True)
+    else:
+        sources = _best(case.sources, left, with_marks=False)
     numbered = tuple(source.but(number=n) for n, source in enumerate(sources, start=1))
     return case.but(question=case.question.but(history=history), sources=numbered)
 
@@ -57,7 +65,7 @@ def _newest(turns: Sequence[Turn], tokens: float) -> tuple[Turn, ...]:
     return tuple(reversed(kept))
 
 
-def _best(sources: Sequence[Source], tokens: int) -> list[Source]:
+def _best(sources: Sequence[Source], tokens: int, *, with_marks: bool) -> list[Source]:
     # A thread is in the order of time, and its end matters most.
     newest_first = any(source.kind == "thread" for source in sources)
     kept: list[Source] = []
@@ -66,12 +74,14 @@ def _best(sources: Sequence[Source], tokens: int) -> list[Source]:
             kept.append(source)
             continue
         tokens -= count_tokens(source.name) + _TAG_TOKENS
-        if count_tokens(source.text) > tokens:
-            if not kept and (text := _start_of(source.text, tokens)):
+        plain = count_tokens(source.text)
+        size = count_tokens(marked(source.but(number=len(kept) + 1))) if with_marks else plain
+        if size > tokens:
+            if not kept and (text := _start_of(source.text, tokens * plain / max(size, 1))):
                 kept.append(source.but(text=text))
             break
         kept.append(source)
-        tokens -= count_tokens(source.text)
+        tokens -= size
     return kept[::-1] if newest_first else kept
 
 

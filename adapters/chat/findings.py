@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
+from typing import NamedTuple
 
 from adapters.chat.content import Block, Line, Span
 from adapters.chat.inline import literal, one_line, settled
 from adapters.chat.markdown import parse
-from core.diff import word_diff
+from core.diff import Piece, is_small, word_diff
 from core.finding import Finding, feedback_beside
 from core.run import Change
 from core.wording import shortened
@@ -16,23 +17,64 @@ _CONTEXT = 60
 """How many unchanged characters are shown on each side of a change."""
 
 
-def finding_lines(finding: Finding, live: Set[str]) -> Iterator[Line]:
-    quote = f'"{one_line(finding.quote)}": ' if finding.quote.strip() else ""
-    yield Line(literal(quote + finding.problem, live), lead="• ")
-    if finding.evidence.strip() and finding.evidence not in finding.problem:
-        yield Line(literal(f"Evidence: {finding.evidence}", live), lead=INDENT)
+class Size(NamedTuple):
+    """How much of a review is shown."""
+
+    items: int
+    """Of each list: findings, changes and receipts."""
+    characters: int
+    """Of each quotation."""
 
 
-def feedback_blocks(feedback: str, findings: Iterable[Finding], live: Set[str]) -> Iterator[Block]:
+def finding_lines(finding: Finding, live: Set[str], size: Size | None = None) -> Iterator[Line]:
+    quote, problem, evidence = one_line(finding.quote), finding.problem, finding.evidence
+    if size:
+        quote = shortened(quote, size.characters // 2)
+        problem, evidence = (shortened(text, 2 * size.characters) for text in (problem, evidence))
+    yield Line(literal(f'"{quote}": {problem}' if quote else problem, live), lead="• ")
+    if evidence.strip() and finding.evidence not in finding.problem:
+        yield Line(literal(f"Evidence: {evidence}", live), lead=INDENT)
+
+
+def feedback_blocks(
+    feedback: str, findings: Iterable[Finding], live: Set[str], size: Size
+) -> Iterator[Block]:
     """What no finding says already. Quoted, so that it can't pass for a review of ours."""
-    for block in parse(feedback_beside(findings, feedback), live):
+    for block in parse(shortened(feedback_beside(findings, feedback), 3 * size.characters), live):
         tight = replace(block, spaced=False)
         yield replace(tight, quoted=True) if isinstance(tight, Line) else tight
 
 
-def change_line(change: Change, live: Set[str], *, lead: str) -> Line:
-    pieces = word_diff(one_line(change.before), one_line(change.after))
-    spans = [Span("Changed: ")]
+def change_lines(change: Change, live: Set[str], size: Size, *, lead: str) -> Iterator[Line]:
+    """A word or two is marked in place. Anything more is shown as it was, and as it is."""
+    before, after = one_line(change.before), one_line(change.after)
+    if is_small(pieces := word_diff(before, after)):
+        yield Line(settled([Span("Changed: "), *_marked(pieces)], live), lead=lead)
+        return
+    names = ("Before", "After") if before and after else ("Removed", "Added")
+    for name, text in zip(names, (before, after), strict=True):
+        if text:
+            words = excerpt(text, live, 2 * size.characters)
+            yield Line(settled([Span(f"{name}: "), *words], live), lead=lead)
+            lead = INDENT
+
+
+def excerpt(markdown: str, live: Set[str], characters: int) -> Iterator[Span]:
+    """The beginning of a text's words, for one line. Its markup doesn't count towards the size."""
+    for block in parse(one_line(markdown), live):
+        for span in block.spans if isinstance(block, Line) else [Span(block.text, code=True)]:
+            if len(span.text) > characters:
+                is_whole = span.url or characters <= 0  # half a link would lead elsewhere
+                yield (
+                    Span("…") if is_whole else replace(span, text=shortened(span.text, characters))
+                )
+                return
+            characters -= len(span.text)
+            yield span
+
+
+def _marked(pieces: tuple[Piece, ...]) -> list[Span]:
+    spans: list[Span] = []
     for index, piece in enumerate(pieces):
         if piece.kind == "same":
             spans.append(Span(_context(piece.text, index == 0, index == len(pieces) - 1)))
@@ -44,15 +86,7 @@ def change_line(change: Change, live: Set[str], *, lead: str) -> Line:
         else:
             # Nothing struck out points to these words.
             spans.append(Span(piece.text, frozenset({"bold"})))
-    return Line(settled(spans, live), lead=lead)
-
-
-def introduced(introduction: str, markdown: str, live: Set[str]) -> tuple[Span, ...]:
-    """Our words and then a sentence of the answer, on one line."""
-    spans = [Span(introduction)]
-    for block in parse(one_line(markdown), live):
-        spans += block.spans if isinstance(block, Line) else [Span(block.text, code=True)]
-    return settled(spans, live)
+    return spans
 
 
 def _context(text: str, first: bool, last: bool) -> str:

@@ -2,28 +2,51 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from adapters.chat.content import Block, Line
-from adapters.chat.findings import INDENT, change_line, feedback_blocks, finding_lines, introduced
-from adapters.chat.inline import literal
+from adapters.chat.content import Block, Line, Span
+from adapters.chat.findings import (
+    INDENT,
+    Size,
+    change_lines,
+    excerpt,
+    feedback_blocks,
+    finding_lines,
+)
+from adapters.chat.inline import literal, settled
+from adapters.chat.receipts import receipt_lines
 from core.run import Change, Event, Run
-from core.wording import counted
+from core.status import headline
+from core.wording import counted, shortened
 
 
-def review_blocks(run: Run, live: Set[str], *, show_drafts: bool) -> Iterator[Block]:
+def review_blocks(run: Run, live: Set[str], size: Size, *, show_drafts: bool) -> Iterator[Block]:
+    """It opens with the outcome, since that line is all that a notification shows."""
+    yield _outcome(run, live, size)
     for number, (review, changes) in enumerate(_rounds(run.events), start=1):
         title = f"Review {number}: {_decision(review)}"
         if not show_drafts and review.findings and review.decision != "pass":
             title += f" ({counted(len(review.findings), 'finding')})"
         yield Line(literal(title, live))
-        if show_drafts:
-            yield from _details(review, changes, live)
+        if show_drafts or review.decision == "pass":
+            yield from _details(review, changes, live, size)
             continue
         # Feedback, problems and evidence may all repeat the wrong words, so none is shown.
-        for words in standing(run, changes):
-            yield Line(introduced("Now reads: ", words, live), lead="• ")
+        for words in _standing(run, changes)[: size.items]:
+            now = excerpt(words, live, 2 * size.characters)
+            yield Line(settled([Span("Now reads: "), *now], live), lead="• ")
+    if show_drafts or run.outcome != "unreviewed":
+        yield from receipt_lines(run.claims, live, size)
 
 
-def standing(run: Run, changes: Sequence[Change]) -> list[str]:
+def _outcome(run: Run, live: Set[str], size: Size) -> Line:
+    mended = _standing(run, [change for event in run.events for change in event.changes])
+    if len(mended) == 1:
+        words = excerpt(mended[0], live, size.characters)
+        return Line(settled([Span(f"{headline(run)}: "), *words], live))
+    reason = shortened(run.reason, 3 * size.characters)
+    return Line(literal(headline(run) + (f": {reason}" if reason else "."), live))
+
+
+def _standing(run: Run, changes: Sequence[Change]) -> list[str]:
     """The new words that reached an answer which passed."""
     if run.outcome != "corrected":
         return []
@@ -42,24 +65,29 @@ def _rounds(events: Sequence[Event]) -> Iterator[tuple[Event, tuple[Change, ...]
 def _decision(review: Event) -> str:
     if review.decision == "pass" and review.checked:
         *others, last = review.checked
-        return f"pass. Checked {', '.join(others)}{' and ' if others else ''}{last}."
+        joint = ", and " if any(" and " in label for label in review.checked) else " and "
+        return f"pass. Checked {', '.join(others)}{joint if others else ''}{last}."
     return review.decision if review.decision in ("pass", "revise") else "not completed"
 
 
-def _details(review: Event, changes: Sequence[Change], live: Set[str]) -> Iterator[Block]:
+def _details(
+    review: Event, changes: Sequence[Change], live: Set[str], size: Size
+) -> Iterator[Block]:
     # Why a review was not completed is the run's reason, which opens the message.
     if review.decision != "unreviewed":
-        yield from feedback_blocks(review.feedback or "", review.findings, live)
+        yield from feedback_blocks(review.feedback or "", review.findings, live, size)
+    findings = review.findings[: size.items]
     # Each change stands under the last finding that it answers.
     under: dict[int | None, list[Change]] = {}
-    for change in changes:
-        answered = (
-            index
-            for index, finding in enumerate(review.findings)
-            if finding.quote and finding.quote in change.before
-        )
+    for change in changes[: size.items]:
+        answered = (n for n, f in enumerate(findings) if f.quote and f.quote in change.before)
         under.setdefault(max(answered, default=None), []).append(change)
-    for index, finding in enumerate(review.findings):
-        yield from finding_lines(finding, live)
-        yield from (change_line(change, live, lead=INDENT) for change in under.get(index, ()))
-    yield from (change_line(change, live, lead="• ") for change in under.get(None, ()))
+    for index, finding in enumerate(findings):
+        yield from finding_lines(finding, live, size)
+        for change in under.get(index, ()):
+            yield from change_lines(change, live, size, lead=INDENT)
+    for change in under.get(None, ()):
+        yield from change_lines(change, live, size, lead="• ")
+    rest = {"more finding": review.findings[size.items :], "more change": changes[size.items :]}
+    if left_out := [counted(len(items), noun) for noun, items in rest.items() if items]:
+        yield Line((Span(f"…and {' and '.join(left_out)}."),))

@@ -1,18 +1,20 @@
 """What people see in chat. Each view is a pure function, so a repeated edit is harmless."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from adapters.chat.actions import actions_for
-from adapters.chat.content import Block, Line, Span, View
-from adapters.chat.findings import feedback_blocks, finding_lines, introduced
+from adapters.chat.content import Block, Code, Line, Span, View
+from adapters.chat.findings import Size, feedback_blocks, finding_lines
 from adapters.chat.inline import literal, one_line
 from adapters.chat.markdown import parse
-from adapters.chat.reviews import review_blocks, standing
+from adapters.chat.receipts import receipt_lines
+from adapters.chat.reviews import review_blocks
 from core.assistant import Call
-from core.finding import Verdict
+from core.finding import CORRECTED_TEXT, Verdict
 from core.knowledge.source import Source
 from core.links import is_web_url, live_urls, urls_held
+from core.review.claims import STATUS_WORDS, not_checked
 from core.run import Amendment, Run
 from core.status import headline, status_line
 from core.wording import counted, shortened
@@ -22,6 +24,7 @@ _EXCERPT = 200
 _QUESTION = 500
 _NAME = 200
 _OPEN_POINTS = 4
+_SIZES = (Size(6, 240), Size(5, 180), Size(4, 150), Size(3, 120), Size(2, 100), Size(1, 50))
 
 
 def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) -> View:
@@ -59,8 +62,10 @@ def _amended_view(run: Run, amendment: Amendment, question: Iterable[Block]) -> 
     return View(content, headline(run), actions_for(run, has_answer=True))
 
 
-def review_view(run: Run, *, show_drafts: bool) -> View | None:
-    """The message that follows the answer. It opens with the outcome, since it alone notifies."""
+def review_view(
+    run: Run, *, show_drafts: bool, fits: Callable[[View], bool] = lambda _: True
+) -> View | None:
+    """The message that follows the answer, with as much detail as `fits` into one message."""
     if run.outcome in (None, "cancelled") or is_replaced(run):
         return None
     live = live_urls(run)
@@ -71,8 +76,11 @@ def review_view(run: Run, *, show_drafts: bool) -> View | None:
         kept_apart = _sections(sources, _texts(run.notes, live))
     if not reviewed and not kept_apart:
         return None
-    account = [_outcome(run, live), *review_blocks(run, live, show_drafts=show_drafts)]
-    return View((*account, *kept_apart))
+    for size in _SIZES:
+        view = View((*review_blocks(run, live, size, show_drafts=show_drafts), *kept_apart))
+        if fits(view):
+            break
+    return view
 
 
 def call_view(run: Run, call: Call, *, link: str = "") -> View:
@@ -100,13 +108,24 @@ def verdict_view(verdict: Verdict, *, about: str = "") -> View:
     found = f": {counted(len(verdict.findings), 'finding')}" if verdict.findings else ""
     account = [
         _title(verdict.headline + found),
-        *feedback_blocks(verdict.feedback, verdict.findings, live),
+        *feedback_blocks(verdict.feedback, verdict.findings, live, _SIZES[0]),
     ]
     for finding in verdict.findings:
         account += finding_lines(finding, live)
-        if finding.fix:
+        if finding.fix and not verdict.corrected:
             account.append(Line(literal(f"Suggested: {finding.fix}", live), lead="   "))
-    content = _sections(_quoted(about, _EXCERPT, live), account, _source_lines(verdict.sources))
+    unchecked = [
+        Line(literal(shortened(one_line(text), _EXCERPT), live), lead="• ")
+        for text in not_checked(verdict.claims)[: _SIZES[0].items]
+    ]
+    content = _sections(
+        _quoted(about, _EXCERPT, live),
+        account,
+        _titled(CORRECTED_TEXT, [Code(verdict.corrected)] if verdict.corrected else []),
+        receipt_lines(verdict.claims, live, _SIZES[1]),
+        _titled(STATUS_WORDS["exempt"], unchecked),
+        _source_lines(verdict.sources),
+    )
     return View(content, verdict.label)
 
 
@@ -124,13 +143,6 @@ def _shows_text(run: Run, show_drafts: bool) -> bool:
     if run.outcome in (None, "unreviewed"):
         return show_drafts and bool(run.answer)
     return run.clarifying or run.outcome in ("passed", "corrected", "unresolved")
-
-
-def _outcome(run: Run, live: Set[str]) -> Line:
-    mended = standing(run, [change for event in run.events for change in event.changes])
-    if len(mended) == 1:
-        return Line(introduced(f"{headline(run)}: ", shortened(mended[0], _EXCERPT), live))
-    return Line(literal(headline(run) + (f": {run.reason}" if run.reason else "."), live))
 
 
 def _open_findings(run: Run, live: Set[str]) -> list[Block]:

@@ -67,6 +67,10 @@ def review_pages(view: View, run_id: str) -> list[Page]:
     return _numbered("Review", [Page(part) for part in _parts(view)], run_id)
 
 
+def is_one_page(view: View) -> bool:
+    return len(_parts(view)) <= 1
+
+
 def call_pages(view: View, run_id: str, staff: Sequence[str]) -> list[Page]:
     """One message, unless the staff are too many to name in one."""
     once = tuple(dict.fromkeys(staff))

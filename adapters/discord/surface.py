@@ -13,7 +13,7 @@ from adapters.chat.views import answer_view, call_view, is_replaced, review_view
 from adapters.discord import reading, wording, writing
 from adapters.discord.buttons import answer_buttons
 from adapters.discord.failures import delivery_error, forbids_thread, persistently
-from adapters.discord.layout import Page, answer_pages, call_pages, review_pages
+from adapters.discord.layout import Page, answer_pages, call_pages, is_one_page, review_pages
 from adapters.discord.obstacles import explained
 from adapters.discord.place import Place, is_command
 from adapters.discord.sequels import Sequels
@@ -102,7 +102,7 @@ class DiscordSurface:
     async def post_review(
         self, question: Question, posted: Posted, run: Run, *, uncertain: bool
     ) -> None:
-        if view := review_view(run, show_drafts=self._show_drafts):
+        if view := review_view(run, show_drafts=self._show_drafts, fits=is_one_page):
             pages = review_pages(view, run.id)
             async with self._session.use() as client, _explained(client, question):
                 await _sequels(client, question, posted).post(pages, uncertain=uncertain)

@@ -73,6 +73,11 @@ def block_pages(view: View, *, run_id: str = "") -> list[Page]:
     return [Page(_with_status(first[:1], status), blocks), *later]
 
 
+def is_one_section(view: View) -> bool:
+    """Then it is one message, in blocks or as plain text."""
+    return len(render(view, SLACK, limit=SECTION_LIMIT)) <= 1
+
+
 def _plain_pages(view: View) -> list[Page]:
     parts = plain(view, SLACK, limit=_TEXT_LIMIT)
     status = _status(view, continued=len(parts) > 1)

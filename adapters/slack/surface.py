@@ -13,7 +13,7 @@ from adapters.slack.calls import post_call
 from adapters.slack.directory import Directory
 from adapters.slack.errors import THREAD_GONE, UNEDITABLE, SlackError
 from adapters.slack.history import read_history
-from adapters.slack.layout import Page, block_pages, write_view
+from adapters.slack.layout import Page, block_pages, is_one_section, write_view
 from adapters.slack.messages import Messages, Tag
 from adapters.slack.notices import Notices
 from adapters.slack.place import Place, answer_place, conversation, is_command
@@ -125,7 +125,7 @@ class SlackSurface:
         async def write(pages: list[Page], uncertain: bool) -> None:
             await self._messages.reconcile(answer.below, tag, pages, look_first=uncertain)
 
-        if view := review_view(run, show_drafts=self._show_drafts):
+        if view := review_view(run, show_drafts=self._show_drafts, fits=is_one_section):
             await self._deliver(question, run, view, write, uncertain=uncertain, what="the review")
 
     async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:

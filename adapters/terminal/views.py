@@ -10,16 +10,18 @@ from rich.text import Text
 
 from adapters.terminal.text import markdown, plain, printable
 from core.diagnosis import Diagnosis
-from core.diff import word_diff
-from core.finding import Finding, Verdict, feedback_beside
+from core.diff import is_small, word_diff
+from core.editing import without_citations
+from core.finding import CORRECTED_TEXT, Finding, Verdict, feedback_beside
 from core.knowledge.search import Found
 from core.knowledge.source import Source
+from core.review.claims import STATUS_WORDS, Claim, not_checked
 from core.run import Event, Run
 from core.status import status_line
 from core.wording import counted, shortened
 
 _COLOURS: dict[str | None, str] = {
-    **dict.fromkeys(("passed", "corrected", "pass", "ok"), "green"),
+    **dict.fromkeys(("passed", "corrected", "pass", "ok", "backed"), "green"),
     **dict.fromkeys(("unresolved", "unreviewed", "revise", "doubt", "warning"), "yellow"),
     **dict.fromkeys(("failed", "error", "broken"), "red"),
 }
@@ -58,6 +60,7 @@ def run_view(run: Run) -> Group:
         [markdown(run.answer)] if run.answer else [],
         _run_sources(run),
         _stages(run),
+        _evidence(run.claims),
         still_open if run.open_findings else [],
         ending + [plain(line) for line in (_reason(run), *run.notes) if line],
     )
@@ -75,10 +78,14 @@ def warnings(run: Run) -> Iterator[str]:
 def verdict_view(verdict: Verdict) -> Group:
     feedback = feedback_beside(verdict.findings, verdict.feedback)
     count = counted(len(verdict.findings), "finding") if verdict.findings else ""
+    unchecked = [_indented(plain(text), 2) for text in not_checked(verdict.claims)]
     status = " · ".join(filter(None, (verdict.headline, count, verdict.label)))
     return _paragraphs(
         map(_finding, verdict.findings),
         [plain(feedback)] if feedback else [],
+        [Text(CORRECTED_TEXT, "bold"), plain(verdict.corrected)] if verdict.corrected else [],
+        _evidence(verdict.claims),
+        [Text(STATUS_WORDS["exempt"], "bold"), *unchecked] if unchecked else [],
         (_source(source, source.number) for source in verdict.sources),
         [plain(status, f"bold {_COLOURS[verdict.decision]}")],
     )
@@ -140,6 +147,19 @@ def _stages(run: Run) -> Iterator[RenderableType]:
             yield from (_indented(_change(c.before, c.after), 2) for c in event.changes)
 
 
+def _evidence(claims: Sequence[Claim]) -> Iterator[RenderableType]:
+    """A faulty sentence's evidence stands with its finding."""
+    if not any(claim.status in ("backed", "matched") for claim in claims):
+        return
+    yield Text("Evidence", "bold")
+    for claim in claims:
+        if claim.status not in ("exempt", "faulty"):
+            status = Text(f"  {STATUS_WORDS[claim.status]}:", _COLOURS.get(claim.status, ""))
+            quotes = (f'"{" ".join(q.quote.split())}" [{q.source}]' for q in claim.evidence)
+            lines = (plain(quote, "dim") for quote in quotes)
+            yield _hanging(status, plain(without_citations(claim.text)), *lines)
+
+
 def _review_heading(number: int, review: Event) -> Text:
     decision = (review.decision or "", _COLOURS.get(review.decision, ""))
     checked = f"  checked {', '.join(review.checked)}" if review.checked else ""
@@ -158,8 +178,14 @@ def _finding(finding: Finding) -> RenderableType:
 
 
 def _change(before: str, after: str) -> Text:
+    if not is_small(pieces := word_diff(before, after)):
+        names = ("Before", "After") if before and after else ("Removed", "Added")
+        sides = zip(names, (before, after), ("red", "green"), strict=True)
+        return Text("\n").join(
+            plain(f"{name}: {text}", style) for name, text, style in sides if text
+        )
     text = Text()
-    for piece in word_diff(before, after):
+    for piece in pieces:
         form, style = _PIECES[piece.kind]
         text.append(form.format(printable(piece.text)), style)
     return text

@@ -36,7 +36,7 @@ async def one_at_a_time(data, index):
             rounds, passed_over = [], 0
             while len(rounds) <= ROUNDS:
                 *with_documents, shown = await _through_slack(sourced, next(asked))
-                if "Passed review · checked against" not in shown:
+                if "Passed review · the reviewer gave no evidence" not in shown:
                     passed_over += 1
                     continue
                 text = f"Why does the valley change in {'very ' * len(rounds)}old age?"

@@ -45,9 +45,9 @@ def run(
     if isinstance(verdict := asyncio.run(check()), Refused):
         raise InputError(verdict.message)
     show_verdict(verdict, as_json=as_json)
-    if verdict.decision != "pass":
+    if verdict.decision == "revise":
         raise typer.Exit(1)
-    if use_model and not verdict.by_model:
+    if verdict.decision == "unreviewed":
         raise SetupError(f"Only code has checked it. {verdict.feedback}")
 
 

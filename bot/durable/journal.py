@@ -2,6 +2,9 @@
 
 A page ends with a model call, so no finished call is ever repeated. After a crash, the searches and
 checks of an unfinished page are done again.
+
+Each page names the version of the loop that wrote it. Of an earlier version's pages, only those up
+to the first draft are replayed, and the run's review begins again.
 """
 
 import asyncio
@@ -15,8 +18,12 @@ from bot.durable.engine import Engine
 
 T = TypeVar("T")
 
+LOOP_VERSION = 2
+"""Raise it when the loop takes other steps than before, or reads their results in another way."""
+_SAME_IN_EVERY_VERSION = {"begin", "search", "writer", "version"}
+
 _Entry = dict[str, JsonValue]
-"""One step's result, under its name."""
+"""One step's result, under its name. A page's first also has the `version`, unless that is 1."""
 
 
 class _Page:
@@ -69,14 +76,14 @@ class Journal:
         ends_page: bool = False,
     ) -> T:
         """Do the work, or give back the result that was recorded."""
-        if not self._page and not self._replayed:
+        while not self._page and not self._replayed:
             self._page = _Page(self._engine)
             if entries := await self._page.recorded_earlier():
-                self._page, self._replayed = None, deque(entries)
+                self._page, self._replayed = None, deque(_replayable(entries))
         if not (page := self._page):
             return shape.validate_python(self._replayed.popleft()[name])
         result = shape.dump_python(await work(), mode="json")
-        page.entries.append({name: result})
+        page.entries.append({name: result} | ({} if page.entries else {"version": LOOP_VERSION}))
         if ends_page:
             await self._end_page(page)
         return shape.validate_python(result)
@@ -89,3 +96,9 @@ class Journal:
         else:
             page.complete.set_result(page.entries)
         await page.recording
+
+
+def _replayable(entries: list[_Entry]) -> list[_Entry]:
+    is_current = entries[0].get("version") == LOOP_VERSION
+    is_same = all(entry.keys() <= _SAME_IN_EVERY_VERSION for entry in entries)
+    return entries if is_current or is_same else []

@@ -2,7 +2,7 @@
 
 The engine replays these after a crash. Each must therefore take the same steps in the same order,
 and look at the world only inside a step. A run that one release began is finished by the next, so
-a change to that order needs `DBOS.patch_async`.
+a change to that order needs `DBOS.patch_async`, or within the loop a new `LOOP_VERSION`.
 """
 
 import logging

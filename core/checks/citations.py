@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, prose
 from core.checks.reading.figures import figures
-from core.checks.support.claims import claims
 from core.checks.support.evidence import Evidence, evidence_for
+from core.checks.support.receipts import unjudged
 from core.checks.support.vocabulary import weight, words
-from core.citations import Citation, citations
+from core.citations import Citation, citation_runs, citations, marks_for
 from core.finding import Finding
+from core.review.claims import located
 from core.wording import counted
 
 _FOOTNOTE = re.compile(r"^[ \t>*-]*\[(\d{1,3})\]:? \S", re.M)
@@ -29,23 +30,18 @@ def find(draft: Draft) -> Iterator[Finding]:
     numbers = {source.number for source in draft.sources}
     # A person's text may bring footnotes of its own.
     footnotes = set() if numbers else set(map(int, _FOOTNOTE.findall(draft.text)))
-    for mark, claim in _cited_claims(draft.text):
+    for mark, claim in _cited_claims(draft):
         if missing := [n for n in mark.numbers if n not in numbers | footnotes]:
             yield _missing(mark, missing, claim, draft)
         elif numbers and claim and evidence_for(draft).same_language:
             yield from _misplaced(mark, claim, draft)
 
 
-def _cited_claims(text: str) -> Iterator[tuple[Citation, str]]:
-    """Each run of citations as one, with the words that it vouches for."""
-    runs: list[Citation] = []
-    for mark in citations(text)[:_MOST_CITATIONS]:
-        if runs and text[runs[-1].end : mark.start] in ("", " ", ",", ", "):
-            last = runs.pop()
-            mark = Citation(last.start, mark.end, last.numbers + mark.numbers)
-        runs.append(mark)
-    asserted = {claim.end for claim in claims(text)}
-    sentences = [sentence for sentence in prose(text) if sentence.end in asserted]
+def _cited_claims(draft: Draft) -> Iterator[tuple[Citation, str]]:
+    """Each run of citations, with the words that it vouches for unless they have a receipt."""
+    runs = citation_runs(draft.text)[:_MOST_CITATIONS]
+    asserted = {statement.end for statement in unjudged(draft)}
+    sentences = [sentence for sentence in prose(draft.text) if sentence.end in asserted]
     for run in runs:
         around = next((s for s in sentences if s.start <= run.start < s.end), None)
         yield run, _vouched_for(run, runs, around) if around else ""
@@ -65,6 +61,9 @@ def _missing(mark: Citation, missing: list[int], claim: str, draft: Draft) -> Fi
     kept = [number for number in mark.numbers if number not in missing]
     if not kept and (right := _only_supporter(claim, evidence_for(draft))):
         kept = [right]
+    for (start, end), around in located(draft.claims, draft.text):
+        if not kept and start <= mark.start < end and around.status == "backed":
+            kept = [quote.source for quote in around.evidence]
     start, end = mark.start, mark.end
     if not kept and draft.text[:start].endswith(" "):
         start -= 1
@@ -73,9 +72,9 @@ def _missing(mark: Citation, missing: list[int], claim: str, draft: Draft) -> Fi
         check="citations",
         quote=draft.text[start:end],
         start=start,
-        problem=f"There is no source {_marks(missing)}.",
+        problem=f"There is no source {marks_for(missing)}.",
         evidence=f"The answer has {counted(count, 'source') if count else 'no sources'}.",
-        fix=_marks(kept),
+        fix=marks_for(kept),
         grade="error",
     )
 
@@ -102,7 +101,7 @@ def _misplaced(mark: Citation, claim: str, draft: Draft) -> Iterator[Finding]:
         )
         has_its_figure = bool((stated - held) & {f.value for f in line.figures})
         if has_its_figure or (share <= 0.5 and len(own & line.words) > share * len(own) + 1):
-            yield doubt.but(evidence=line.as_evidence, fix=_marks([right]), strength=0.8)
+            yield doubt.but(evidence=line.as_evidence, fix=marks_for([right]), strength=0.8)
     elif share <= _HARDLY_SUPPORTS and not stated & held:
         names = " or ".join(source.name for source in cited)
         found = f"{'Few' if share else 'None'} of the sentence's words are in {names}."
@@ -121,7 +120,3 @@ def _only_supporter(claim: str, evidence: Evidence) -> int | None:
         and stated <= evidence.values_of[number]
     ]
     return supporters[0] if len(supporters) == 1 else None
-
-
-def _marks(numbers: list[int]) -> str:
-    return "".join(f"[{number}]" for number in dict.fromkeys(numbers))

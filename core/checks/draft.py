@@ -2,6 +2,7 @@
 
 from core.knowledge.source import Source
 from core.modes.mode import Rules
+from core.review.claims import Claim
 from core.value import Value
 
 
@@ -15,3 +16,7 @@ class Draft(Value):
     rules: Rules = Rules()
     cut_off: bool = False
     """The model ran out of tokens."""
+    by_person: bool = False
+    """A person wrote it, so what it says of their own case needs no source."""
+    claims: tuple[Claim, ...] = ()
+    """The reviewer's receipts. A sentence that has one is held to it, not to all the sources."""

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from core.checks.draft import Draft
+from core.checks.reading.assertions import Sentence
 from core.checks.reading.figures import figures
-from core.checks.support.claims import claims, quoted, without_courtesy
-from core.checks.support.evidence import Line, evidence_for
+from core.checks.support.evidence import Evidence, Line, evidence_for
+from core.checks.support.receipts import Receipt, judged, unjudged
+from core.checks.support.statements import quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.knowledge.terms import terms
@@ -56,23 +58,36 @@ class _Clause(NamedTuple):
 
 
 def find(draft: Draft) -> Iterator[Finding]:
-    evidence = evidence_for(draft)
-    for claim in filter(None, map(without_courtesy, claims(draft.text))):
-        for ours in _clauses(claim.text):
-            lines = evidence.nearest(ours.words, _NEAREST_LINES)
-            if opposite := _opposite(ours, lines):
-                theirs, line = opposite
-                is_sure = _is_sure(ours, claim.text, theirs, line.text)
-                yield Finding(
-                    check="negation",
-                    quote=quoted(claim, draft.text),
-                    start=claim.start,
-                    problem="The source seems to say the opposite.",
-                    evidence=line.as_evidence,
-                    fix=_mended(claim.text, claim.start, line, draft) if is_sure else None,
-                    strength=0.8 if is_sure else 0.3,
-                )
-                break
+    for statement in filter(None, map(without_courtesy, unjudged(draft))):
+        yield from _denials(statement, evidence_for(draft))
+    for statement, claim in judged(draft):
+        is_denied = _NOT.search(statement.text) or any(_NOT.search(q.quote) for q in claim.evidence)
+        if not (is_denied and claim.evidence):
+            continue
+        for finding in _denials(statement, Receipt(draft, claim.evidence)):
+            # Another source may say what the draft says, so all of them must agree on a fix.
+            if finding.fix is not None and finding in _denials(statement, evidence_for(draft)):
+                yield finding
+            elif finding.stands_alone and claim.status == "backed":
+                yield finding.but(fix=None)
+
+
+def _denials(statement: Sentence, evidence: Evidence) -> Iterator[Finding]:
+    for ours in _clauses(statement.text):
+        if opposite := _opposite(ours, evidence.nearest(ours.words, _NEAREST_LINES)):
+            theirs, line = opposite
+            is_sure = _is_sure(ours, statement.text, theirs, line.text)
+            mended = _mended(statement.text, statement.start, line, evidence.draft)
+            yield Finding(
+                check="negation",
+                quote=quoted(statement, evidence.draft.text),
+                start=statement.start,
+                problem="The source seems to say the opposite.",
+                evidence=line.as_evidence,
+                fix=mended if is_sure else None,
+                strength=0.8 if is_sure else 0.3,
+            )
+            return
 
 
 def _clauses(sentence: str) -> Iterator[_Clause]:

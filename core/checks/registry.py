@@ -14,6 +14,7 @@ from core.checks.dates import check as dates
 from core.checks.draft import Draft
 from core.checks.facts import check as facts
 from core.checks.support import check as support
+from core.checks.support.echoes import is_a_sources_own
 from core.checks.support.evidence import has_sources
 from core.checks.support.language import shares_language
 from core.finding import STRONG_DOUBT, Finding
@@ -28,29 +29,37 @@ class Check:
     """What it looks at, in words for people."""
     find: Callable[[Draft], Iterable[Finding]]
     applies: Callable[[Draft], bool] = lambda _: True
+    computes: bool = False
+    """It holds the draft against itself, so it must give way to a source that says the same."""
+    reads_receipts: bool = False
+    """It holds the draft against the sources, so it runs once the reviewer has given receipts."""
 
 
 CHECKS: Mapping[str, Check] = {
     "form": Check("form", form.find),
     "rules": Check("the mode's rules", rules.find, rules.applies),
-    "arithmetic": Check("arithmetic", arithmetic.find, arithmetic.applies),
-    "comparisons": Check("comparisons", comparisons.find, comparisons.applies),
-    "dates": Check("dates", dates.find, dates.applies),
-    "chemistry": Check("chemical equations", chemistry.find, chemistry.applies),
-    "citations": Check("citations", citations.find, citations.applies),
-    "facts": Check("figures and names", facts.find, has_sources),
-    "negation": Check("negations", negation.find, shares_language),
-    "support": Check("support by the sources", support.find, shares_language),
+    "arithmetic": Check("arithmetic", arithmetic.find, arithmetic.applies, computes=True),
+    "comparisons": Check("comparisons", comparisons.find, comparisons.applies, computes=True),
+    "dates": Check("dates", dates.find, dates.applies, computes=True),
+    "chemistry": Check("chemical equations", chemistry.find, chemistry.applies, computes=True),
+    "citations": Check("citations", citations.find, citations.applies, reads_receipts=True),
+    "facts": Check("figures and names", facts.find, has_sources, reads_receipts=True),
+    "negation": Check("negations", negation.find, shares_language, reads_receipts=True),
+    "support": Check("support by the sources", support.find, support.applies, reads_receipts=True),
 }
 
 
 def run_checks(draft: Draft, names: Iterable[str]) -> tuple[Finding, ...]:
     """The findings of the named checks, the gravest first, and each fault once."""
-    found = [
+    return joined(
         finding
         for check in _applying(draft, tuple(names))
         for finding in islice(check.find(draft), _MAX_FROM_ONE_CHECK)
-    ]
+        if not (check.computes and is_a_sources_own(finding, draft))
+    )
+
+
+def joined(found: Iterable[Finding]) -> tuple[Finding, ...]:
     kept: list[Finding] = []
     for finding in sorted(found, key=_gravity, reverse=True):
         if len(kept) < MAX_FINDINGS and not any(_covers(graver, finding) for graver in kept):

@@ -1,5 +1,6 @@
 """What a review established about each sentence of a text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -9,6 +10,8 @@ from core.value import Value
 from core.wording import counted
 
 Status = Literal["backed", "matched", "exempt", "faulty", "unbacked"]
+
+_LONGEST_GREETING = 20
 
 STATUS_WORDS: dict[Status, str] = {
     "backed": "Backed",
@@ -62,3 +65,9 @@ def tally(claims: Sequence[Claim], sources: Sequence[Source], *, by_words: bool)
     pages = {(s.collection, s.document or s.title or s.number) for s in quoted}
     are_pages = all(s.kind == "document" and (s.document or s.title) for s in quoted)
     return f"{share} {verb} {preposition} {counted(len(pages), 'page' if are_pages else 'source')}"
+
+
+def not_checked(claims: Sequence[Claim]) -> list[str]:
+    """The exempt sentences that say something, such as a sender's own facts about a case."""
+    exempt = (claim.text for claim in claims if claim.status == "exempt")
+    return [text for text in exempt if len(text) > _LONGEST_GREETING or re.search(r"\d", text)]

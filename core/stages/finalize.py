@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-from core.attribution import with_citations
 from core.case import Case
 from core.citations import citations
-from core.editing import without_citations
 from core.model import Usage
+from core.review.citing import pointed_at_evidence, renumbered, uncited, with_matched_citations
+from core.review.claims import tally
 from core.run import Event, Run
 from core.wording import counted
 
@@ -25,6 +25,7 @@ def finalize(case: Case, run: Run) -> Run:
 
 def _judged(run: Run) -> Run:
     last = run.reviews[-1]
+    run = run.but(claims=last.claims)
     if last.decision == "pass":
         return run.ended("corrected" if run.revisions else "passed")
     if last.decision == "unreviewed":
@@ -38,7 +39,8 @@ def _judged(run: Run) -> Run:
         reason = "Revising added errors, so this is an earlier draft."
     else:
         reason = run.reason or "No revision is left."
-    return run.but(answer=draft, open_findings=review.findings).ended("unresolved", reason)
+    run = run.but(answer=draft, claims=review.claims, open_findings=review.findings)
+    return run.ended("unresolved", reason)
 
 
 def _proved_errors(review: Event) -> int:
@@ -50,21 +52,27 @@ def _unanswered(case: Case, run: Run) -> Run:
         return run
     nearest = () if run.outcome == "cancelled" else case.nearest[:_NEAREST_SHOWN]
     sources = tuple(source.but(number=n) for n, source in enumerate(nearest, start=1))
-    return run.but(answer="", sources=sources)
+    return run.but(answer="", sources=sources, claims=())
 
 
 def _with_sources(case: Case, run: Run) -> Run:
-    has_passed = run.outcome in ("passed", "corrected")
-    if has_passed and case.model.small and not case.transforms and not citations(run.answer):
-        run = run.but(answer=with_citations(run.answer, run.sources))
-    numbers = {number for mark in citations(run.answer) for number in mark.numbers}
-    cited = tuple(s.number for s in run.sources if s.number in numbers and not case.transforms)
-    run = run.but(cited=cited)
-    if case.mode.for_customer:
-        run = run.but(answer=without_citations(run.answer), for_customer=True)
+    if not case.transforms:
+        run = _with_citations(case, run)
     caveats = {"code not run": "```" in run.answer, "trial model": case.model.trial}
     label = [_basis(case, run), *(caveat for caveat, holds in caveats.items() if holds)]
+    if case.mode.for_customer:
+        run = uncited(run).but(for_customer=True)
     return run.but(label=" · ".join(label))
+
+
+def _with_citations(case: Case, run: Run) -> Run:
+    has_passed = run.outcome in ("passed", "corrected")
+    if has_passed and case.is_small and not citations(run.answer):
+        run = with_matched_citations(run)
+    run = pointed_at_evidence(run)
+    numbers = {number for mark in citations(run.answer) for number in mark.numbers}
+    numbers |= {quote.source for claim in run.claims for quote in claim.evidence}
+    return renumbered(run.but(cited=tuple(s.number for s in run.sources if s.number in numbers)))
 
 
 def _basis(case: Case, run: Run) -> str:
@@ -75,4 +83,6 @@ def _basis(case: Case, run: Run) -> str:
         return f"read {counted(len(run.sources), 'message')}"
     if case.transforms:
         return f"{verb} your text"
-    return f"{verb} {counted(len(run.cited or run.sources), 'source')}"
+    if run.outcome == "unreviewed":
+        return f"{verb} {counted(len(run.cited or run.sources), 'source')}"
+    return tally(run.claims, run.sources, by_words=not case.asks_receipts)

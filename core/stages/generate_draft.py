@@ -2,7 +2,7 @@
 
 from core import prompts
 from core.case import Case
-from core.drafts import gives_no_answer, read_draft
+from core.drafts import gives_no_answer, read_draft, whole_sentences, with_plain_citations
 from core.model import Failure
 from core.run import Event, Run
 from core.stages.find_sources import decline
@@ -11,6 +11,7 @@ from core.window import fit, room
 from core.wording import counted
 
 _SMALLEST_WINDOW = 2048
+_SHORTENED = "The model reached its length limit, so the answer ends at its last whole sentence."
 
 
 async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
@@ -20,15 +21,20 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
     reply = await steps.complete(prompts.write(fitted))
     if isinstance(reply, Failure):
         return await _recover(case, run, steps, reply)
-    if fitted.sources and not case.transforms and gives_no_answer(read_draft(reply)):
+    draft, cut_off = read_draft(reply), reply.cut_off
+    looks_up = fitted.sources and not case.transforms
+    draft = with_plain_citations(draft) if looks_up else draft
+    if looks_up and gives_no_answer(draft):
         run = run.but(usage=run.usage + reply.usage)
         if case.needs_sources:
             return case, decline(case, run)
         return await generate_draft(case.but(sources=()), run, steps)
 
-    draft = read_draft(reply)
-    event = Event(stage="generate_draft", draft=draft, model=reply.model, cut_off=reply.cut_off)
     notes = (*run.notes, *_notes(case, fitted))
+    # Asked to finish its answer, a small model only runs into the limit again.
+    if cut_off and case.is_small and (whole := whole_sentences(draft)):
+        draft, cut_off, notes = whole, False, (*notes, _SHORTENED)
+    event = Event(stage="generate_draft", draft=draft, model=reply.model, cut_off=cut_off)
     return fitted, run.after(
         event, reply.usage, stage="review", answer=draft, sources=fitted.sources, notes=notes
     )

@@ -214,3 +214,5 @@ async def test_doctor_says_who_reads_each_collection_and_what_is_broken(redraft,
     assert (healthy.status, broken.status) == (0, 1)
     assert "full members in slack:C9" in " ".join(healthy.out.split())
     assert "DEFAULT_MODEL" in broken.out
+    assert "Reviewer: It caught 0 of 4 planted errors" in " ".join(healthy.out.split())
+    assert "planted" not in broken.out

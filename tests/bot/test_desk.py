@@ -71,7 +71,8 @@ async def test_an_answer_from_staff_closes_the_gap_and_serves_other_wordings(cha
     assert (shown.answer, shown.amendment.by) == (INVOICE_ANSWER, "Name of USTAFF")
     assert await chat.desk.gaps(limit=9) == await chat.desk.calls(limit=9) == []
     later = await chat.ask("Where can I edit my billing address for invoices?", origin("U3"))
-    assert later.sources[0].name.startswith("Approved answer by Name of USTAFF, 20")
+    assert "<source>\n[1] Approved answer by Name of USTAFF, 20" in chat.model.prompts("writer")[-1]
+    assert "approved" in [source.kind for source in later.sources]
 
 
 async def test_an_answer_for_one_channel_reaches_no_other_and_no_guest(chat):

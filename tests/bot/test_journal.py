@@ -71,3 +71,13 @@ async def test_the_engine_hears_of_a_step_that_failed():
         await attempt(engine, [], fails_in="check", error=error)
 
     assert engine.errors == [error]
+
+
+async def test_of_an_earlier_loops_pages_only_the_first_draft_is_replayed_however_often():
+    earlier = [[{"search": "old"}, {"writer": "old"}], [{"verify": []}], [{"reviewer": "old"}]]
+    records, done, again = list(map(json.dumps, earlier)), [], []
+
+    results = await attempt(Replaying(records), done)
+
+    assert (results[:2], done) == (["old", "old"], STEPS[2:])
+    assert (await attempt(Replaying(records), again), again) == (results, [])

@@ -166,20 +166,28 @@ async def test_mending_a_ratio_leaves_the_unlike_scopes_open():
     assert [finding.check for finding in run.open_findings] == ["comparisons"]
 
 
+@pytest.mark.parametrize("quote", ["37 - 8 = 28", ""])
 @pytest.mark.parametrize(
-    ("problem", "outcome"),
-    [("It compares a metro area with a city.", "unresolved"), ("Wrong sum.", "corrected")],
+    ("problem", "is_passed_on"),
+    [
+        ("It is 29.", False),
+        ("Nicht 28, sondern 29.", False),
+        ("It compares a metro area with a city.", True),
+        ("28 is wrong, and the units are missing.", True),
+        ("Das sind 29. Außerdem fehlt die Einheit.", True),
+    ],
 )
-async def test_a_fix_by_code_answers_the_reviewer_only_about_the_figure(problem, outcome):
+async def test_a_fix_by_code_answers_the_reviewer_only_about_the_figure(
+    quote, problem, is_passed_on
+):
     model = ScriptedModel(
-        writer=["So 37 - 8 = 28."],
-        reviewer=[objection("37 - 8 = 28", problem), PASS],
-        reviser=["{}"],
+        writer=["So 37 - 8 = 28."], reviewer=[objection(quote, problem), PASS], reviser=["{}"]
     )
 
     run = await answer(model)
 
-    assert (run.outcome, run.answer) == (outcome, "So 37 - 8 = 29.")
+    assert run.answer == "So 37 - 8 = 29."
+    assert [problem in prompt for prompt in model.prompts("reviser")] == [True] * is_passed_on
 
 
 async def test_feedback_on_a_figure_that_code_mends_causes_no_rewrite():
@@ -191,14 +199,19 @@ async def test_feedback_on_a_figure_that_code_mends_causes_no_rewrite():
     assert model.prompts("reviser") == []
 
 
-async def test_an_unsupported_figure_that_cannot_be_mended_is_removed():
-    model = ScriptedModel(
-        writer=["You can attach files to a ticket [1]. The limit is 200 MB [1]."], reviser=["{}"]
-    )
+@pytest.mark.parametrize(
+    ("small", "outcome", "kept"),
+    [(True, "corrected", ""), (False, "unresolved", " It is 9 MB [1].")],
+)
+async def test_code_removes_an_unsupported_figure_only_from_a_small_models_draft(
+    small, outcome, kept
+):
+    model = ScriptedModel(writer=[f"{ATTACHING} It is 9 MB [1]."], reviser=["{}"], small=small)
 
     run = await answer(model, "Attachments?", found=documents("You can attach files to a ticket."))
 
-    assert (run.outcome, run.answer) == ("corrected", "You can attach files to a ticket [1].")
+    assert (run.outcome, run.answer) == (outcome, ATTACHING + kept)
+    assert [finding.quote for finding in run.open_findings] == ["9 MB"] * (not small)
 
 
 ATTACHING = "You can attach files to a ticket [1]."
@@ -287,7 +300,7 @@ async def test_an_answer_lists_only_the_sources_that_it_cites():
 
     run = await answer(model, ABOUT_REFUNDS, found=documents("Invoices are monthly.", REFUNDS))
 
-    assert (run.cited, run.label) == ((2,), "checked against 1 source")
+    assert [source.text for source in run.cited_sources] == [REFUNDS]
 
 
 async def test_a_small_models_uncited_sentence_cites_the_source_that_bears_it_out():
@@ -297,10 +310,8 @@ async def test_a_small_models_uncited_sentence_cites_the_source_that_bears_it_ou
 
     run = await answer(model, ABOUT_REFUNDS, found=found)
 
-    assert (run.answer, run.cited) == (
-        "Yes. Annual plans can be refunded within 30 days [2].",
-        (2,),
-    )
+    assert run.answer == "Yes. Annual plans can be refunded within 30 days [1]."
+    assert [source.text for source in run.cited_sources] == [REFUNDS]
 
 
 async def test_documents_only_declines_before_any_model_is_called():
@@ -450,3 +461,33 @@ async def test_a_draft_that_is_cut_off_never_passes():
     model = ScriptedModel(writer=[Reply(text="It starts and", cut_off=True)], reviser=[DOWN])
 
     assert (await answer(model)).outcome == "unresolved"
+
+
+@pytest.mark.parametrize(
+    ("written", "whole"),
+    [
+        ("The war began in summer. It ended with an armi", "The war began in summer."),
+        ("It had causes.\n\n## Its end\n\nThese were:\n1. An armi", "It had causes."),
+        ("Causes:\n- Alliances\n- Empires\n- Nation", "Causes:\n- Alliances\n- Empires"),
+        ("Run:\n```\nls\n```\nThen you sho", "Run:\n```\nls\n```"),
+        ("It is simple. Run:\n```\nls -", "It is simple."),
+    ],
+)
+async def test_a_small_models_answer_ends_at_its_last_whole_sentence(written, whole):
+    model = ScriptedModel(writer=[Reply(text=written, cut_off=True)], small=True)
+
+    run = await answer(model)
+
+    assert (run.outcome, run.answer, model.prompts("reviser")) == ("passed", whole, [])
+    assert "length limit" in run.notes[0]
+
+
+@pytest.mark.parametrize(
+    "mark", ["【1】", "【1†L1-L2】", "【1†source】", " ［1］", " [1†L4]", "[^1]", " [Source 1]"]
+)
+async def test_a_citation_in_another_models_style_becomes_ours(mark):
+    model = ScriptedModel(writer=[f"Annual plans can be refunded{mark}. Type `a{mark}`."])
+
+    run = await answer(model, ABOUT_REFUNDS, found=documents(f"{REFUNDS} Type `a{mark}`."))
+
+    assert (run.answer, run.cited) == (f"Annual plans can be refunded [1]. Type `a{mark}`.", (1,))

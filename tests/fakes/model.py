@@ -1,8 +1,20 @@
 """A chat model that says what a test tells it to."""
 
+import json
+
 from core.model import ModelInfo, Reply, Usage
 
 PASS = '{"decision": "pass", "feedback": "Accurate and complete."}'
+
+
+def receipts(*entries, decision="pass", feedback="", **numbered):
+    """A review with one entry for each sentence, or only for those named like `s2`."""
+    sentences = dict(enumerate(entries, 1)) | {name[1:]: e for name, e in numbered.items()}
+    return json.dumps({"sentences": sentences, "decision": decision, "feedback": feedback})
+
+
+def problem(words, *by):
+    return {"problem": words, "by": by}
 
 
 class ScriptedModel:
@@ -20,6 +32,7 @@ class ScriptedModel:
         figures=("{}",),
         context_window=16384,
         trial=False,
+        small=False,
     ):
         scripts = {"writer": writer, "reviewer": reviewer, "reviser": reviser, "figures": figures}
         self._scripts = {name: list(items) for name, items in scripts.items()}
@@ -29,6 +42,7 @@ class ScriptedModel:
             models={role: f"scripted-{role}" for role in ("writer", "reviewer", "reviser")},
             context_window=context_window,
             trial=trial,
+            small=small,
         )
 
     async def complete(self, request, on_text=None):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import pairwise
 
 from core.checks.arithmetic.expression import Reading, evaluate
@@ -177,7 +178,7 @@ def _follows_operand(token: Token, *, words: int, depth: int) -> bool:
 def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
     if left.is_result or _is_range(left, right) or _has_unknown(left, right):
         return False
-    if _is_fragment(left, right, sentence):
+    if _is_fragment(left, right, sentence) or _is_not_decimal(left, right):
         return False
     if _is_share(left, right) or _is_adjusted(left, right, sentence):
         return False
@@ -198,6 +199,22 @@ def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
         r" ?(?:more|less|fewer|\w+er than|times|or\b)", sentence[right.figures[0].end :]
     )
     return is_sum and is_plain and right.is_result and not compares
+
+
+def _is_not_decimal(left: Side, right: Side) -> bool:
+    """Bits, codes and times of day are written with leading zeros, and "101 + 11 = 1000" holds."""
+    digits = [figure.text for figure in (*left.figures, *right.figures)]
+    if any(re.fullmatch(r"0\d{2,}", each) for each in digits):
+        return True
+    if not all(re.fullmatch("[01]+", each) for each in digits) or max(map(len, digits)) < 3:
+        return False
+    one, other = (evaluate(list(map(_in_binary, side.tokens)), Reading()) for side in (left, right))
+    return one == other
+
+
+def _in_binary(token: Token) -> Token:
+    figure = token.figure and replace(token.figure, number=Fraction(int(token.text, 2)))
+    return token._replace(figure=figure)
 
 
 def _is_range(left: Side, right: Side) -> bool:

@@ -14,6 +14,7 @@ from core.checks.arithmetic.phrases import phrases, slip_of
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, most_figures, own_words, with_lead_in
 from core.checks.reading.figures import Figure, figures
+from core.checks.support.echoes import has_the_same_figures
 from core.finding import Finding
 
 _SUPPOSED = re.compile(
@@ -47,17 +48,13 @@ def find(draft: Draft) -> Iterator[Finding]:
     given = {figure.value for figure in figures(draft.question)}
     for sentence in sentences:
         for wrong in filter(None, map(wrong_conversion, conversions(sentence.text))):
-            yield sentence.place(wrong, draft.text)
+            if not has_the_same_figures(wrong.quote, draft):
+                yield sentence.place(wrong, draft.text)
         for start, end, inputs, results, slip in _calculations(sentence.text, slips):
             calculated.update(range(sentence.start + start, sentence.start + end))
             if _SUPPOSED.search(sentence.text, max(0, start - 12), start):
                 continue
-            if (
-                slip
-                and slip.finding.fix is not None
-                and _may_be_a_typo(slip, given, worked_out, draft)
-            ):
-                slip = Slip(slip.finding.but(fix=None))
+            slip = slip and _as_far_as_sure(slip, given, worked_out, draft)
             given |= inputs
             if not slip:
                 given |= results
@@ -113,6 +110,15 @@ def _turns_negative(finding: Finding, draft: Draft) -> bool:
     """Where nobody deals in negative numbers, one as the result shows that the working is wrong."""
     before, after = (len(_NEGATIVE.findall(text)) for text in (finding.quote, finding.fix or ""))
     return after > before and not _NEGATIVE.search(f"{draft.question} {draft.text}")
+
+
+def _as_far_as_sure(
+    slip: Slip, given: set[Fraction], worked_out: Iterable[Fraction], draft: Draft
+) -> Slip | None:
+    if has_the_same_figures(slip.finding.quote, draft):
+        return None
+    is_unsure = slip.finding.fix is not None and _may_be_a_typo(slip, given, worked_out, draft)
+    return Slip(slip.finding.but(fix=None)) if is_unsure else slip
 
 
 def _may_be_a_typo(

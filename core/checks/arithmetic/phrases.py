@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.checks.arithmetic.chains import Side, whole_side
 from core.checks.arithmetic.equations import Slip, holds, meant
-from core.checks.arithmetic.tokens import Token, tokens
+from core.checks.arithmetic.tokens import ADJUSTS_A_PRICE, Token, tokens
 from core.checks.reading.figures import Figure, figures
 from core.finding import Finding
 
@@ -18,6 +18,12 @@ _SHARE_IS = re.compile(
 )
 _NAMED = re.compile(r"\b[Tt]he (sum|product|average) of $")
 _ENDS = re.compile(r" *(?:[.,;)]|$)")
+_AT = re.compile(r"(?: [a-z]+){0,2}s (?:at|@) ")
+_COSTS = re.compile(
+    r" +(?:is|are|=|equals?|costs?|totals?|makes?|comes? to|(?:would|will) (?:be|cost)) +"
+    r"(?P<hedge>(?:about|around|roughly|nearly) +)?"
+)
+_TOTAL_ENDS = re.compile(r"(?: in (?:total|all))? *(?:[.;)]|$|, (?:so|and|but)\b)")
 _WORKING = re.compile(r"(?: *(?:/|per |an? )[a-z]+)? *\(([^()]{3,80})\)")
 
 
@@ -33,7 +39,11 @@ class Phrase(NamedTuple):
 def phrases(sentence: str) -> Iterator[Phrase]:
     found = figures(sentence)
     for three in zip(found, found[1:], found[2:], strict=False):
-        if phrase := _in_words(sentence, *three) or _share(sentence, *three):
+        if (
+            phrase := _in_words(sentence, *three)
+            or _share(sentence, *three)
+            or _priced(sentence, *three)
+        ):
             yield phrase
     for figure in found:
         if phrase := _with_working(sentence, figure):
@@ -94,6 +104,25 @@ def _share(sentence: str, part: Figure, whole: Figure, result: Figure) -> Phrase
     is_right = result.rounds(value, roughly=bool(link["hedge"]))
     end = result.end + bool(link["bracket"] and sentence.startswith(")", result.end))
     return Phrase(part.start, end, sentence[part.start : whole.end], result, value, is_right)
+
+
+def _priced(sentence: str, count: Figure, price: Figure, result: Figure) -> Phrase | None:
+    """As in "12 seats at $15 is $180". With "each", it is read as an equation instead."""
+    link = _COSTS.fullmatch(sentence, price.end, result.start)
+    if not (link and _AT.fullmatch(sentence, count.end, price.start)):
+        return None
+    is_count = not (count.currency or count.percent or count.is_year) and count.value > 1
+    if not (is_count and price.currency and price.currency == result.currency):
+        return None
+    # Another figure, or a surcharge in words, may belong to the sum.
+    is_all = len(figures(sentence)) == 3 and not ADJUSTS_A_PRICE.search(sentence)
+    if not (is_all and _TOTAL_ENDS.match(sentence, result.end)):
+        return None
+    # The price may be that of them all, and the result that of one.
+    values = [count.value * price.value, price.value / count.value]
+    is_right = any(result.rounds(value, roughly=bool(link["hedge"])) for value in values)
+    working = sentence[count.start : price.end]
+    return Phrase(count.start, result.end, working, result, values[0], is_right)
 
 
 def _with_working(sentence: str, result: Figure) -> Phrase | None:

@@ -33,6 +33,7 @@ _HEADING = re.compile(
     r"^\s*(?:step|option|plan|tier|day|week|month|year|item|part|phase|example|case) \d\d? [-–] ",
     re.I,
 )
+ADJUSTS_A_PRICE = re.compile(r"discount|tax|fee|includ|after|with|off\b|free|interest", re.I)
 _NAMES = (*_KINDS, "other")
 
 
@@ -72,7 +73,7 @@ def _read_as_product(found: list[Token], price: Figure, sentence: str) -> None:
         found
         and found[-1].text in ("at", "@")
         and re.match(r" ?(?:each|apiece|per\b|an? |/)", sentence[price.end :])
-        and not re.search(r"discount|tax|fee|includ|after|with|off\b|free|interest", sentence, re.I)
+        and not ADJUSTS_A_PRICE.search(sentence)
     ):
         found[-1] = found[-1]._replace(kind="*")
 

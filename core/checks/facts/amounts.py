@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.checks.draft import Draft
 from core.checks.facts.known import Known, follows, is_same, kind, ranges, with_ranges
+from core.checks.facts.lists import counts_a_list
 from core.checks.facts.rates import comes_to, is_count
 from core.checks.facts.restating import can_be_copied, is_allowed, restates
 from core.checks.facts.rivals import Rival, is_about_another, rival
 from core.checks.reading.assertions import Sentence, prose
 from core.checks.reading.clauses import clauses
-from core.checks.reading.figures import Figure
-from core.checks.support.evidence import Line, evidence_for
+from core.checks.reading.figures import Figure, count_numbers
+from core.checks.reading.units import factors
+from core.checks.support.evidence import Evidence, Line
+from core.checks.support.language import ENGLISH
 from core.checks.support.vocabulary import words
 from core.finding import Finding
 
@@ -51,29 +53,83 @@ _THEIR_OWN = re.compile(
 )
 
 
-def find(draft: Draft, claims: Sequence[Sentence]) -> Iterator[Finding]:
-    ledger = _Ledger(draft)
-    whole = {sentence.end: sentence.text for sentence in prose(draft.text)}
-    stated = [(claim, figure) for claim in claims for figure in with_ranges(claim.text)]
-    for claim, figure in stated[:_MOST_FIGURES]:
-        if _is_no_fact(figure, claim.text):
-            continue
-        if finding := ledger.judge(figure, claim.text, whole[claim.end]):
-            yield claim.place(finding, draft.text)
+def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
+    ledger = _Ledger(evidence)
+    for claim, figure, sentence in _stated(claims, evidence.draft.text):
+        if finding := ledger.judge(figure, claim.text, sentence):
+            yield claim.place(finding, evidence.draft.text)
         else:
             ledger.given.append(figure)
+
+
+def may_hold_one(claim: Sentence) -> bool:
+    return count_numbers(claim.text) > 0
+
+
+def beyond(receipt: Evidence, claim: Sentence, worked_out: list[Figure]) -> Iterator[Finding]:
+    """The amounts that neither the receipt nor the asker gives, and that don't follow from those.
+
+    `worked_out` has the results of earlier sentences, and gains this one's.
+    """
+    ledger = _Ledger(receipt)
+    ledger.given += worked_out
+    for _, figure, sentence in _stated([claim], receipt.draft.text):
+        if ledger.sourced.holds(figure):
+            ledger.given.append(figure)
+        elif not (finding := ledger.judge(figure, claim.text, sentence)):
+            ledger.given.append(figure)
+            worked_out.append(figure)
+        elif _must_be_in(receipt, figure):
+            yield claim.place(finding, receipt.draft.text)
+        elif _differs_from(receipt, figure, claim.text) and not ledger.asked.holds(figure):
+            yield claim.place(finding.but(strength=max(finding.strength, 0.6)), receipt.draft.text)
+
+
+def _stated(claims: Sequence[Sentence], text: str) -> Iterator[tuple[Sentence, Figure, str]]:
+    """Each figure that is a fact, with its claim and the whole sentence of that claim."""
+    whole = {sentence.end: sentence.text for sentence in prose(text)}
+    stated = [(claim, figure) for claim in claims for figure in with_ranges(claim.text)]
+    for claim, figure in stated[:_MOST_FIGURES]:
+        if not _is_no_fact(figure, claim.text) and not counts_a_list(figure, claim.text, text):
+            yield claim, figure, whole[claim.end]
+
+
+def _must_be_in(receipt: Evidence, figure: Figure) -> bool:
+    """A bare count needn't, nor a time span that another language may have spelt out."""
+    if figure.unit and figure.unit.dimension == "time" and not receipt.same_language:
+        return False
+    return bool(figure.is_measured or figure.period or figure.is_year)
+
+
+def _differs_from(receipt: Evidence, figure: Figure, claim: str) -> bool:
+    """Whether the receipt has another number in its place.
+
+    Units are read in English only, so in other languages any other number may be that one.
+    """
+    if figure.in_words or _OPERAND.search(claim):
+        return False
+    stated = {own.value for own in with_ranges(claim)}
+    others = [f for line in receipt.lines for f in line.figures if f.value not in stated]
+    if receipt.language == ENGLISH and receipt.same_language:
+        return any(other.noun == figure.noun != "" and not other.in_words for other in others)
+    return bool(others) and not any(_may_be_converted(figure, other) for other in others)
+
+
+def _may_be_converted(one: Figure, other: Figure) -> bool:
+    """As "2 semanas" is from 14 days."""
+    pairs = ((a, b, a.unit) for a, b in ((one, other), (other, one)) if a.unit)
+    return any(b.value == a.value * factor for a, b, unit in pairs for factor in factors(unit))
 
 
 class _Ledger:
     """What a figure may rest on, as the draft goes along."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft, self._evidence = draft, evidence_for(draft)
-        same = self._evidence.same_language
-        texts = [line.text for line in self._evidence.lines]
-        self._sourced = Known(texts, same_language=same)
-        self._asked = Known([draft.question], same_language=same)
-        self.given = list(with_ranges(draft.question)[-_MOST_FIGURES:])
+    def __init__(self, evidence: Evidence) -> None:
+        self._draft, self._evidence = evidence.draft, evidence
+        same, question = evidence.same_language, evidence.draft.question
+        self.sourced = Known([line.text for line in evidence.lines], same_language=same)
+        self.asked = Known([question], same_language=same)
+        self.given = list(with_ranges(question)[-_MOST_FIGURES:])
         self._kinds_asked = set(map(kind, self.given))
 
     def judge(self, figure: Figure, claim: str, sentence: str) -> Finding | None:
@@ -84,7 +140,7 @@ class _Ledger:
         roughly = bool(_ROUGHLY.search(before))
         other = self._rival(figure, claim)
         clear = other if other and other.is_clear else None
-        is_sourced = self._sourced.holds(figure, roughly=roughly)
+        is_sourced = self.sourced.holds(figure, roughly=roughly)
         if (is_sourced and not clear) or self._is_worked_out(figure, claim, sentence, clear):
             return None
         is_safe = clear is not None and self._may_fix(figure, sentence, clear)
@@ -93,7 +149,7 @@ class _Ledger:
             return finding.but(problem="The source gives this figure for another period.")
         if clear and is_sourced:
             return self._mixed_up(figure, claim, clear, is_safe=is_safe)
-        if self._asked.holds(figure, roughly=roughly):
+        if self.asked.holds(figure, roughly=roughly):
             return self._echoed(figure, claim, clear)
         if any(is_same(f, figure) for f in self.given):
             return None
@@ -132,6 +188,8 @@ class _Ledger:
 
     def _may_fix(self, figure: Figure, sentence: str, clear: Rival[Figure]) -> bool:
         """A price's qualifier may stand in the question: "And with annual billing?"."""
+        if not figure.is_measured and figure.value <= _LARGEST_COUNT:
+            return False  # the draft and the source may well count different things
         lines = self._evidence.nearest(self._evidence.asked - clear.line.words)
         if figure.currency and any(f.percent for line in lines for f in line.figures):
             return False
@@ -195,7 +253,7 @@ class _Ledger:
         return _doubt(figure, claim, "Only the customer gave this figure.").but(strength=0.35)
 
     def _strength(self, figure: Figure, claim: str) -> float:
-        is_measured = figure.unit or figure.currency or figure.percent
+        is_measured = figure.is_measured
         if not is_measured and figure.value <= _LARGEST_COUNT:
             return 0.15
         is_spoken = figure.unit.dimension == "time" if figure.unit else not is_measured

@@ -1,22 +1,83 @@
-"""Each kind of fact in turn."""
+"""Each kind of fact in turn: against a sentence's receipt, or else against all the sources."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from core.checks.draft import Draft
 from core.checks.facts import amounts, dates, literals
 from core.checks.reading.assertions import Sentence
-from core.checks.support.claims import claims
+from core.checks.reading.figures import Figure
+from core.checks.support.evidence import Evidence, evidence_for
+from core.checks.support.receipts import Receipt, judged, unjudged
+from core.checks.support.vocabulary import words
 from core.finding import Finding
+from core.review.claims import Claim, Quote
 from core.wording import counted
 
 
 def find(draft: Draft) -> Iterator[Finding]:
-    asserted = claims(draft.text)
-    # The digits of a date or a version are no amounts.
-    rest = [Sentence(start, literals.hidden(dates.hidden(text))) for start, text in asserted]
-    searched = f"Looked for in {counted(len(draft.sources), 'source')} and the question."
-    for finding in chain(
-        literals.find(draft, asserted), dates.find(draft, asserted), amounts.find(draft, rest)
-    ):
-        yield finding.but(evidence=finding.evidence or searched)
+    if without_receipt := unjudged(draft):
+        searched = f"Looked for in {counted(len(draft.sources), 'source')} and the question."
+        for finding in _by_words(evidence_for(draft), without_receipt):
+            yield finding.but(evidence=finding.evidence or searched)
+    worked_out: list[Figure] = []
+    for statement, claim in judged(draft):
+        if claim.status != "exempt" or not draft.by_person:
+            yield from _beyond_its_receipt(draft, statement, claim, worked_out)
+
+
+def _by_words(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
+    return chain(
+        literals.find(evidence, statements),
+        literals.quotations(evidence, statements),
+        literals.flags_in_code(evidence, statements),
+        dates.find(evidence, statements),
+        amounts.find(evidence, list(map(_for_amounts, statements))),
+    )
+
+
+def _beyond_its_receipt(
+    draft: Draft, statement: Sentence, claim: Claim, worked_out: list[Figure]
+) -> Iterator[Finding]:
+    if not (literals.may_hold_one(statement) or amounts.may_hold_one(statement)):
+        return
+    is_exempt = claim.status == "exempt"
+    receipt = Receipt(draft, _in_view(draft, statement) if is_exempt else claim.evidence)
+    found = chain(
+        literals.find(receipt, [statement]),
+        () if is_exempt else literals.names_in_code(receipt, statement),
+        dates.find(receipt, [statement]),
+        amounts.beyond(receipt, _for_amounts(statement), worked_out),
+    )
+    for finding in (finding for finding in found if finding.stands_alone):
+        # Another source may say what the draft says, so all of them must agree on a fix.
+        agreed = finding.fix is not None and any(
+            (other.start, other.fix) == (finding.start, finding.fix)
+            for other in _by_words(evidence_for(draft), [statement])
+        )
+        if agreed:
+            yield finding
+        elif is_exempt:
+            yield finding.but(problem="No source was named for this.", evidence="", fix=None)
+        elif claim.status == "backed":  # a faulty one has the reviewer's finding already
+            problem = "The sentences that were named as evidence don't give this."
+            shown = finding.evidence if finding.fix is None else ""
+            yield finding.but(problem=problem, evidence=shown or _said(receipt), fix=None)
+
+
+def _in_view(draft: Draft, statement: Sentence) -> list[Quote]:
+    """A summing-up may repeat what another sentence has a receipt for, or a source's own words."""
+    own = set(words(statement.text))
+    nearest = [line for line in evidence_for(draft).nearest(own, 1) if own <= line.words]
+    backed = (quote for c in draft.claims if c.status == "backed" for quote in c.evidence)
+    return [*backed, *(Quote(source=line.source.number, quote=line.text) for line in nearest)]
+
+
+def _said(receipt: Receipt) -> str:
+    quoted = (ln for ln in receipt.lines if ln.text not in (ln.source.title, ln.source.location))
+    return " ".join(line.as_evidence for line in list(quoted)[:2])
+
+
+def _for_amounts(statement: Sentence) -> Sentence:
+    """The digits of a date or a version are no amounts."""
+    return Sentence(statement.start, literals.hidden(dates.hidden(statement.text)))

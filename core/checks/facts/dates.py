@@ -8,7 +8,7 @@ from core.checks.draft import Draft
 from core.checks.facts.rivals import rival
 from core.checks.reading.assertions import Sentence
 from core.checks.reading.figures import figures
-from core.checks.support.evidence import Evidence, Line, evidence_for
+from core.checks.support.evidence import Evidence, Line
 from core.finding import Finding
 from core.sentences import HIDDEN
 
@@ -25,13 +25,13 @@ _TIME = re.compile(
 )
 
 
-def find(draft: Draft, claims: Sequence[Sentence]) -> Iterator[Finding]:
+def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
     stated = [(claim, found) for claim in claims for found in _with_month(claim.text)]
     times = [(claim, found) for claim in claims for found in _TIME.finditer(claim.text)]
     if stated or times:
-        held = "\n".join([*(line.text for line in evidence_for(draft).lines), draft.question])
-        yield from _dates(stated[:_MOST_DATES], held, draft)
-        yield from _times(times[:_MOST_DATES], held, draft)
+        held = "\n".join([*(line.text for line in evidence.lines), evidence.draft.question])
+        yield from _dates(stated[:_MOST_DATES], held, evidence)
+        yield from _times(times[:_MOST_DATES], held, evidence.draft)
 
 
 def hidden(text: str) -> str:
@@ -46,8 +46,8 @@ def _with_month(text: str) -> list[Date]:
     return [found for found in dates(text) if found.month]
 
 
-def _dates(stated: list[tuple[Sentence, Date]], held: str, draft: Draft) -> Iterator[Finding]:
-    evidence = evidence_for(draft)
+def _dates(stated: list[tuple[Sentence, Date]], held: str, evidence: Evidence) -> Iterator[Finding]:
+    draft = evidence.draft
     spelled = _DAYS_AFTER_MONTH.sub(r"\1\2; \1\3", _DAYS_BEFORE_MONTH.sub(r"\1\3; \2\3", held))
     known = list({found.text: found for found in _with_month(spelled)}.values())
     numbers = {0, *map(int, re.findall(r"(?<!\d)\d{1,4}(?!\d)", held))}

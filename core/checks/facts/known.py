@@ -14,6 +14,7 @@ from core.checks.reading.units import Unit, converted, unit_named
 
 _MOST_OPERANDS = 12
 _RANGE = re.compile(r" ?(?:-|–|to|or|and|bis) ?")
+_UNATTACHED_WORD = re.compile(r"\b(?<!\d[ -])(?<!\ba )(?<!\bper )[A-Za-z]{2,}")
 _CHINESE_DIGITS = "零一二三四五六七八九"
 _CHINESE_NUMBER = re.compile("[一二两三四五六七八九十][零一二两三四五六七八九十百千]{0,7}")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
@@ -42,7 +43,8 @@ class Known:
         self._by_value: dict[Fraction, dict[object, Figure]] = defaultdict(dict)
         self._same_language = same_language
         text = "\n".join(texts)
-        self._named = {unit_named(word) for word in set(re.findall("[A-Za-z]{2,}", text))}
+        self._named = {unit_named(word) for word in set(_UNATTACHED_WORD.findall(text))}
+        """Units that stand apart from their figures, as in a table's heading."""
         for figure in {
             (f.text, f.unit, f.noun, f.period): f for f in _every_reading(text)
         }.values():
@@ -140,7 +142,9 @@ def follows(figure: Figure, given: Sequence[Figure], sourced: Sequence[Figure]) 
             results += _products(figure, one, other)
         if any(figure.value == r or (r.denominator > 1 and figure.rounds(r)) for r in results):
             return True
-    return any(_is_total(figure, group) for group in (given, sourced))
+    # Sources repeat themselves, and "30 days" in two of them doesn't make 60.
+    distinct = list({(f.value, kind(f)): f for f in sourced}.values())
+    return any(_is_total(figure, group) for group in (given, distinct))
 
 
 def _sums(figure: Figure, one: Figure, other: Figure) -> Iterator[Fraction]:

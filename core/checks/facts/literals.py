@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from core.checks.draft import Draft
 from core.checks.facts.rivals import rival
 from core.checks.reading.assertions import LINK, QUOTATION, Sentence
-from core.checks.support.claims import quoted
-from core.checks.support.evidence import evidence_for, plain
+from core.checks.support.evidence import Evidence, plain
+from core.checks.support.statements import quoted
 from core.checks.support.vocabulary import words
 from core.citations import citations
 from core.finding import Finding
@@ -28,6 +27,7 @@ _OPTION = re.compile(
     r"|[a-z]{2,}+(?:[A-Z][a-z\d]++)+)(?![\w-])",
     re.A,
 )
+_NAME_IN_CODE = re.compile(r"(?<=(?<![\w`])`)[^\s`]{3,80}(?=`)")
 _PLACEHOLDER = re.compile(r"(?<![a-z])(?:example|your|my|sample|foo|localhost|xxx)", re.I)
 _ATTRIBUTED = re.compile(
     r"\b(?:sa(?:ys?|id)|states?|stated|reads?|writes?|wrote|according)\b", re.I
@@ -36,20 +36,26 @@ _AS_AN_EXAMPLE = re.compile(r"\b(?:as|like|e\.g\.|example),? $")
 _OMISSION = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
-def find(draft: Draft, claims: Sequence[Sentence]) -> Iterator[Finding]:
-    texts = [f"{source.name}\n{source.url or ''}\n{source.text}" for source in draft.sources]
-    held = plain("\n".join([*texts, draft.question]))
-    asserted = [" "] * len(draft.text)
-    for claim in claims:
-        asserted[claim.start : claim.end] = quoted(claim, draft.text)
-    text = "".join(asserted)
-    yield from _addresses(text, held)
-    text = _ADDRESS.sub(_blank, text)
-    yield from _versions(claims, held, draft)
-    yield from _options(text, held)
-    yield from _flags_in_code(draft.text, text, held)
-    if evidence_for(draft).same_language:
-        yield from _quotations(claims, held, draft)
+def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
+    """Addresses, versions and names of options."""
+    held, text = _held(evidence), _only(claims, evidence.draft.text)
+    yield from _addresses(text, held, is_receipt=evidence.is_receipt)
+    yield from _versions(claims, held, evidence)
+    yield from _options(_ADDRESS.sub(_blank, text), held)
+
+
+def may_hold_one(claim: Sentence) -> bool:
+    return HIDDEN in claim.text or hidden(claim.text) != claim.text
+
+
+def names_in_code(evidence: Evidence, claim: Sentence) -> Iterator[Finding]:
+    """Any one word in backticks, which a receipt must hold in whatever way it is spelt."""
+    everything = _squeezed(_held(evidence))
+    for match in _first(_NAME_IN_CODE, _only([claim], evidence.draft.text)):
+        name = match[0]
+        is_example = _PLACEHOLDER.search(name) or "<" in name or hidden(name) != name
+        if not is_example and _squeezed(name) not in everything:
+            yield _doubt(match, "No source has this name.", 0.7)
 
 
 def hidden(text: str) -> str:
@@ -58,19 +64,21 @@ def hidden(text: str) -> str:
     return text
 
 
-def _addresses(text: str, held: str) -> Iterator[Finding]:
+def _addresses(text: str, held: str, *, is_receipt: bool) -> Iterator[Finding]:
     known = {_bare(address) for address in _ADDRESS.findall(held)}
     everything = held.lower()
     for match in _first(_ADDRESS, text):
         address = _bare(match[0])
         whole = re.escape(address) + r"(?![\w-]|\.\w)"
-        if address in known or _PLACEHOLDER.search(address.rpartition("@")[2].split("/")[0]):
+        may_be_a_sample = not is_receipt or text.count("`", 0, match.start()) % 2
+        host = address.rpartition("@")[2].split("/")[0]
+        if address in known or (may_be_a_sample and _PLACEHOLDER.search(host)):
             continue
         if not re.search(whole, everything):
             yield _doubt(match, "No source gives this address.", 0.8)
 
 
-def _versions(claims: Sequence[Sentence], held: str, draft: Draft) -> Iterator[Finding]:
+def _versions(claims: Sequence[Sentence], held: str, evidence: Evidence) -> Iterator[Finding]:
     dotted = {tuple(number.split(".")) for number in re.findall(r"(?<!\d)\d+(?:\.\d+)+", held)}
     # "2.4" follows from 2.4.1, and so does "2.4.0" from 2.4.
     known = {".".join([*parts, "0"][:length]) for parts in dotted for length in range(2, 7)}
@@ -82,13 +90,11 @@ def _versions(claims: Sequence[Sentence], held: str, draft: Draft) -> Iterator[F
         if number in known:
             continue
         found = _doubt(match, "No source gives this version.", 0.75)
-        if other := rival(
-            claim.text, evidence_for(draft), lambda line: _VERSION.findall(line.text)
-        ):
+        if other := rival(claim.text, evidence, lambda line: _VERSION.findall(line.text)):
             fix = match[0].replace(number, other.value.removeprefix("v"))
             is_safe = other.is_clear and other.value.removeprefix("v") not in claim.text
             found = found.but(evidence=other.line.as_evidence, fix=fix if is_safe else None)
-        yield claim.place(found, draft.text)
+        yield claim.place(found, evidence.draft.text)
 
 
 def _options(text: str, held: str) -> Iterator[Finding]:
@@ -110,16 +116,20 @@ def _options(text: str, held: str) -> Iterator[Finding]:
             yield found
 
 
-def _flags_in_code(draft: str, asserted: str, held: str) -> Iterator[Finding]:
+def flags_in_code(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
     """A sample may use what every programmer knows, so the reviewer model decides."""
+    draft, held = evidence.draft.text, _held(evidence)
+    asserted = _only(claims, draft)
     prose = without_code(draft)
     for match in _first(_FLAG, draft):
         if prose[match.start()] == "\n" and match[0] not in held and match[0] not in asserted:
             yield _doubt(match, "No source has this option.", 0.3)
 
 
-def _quotations(claims: Sequence[Sentence], held: str, draft: Draft) -> Iterator[Finding]:
-    everything = _squeezed(held)
+def quotations(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
+    if not evidence.same_language:
+        return
+    draft, everything = evidence.draft, _squeezed(_held(evidence))
     found = [(claim, match) for claim in claims for match in QUOTATION.finditer(claim.text)]
     for claim, match in found[:_MOST_OF_A_KIND]:
         parts = _OMISSION.split(match[0].replace(HIDDEN, "…"))
@@ -129,9 +139,23 @@ def _quotations(claims: Sequence[Sentence], held: str, draft: Draft) -> Iterator
         is_attributed = _ATTRIBUTED.search(before) or citations(quoted(claim, draft.text))
         is_long = len(match[0].split()) >= _SHORTEST_QUOTATION
         is_sure = is_attributed and is_long and not _AS_AN_EXAMPLE.search(before)
-        nearest = evidence_for(draft).nearest(words(match[0]), 1)
+        nearest = evidence.nearest(words(match[0]), 1)
         doubt = _doubt(match, "No source has these exact words.", 0.7 if is_sure else 0.35)
         yield claim.place(doubt.but(evidence="".join(x.as_evidence for x in nearest)), draft.text)
+
+
+def _held(evidence: Evidence) -> str:
+    draft = evidence.draft
+    texts = [f"{source.name}\n{source.url or ''}\n{source.text}" for source in draft.sources]
+    return plain("\n".join([*texts, draft.question]))
+
+
+def _only(claims: Sequence[Sentence], text: str) -> str:
+    """The text, blank but for these sentences."""
+    kept = [" "] * len(text)
+    for claim in claims:
+        kept[claim.start : claim.end] = quoted(claim, text)
+    return "".join(kept)
 
 
 def _first(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:

@@ -94,8 +94,12 @@ class Figure:
         return self.digits[0].isalpha()
 
     @property
+    def is_measured(self) -> bool:
+        return bool(self.unit or self.currency or self.percent)
+
+    @property
     def is_year(self) -> bool:
-        plain = not (self.currency or self.percent or self.unit or self.scale > 1)
+        plain = not (self.is_measured or self.scale > 1)
         return plain and bool(re.fullmatch(r"1\d{3}|20\d\d", self.digits))
 
     def rounds(self, value: Fraction, *, roughly: bool = False) -> bool:

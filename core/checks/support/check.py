@@ -9,9 +9,10 @@ from typing import NamedTuple
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
 from core.checks.reading.figures import figures
-from core.checks.support.claims import claims, quoted, without_courtesy
 from core.checks.support.evidence import Evidence, evidence_for
-from core.checks.support.language import ENGLISH
+from core.checks.support.language import ENGLISH, shares_language
+from core.checks.support.receipts import unjudged
+from core.checks.support.statements import is_heading, quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import STRONG_DOUBT, Finding
 from core.sentences import HIDDEN
@@ -37,11 +38,12 @@ WEIGHTS = Signs(-2.42, 0.78, 2.27, 1.5, 1.11)
 _FEWEST_NEW_WORDS = 3
 _MOST_WORDS_REPHRASED = 5
 _FOREIGN_SHARE = 0.7
-_WORDS_SHOWN = 6
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
 _MARKER = re.compile(r"(?:\d[.)]|[-*+•]) $")
-_TITLE = re.compile(r" *(?:[A-Z][\w'’-]* *){1,6}")
-_WORD = re.compile(r"[\w'’]+")
+
+
+def applies(draft: Draft) -> bool:
+    return (not draft.claims or bool(unjudged(draft))) and shares_language(draft)
 
 
 def find(draft: Draft) -> Iterator[Finding]:
@@ -62,15 +64,15 @@ def find(draft: Draft) -> Iterator[Finding]:
             quote=quoted(claim, draft.text),
             start=claim.start,
             problem="No source seems to say this.",
-            evidence=_lacking(claim, own, new, evidence),
+            evidence=_nearest(own, evidence),
             strength=strength,
         )
 
 
 def signs(draft: Draft) -> Iterator[tuple[Sentence, Signs]]:
     evidence = evidence_for(draft)
-    for claim in filter(None, map(without_courtesy, claims(draft.text))):
-        if not (run := words(claim.text)) or _is_heading(claim, draft.text):
+    for claim in filter(None, map(without_courtesy, unjudged(draft))):
+        if not (run := words(claim.text)) or is_heading(claim, draft.text):
             continue
         new = set(run) - evidence.words - evidence.asked
         pairs = {frozenset(pair) for pair in pairwise(run)}
@@ -83,15 +85,6 @@ def signs(draft: Draft) -> Iterator[tuple[Sentence, Signs]]:
             new_name=not new.isdisjoint(words(" ".join(names))),
         )
         yield claim, found
-
-
-def _is_heading(claim: Sentence, text: str) -> bool:
-    """Or a lead-in, or a signature: a few words on a line of their own, without a stop."""
-    before = text[max(0, claim.start - 2) : claim.start]
-    if before == "# " or claim.text.rstrip().endswith((":", "：")):
-        return True
-    is_alone = "\n" in text and (not before or before.endswith("\n"))
-    return is_alone and bool(_TITLE.fullmatch(claim.text))
 
 
 def _may_be_rephrased(claim: Sentence, own: set[str], new: set[str], evidence: Evidence) -> bool:
@@ -109,8 +102,6 @@ def _may_be_rephrased(claim: Sentence, own: set[str], new: set[str], evidence: E
     return HIDDEN in claim.text or "@" in claim.text
 
 
-def _lacking(claim: Sentence, own: set[str], new: set[str], evidence: Evidence) -> str:
-    spelled = dict.fromkeys(w for w in _WORD.findall(claim.text) if not new.isdisjoint(words(w)))
-    listed = ", ".join(f'"{word}"' for word in list(spelled)[:_WORDS_SHOWN])
+def _nearest(own: set[str], evidence: Evidence) -> str:
     nearest = [line for line in evidence.nearest(own, 1) if len(line.words & own) > 1]
-    return " ".join([f"No source has {listed}.", *(line.as_evidence for line in nearest)])
+    return f"The nearest: {nearest[0].as_evidence}" if nearest else "No source comes near it."

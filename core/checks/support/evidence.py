@@ -43,8 +43,10 @@ class Line:
 
 
 class Evidence:
+    is_receipt = False
+
     def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+        self.draft = draft
         self.lines = [line for source in draft.sources for line in _lines(source)]
         self.words_of: dict[int, set[str]] = defaultdict(set)
         """By the source's number."""
@@ -56,7 +58,10 @@ class Evidence:
         self.words = frozenset(self._holding)
         self.asked = frozenset(words(draft.question))
         self.language = language_of(draft)
-        self.same_language = shares_language(draft)
+
+    @cached_property
+    def same_language(self) -> bool:
+        return shares_language(self.draft)
 
     def nearest(self, wanted: Iterable[str], limit: int = 3) -> list[Line]:
         """The lines that hold most of these words, and of those the shortest."""
@@ -85,9 +90,9 @@ class Evidence:
     @cached_property
     def neighbours(self) -> set[frozenset[str]]:
         """The pairs of words that stand near each other in a source or the question."""
-        texts = [f"{source.name} {source.text}" for source in self._draft.sources]
+        texts = [f"{source.name} {source.text}" for source in self.draft.sources]
         found: set[frozenset[str]] = set()
-        for run in map(words, [*texts, self._draft.question]):
+        for run in map(words, [*texts, self.draft.question]):
             for gap in range(1, _NEAR + 1):
                 found.update(map(frozenset, zip(run, run[gap:], strict=False)))
         return found

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 from core.checks.draft import Draft
 from core.checks.support.vocabulary import words
@@ -50,6 +51,7 @@ def language_of(draft: Draft) -> str:
     return _language(f"{draft.question[-_SAMPLE // 10 :]} {draft.text}")
 
 
+@lru_cache(maxsize=32)  # each check asks, and so does each receipt
 def _language(text: str) -> str:
     """A language's code, the name of a script other than Latin, or "" if it can't be told."""
     found = _WORD.findall(text[:_SAMPLE].lower())

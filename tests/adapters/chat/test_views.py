@@ -28,7 +28,7 @@ CORRECTED = Run(
     revisions=1,
     sources=(HANDBOOK, Source(number=2, title="Shipping", text="We ship daily. " * 50)),
     cited=(1,),
-    label="checked against 1 source",
+    label="1 of 1 statement backed by 1 page",
     events=(
         Event(stage="generate_draft", draft=WRONG),
         REVISE,
@@ -55,7 +55,7 @@ def review(run, *, show_drafts=True):
 def test_the_answer_lists_only_the_sources_it_cites():
     view = answer_view(CORRECTED, show_drafts=True)
     assert text(view) == f"{RIGHT}\n\n[1] {LINK}"
-    assert view.status == "Corrected once · checked against 1 source"
+    assert view.status == "Corrected once · 1 of 1 statement backed by 1 page"
 
 
 def test_a_draft_is_marked_and_can_be_stopped():

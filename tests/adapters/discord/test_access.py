@@ -51,7 +51,7 @@ async def test_a_passage_of_hr_reaches_no_other_channel_by_any_route(fake, with_
     in_hr = await bot.answer_to(fake.mention(QUESTION, people))
     in_its_thread = await bot.answer_to(fake.mention(QUESTION, in_hr.thread))
     assert SECRET in in_hr.content
-    assert "checked against 1 source" in in_its_thread.content
+    assert "[1] Pay" in in_its_thread.content
     bot.model.requests.clear()
 
     first = await bot.answer_to(fake.mention(QUESTION))

@@ -1,8 +1,9 @@
 """The ways to ask, and what comes back."""
 
+from core import Found, Source
 from tests.adapters.discord.running import ANSWERED, Held
 from tests.fakes.discord_world import VOICE
-from tests.fakes.model import PASS
+from tests.fakes.model import PASS, receipts
 
 REVISE = '{"decision": "revise", "feedback": "The window is thirty days."}'
 WRONG, RIGHT = "Refunds take 60 days.", "Refunds take 30 days."
@@ -33,6 +34,25 @@ async def test_one_message_passes_through_the_stages_and_the_review_is_in_its_th
     assert review.content.startswith("Corrected once")
     assert "The window is thirty days." in review.content
     assert "~~60~~ 30" in review.content
+
+
+async def test_the_label_counts_the_receipts_and_the_thread_shows_them(fake, start):
+    class Handbook:
+        async def search(self, query):
+            return Found(sources=(Source(title="Billing", text=RIGHT),), covered=True)
+
+    bot = await start(
+        writer=["It takes 30 days [1]."],
+        reviewer=[receipts(["1.1"], feedback="As the page says.")],
+        searcher=Handbook(),
+        toml=f'[channels."discord:{fake.general.id}"]\ncollections = ["default"]',
+    )
+
+    answer = await bot.answer_to(fake.mention("How long do refunds take?"))
+
+    assert answer.content.endswith("-# Passed review · 1 of 1 statement backed by 1 page")
+    [review] = answer.thread.from_bot
+    assert f'> As the page says.\n✓ It takes 30 days: "{RIGHT}" [1]' in review.content
 
 
 async def test_ask_answers_in_its_response_under_the_quoted_question(fake, start):

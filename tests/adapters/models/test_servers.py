@@ -117,5 +117,6 @@ async def test_every_request_fits_a_small_window_with_its_instructions(tmp_path)
     assert count_tokens(sent[100_000][0].text) > 4096
     for small, large in zip(sent[4096], sent[100_000], strict=True):
         assert count_tokens(small.text) + small.body["max_tokens"] <= 4096
-        assert "The sky is blue. It is wide." in small.text
+        assert "The sky is blue." in small.text
+        assert "It is wide." in small.text
         assert (small.text[:200], small.text[-200:]) == (large.text[:200], large.text[-200:])

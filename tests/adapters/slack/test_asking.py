@@ -5,7 +5,7 @@ import pytest
 from core.errors import StorageError
 from core.question import MAX_QUESTION_CHARACTERS
 from tests.adapters.slack.flows import REFUNDS, Held, objection, over_both
-from tests.fakes.model import PASS, ScriptedModel
+from tests.fakes.model import PASS, ScriptedModel, receipts
 from tests.fakes.slack import ASKER, GENERAL
 from tests.fakes.slack_workspace import BOT
 
@@ -13,13 +13,14 @@ QUESTION = "How long can annual plans be refunded?"
 RIGHT = REFUNDS.replace(".", " [1].")
 WRONG = RIGHT.replace("purchase", "delivery")
 SOURCE = "[1] <https://docs.example/billing#refunds|Billing handbook › Refunds>"
+BACKED = receipts(["1.1"])
 TOO_LATE = objection("of delivery", "The window opens earlier.", "30 days of purchase")
 
 
 @over_both
 async def test_a_mention_is_drafted_reviewed_and_revised_in_one_message(slack, start, transport):
     stages = writer, reviewer, reviser = Held(WRONG), Held(TOO_LATE), Held(RIGHT)
-    model = ScriptedModel(writer=[writer], reviewer=[reviewer, PASS], reviser=[reviser])
+    model = ScriptedModel(writer=[writer], reviewer=[reviewer, BACKED], reviser=[reviser])
     assistant = await start(model, transport=transport, documents=True)
     question = await slack.mention(QUESTION)
     [answer] = await slack.until(lambda: slack.answers(question))
@@ -31,12 +32,15 @@ async def test_a_mention_is_drafted_reviewed_and_revised_in_one_message(slack, s
     await assistant.settled()
 
     assert question.acknowledged
-    assert answer.shown == f"{RIGHT}\n\n{SOURCE}\nCorrected once · checked against 1 source"
+    assert (
+        answer.shown == f"{RIGHT}\n\n{SOURCE}\nCorrected once · 1 of 1 statement backed by 1 page"
+    )
     assert list(answer.buttons) == ["👍", "👎"]
     _, review = slack.answers(question)
     assert review.shown.startswith(f"Corrected once: {RIGHT}\nReview 1: revise")
     assert "of ~delivery~ purchase" in review.shown
     assert "Review 2: pass" in review.shown
+    assert review.shown.endswith(f'✓ {REFUNDS[:-1]}: "{REFUNDS}" [1]')
 
 
 @over_both
@@ -238,7 +242,7 @@ async def test_a_reply_for_a_customer_has_its_sources_in_the_review(slack, start
     await slack.mention(f"reply: {QUESTION}")
     await assistant.settled()
     answer, review = slack.posts()
-    assert answer.shown == f"{REFUNDS}\nPassed review · checked against 1 source"
+    assert answer.shown == f"{REFUNDS}\nPassed review · the reviewer gave no evidence"
     assert SOURCE in review.shown
 
 

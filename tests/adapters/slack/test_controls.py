@@ -112,7 +112,7 @@ async def test_check_this_works_where_the_bot_is_no_member(slack, start):
     await slack.shortcut(await slack.say(REFUNDS, channel=channel))
     [verdict] = await slack.until(lambda: slack.told()[1:])
     assert "*Passed review*" in verdict
-    assert "checked against 1 source" in verdict
+    assert "the reviewer gave no evidence" in verdict
 
 
 @pytest.mark.parametrize(

@@ -84,10 +84,10 @@ async def test_a_question_is_corrected_and_followed_up(slack, emulate, start):
     thread = (await call("conversations.replies", channel=channel, ts=ts))["messages"]
     _, answer, review, _, second_answer, second_review = thread
     assert answer["text"].startswith(right)
-    assert answer["text"].endswith("Corrected once · checked against 1 source")
+    assert answer["text"].endswith("Corrected once · the reviewer gave no evidence")
     assert [block["type"] for block in answer["blocks"]] == ["section", "context", "actions"]
     assert "of ~delivery~ purchase" in review["text"]
-    assert second_answer["text"].endswith("Passed review · checked against 1 source")
+    assert second_answer["text"].endswith("Passed review · the reviewer gave no evidence")
     assert second_review["text"].startswith("Passed review")
     assert "Can annual plans be refunded?" in sent_to(model)
     assert not slack.calls

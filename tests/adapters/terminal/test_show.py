@@ -12,6 +12,8 @@ from adapters.terminal.text import console_on, markdown
 from adapters.terminal.views import Progress
 from core.diagnosis import Diagnosis
 from core.knowledge.search import Found
+from core.review.claims import Claim, Quote
+from core.run import Change, Event
 from tests.adapters.web.example_run import (
     CLARIFYING,
     CORRECTED,
@@ -101,6 +103,24 @@ async def test_a_terminal_ends_with_answer_sources_reviews_and_status(monkeypatc
     assert re.search(
         ".*".join(map(re.escape, parts)), await on_screen(monkeypatch, CORRECTED), re.S
     )
+
+
+async def test_a_terminal_shows_the_evidence_and_a_larger_change_before_and_after(monkeypatch):
+    claim = Claim(text="It is so [1].", status="backed", evidence=[Quote(source=1, quote="So.")])
+    change = Change(before="We are glad to extend it by a month.", after="A trial lasts 30 days.")
+    run = CORRECTED.but(claims=(claim,), events=(Event(stage="revise", changes=(change,)),))
+
+    shown = " ".join((await on_screen(monkeypatch, run)).split())
+
+    assert f"Before: {change.before} After: {change.after}" in shown
+    assert 'Evidence Backed: It is so. "So." [1]' in shown
+
+
+def test_a_verdict_offers_its_corrected_text_and_lists_what_was_not_checked(capsys):
+    own = Claim(text="I refunded the $19.", status="exempt")
+    show_verdict(VERDICT.but(corrected="It is [30] days.", claims=(own,)), as_json=False)
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "(not reviewed again) It is [30] days. Not checked I refunded the $19." in shown
 
 
 def test_progress_shows_the_newest_words_within_the_screen():

@@ -20,12 +20,9 @@ def test_an_invented_sentence_stands_and_the_right_one_beside_it_does_not(invent
     assert (finding.check, finding.quote) == ("support", invented)
 
 
-def test_the_evidence_names_the_words_that_no_source_has():
+def test_the_evidence_is_the_nearest_sentence_and_no_list_of_words():
     [finding] = standing("Uploads are scanned by trained moderators in Dublin.")
-    assert finding.evidence == (
-        'No source has "trained", "moderators", "Dublin". '
-        'Source 3 says "Uploads are scanned for viruses."'
-    )
+    assert finding.evidence == 'The nearest: Source 3 says "Uploads are scanned for viruses."'
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from core.checks.reading.assertions import Sentence, assertions
 
-_MOST_CLAIMS = 400
+_MOST_STATEMENTS = 400
 _SOURCES = (
     r"(?:sources?|documents?|docs|documentation|passages?|articles?|context|information|text)"
 )
@@ -44,14 +44,19 @@ _TURN = re.compile(
     r"[,;—] ?(?:(?:but|however|aber)\b|(?:and |so )?(?=(?:I|we|you|your|our)\b))|但是?", re.I
 )
 _LIST_OF_SOURCES = re.compile(r"^[ \t>*-]*\[\d{1,3}\]:? ", re.M)
+_OWN_DEED = re.compile(
+    r"I(?:['’]ve| have)(?: also| just| now| already)* (?:\w+e[dn]|sent|made|put|(?:re)?set)\b"
+    r".*?(?:$|[;:] | (?:and|but|so|that|as|because|since) )"
+)
+_TITLE = re.compile(r" *(?:[A-Z][\w'’-]* *){1,6}")
 
 
 @lru_cache(maxsize=2)
-def claims(text: str) -> tuple[Sentence, ...]:
+def statements(text: str) -> tuple[Sentence, ...]:
     """Its assertions, but for those that admit that the sources are silent."""
     listed = {entry.end() for entry in _LIST_OF_SOURCES.finditer(text)}
     found = []
-    for sentence in assertions(text)[:_MOST_CLAIMS]:
+    for sentence in assertions(text)[:_MOST_STATEMENTS]:
         words_start = sentence.end - len(sentence.text.lstrip(" :"))
         is_entry = words_start in listed and not sentence.text.rstrip().endswith(".")
         if not is_entry and (rest := _after(_ADMITS_A_GAP, sentence)):
@@ -62,6 +67,22 @@ def claims(text: str) -> tuple[Sentence, ...]:
 def without_courtesy(sentence: Sentence) -> Sentence | None:
     """What is left of "Sorry, but…". None for a greeting, an apology or a closing."""
     return _after(_COURTESY, sentence)
+
+
+def without_own_deed(sentence: Sentence) -> Sentence | None:
+    """What is left of a person's "I've refunded the $19, and…", where no reviewer can tell."""
+    deed = _OWN_DEED.match(sentence.text)
+    rest = sentence.text[deed.end() :] if deed else sentence.text
+    return Sentence(sentence.end - len(rest), rest) if rest else None
+
+
+def is_heading(sentence: Sentence, text: str) -> bool:
+    """Or a lead-in, or a signature: a few words on a line of their own, without a stop."""
+    before = text[max(0, sentence.start - 2) : sentence.start]
+    if before == "# " or sentence.text.rstrip().endswith((":", "：")):
+        return True
+    is_alone = "\n" in text and (not before or before.endswith("\n"))
+    return is_alone and bool(_TITLE.fullmatch(sentence.text))
 
 
 def quoted(sentence: Sentence, text: str) -> str:

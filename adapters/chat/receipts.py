@@ -1,0 +1,33 @@
+"""The evidence for an answer, in a few lines."""
+
+from collections.abc import Iterator, Sequence, Set
+
+from adapters.chat.content import Line, Span
+from adapters.chat.findings import Size, excerpt
+from adapters.chat.inline import settled
+from core.citations import marks_for
+from core.editing import without_citations
+from core.review.claims import Claim
+from core.wording import counted
+
+_LEADS = {"backed": "✓ ", "matched": "≈ "}
+
+
+def receipt_lines(claims: Sequence[Claim], live: Set[str], size: Size) -> Iterator[Line]:
+    """Each statement, briefly, with the first sentence of each source that it rests on."""
+    held = [claim for claim in claims if claim.status in _LEADS]
+    if any(claim.status == "matched" for claim in held):
+        yield Line((Span("The nearest sentences, matched by words:"),))
+    for claim in held[: size.items]:
+        spans = [*excerpt(without_citations(claim.text).rstrip(".:"), live, size.characters // 3)]
+        spans.append(Span(":"))
+        for source in dict.fromkeys(quote.source for quote in claim.evidence):
+            quoted = " … ".join(q.quote for q in claim.evidence if q.source == source)
+            spans += [Span(' "'), *excerpt(quoted, live, size.characters), Span('" ')]
+            spans.append(Span(marks_for([source])))
+        yield Line(settled(spans, live), lead=_LEADS[claim.status])
+    if more := held[size.items :]:
+        yield Line((Span(f"…and {counted(len(more), 'more statement')} with evidence."),))
+    for claim in [c for c in claims if held and c.status == "unbacked"][: size.items // 2]:
+        words = excerpt(without_citations(claim.text), live, size.characters // 2)
+        yield Line(settled([Span("No evidence: "), *words], live), lead="• ")

@@ -1,0 +1,47 @@
+"""The nearest source sentence by its words, for a review whose model gives no receipts."""
+
+from core.checks.draft import Draft
+from core.checks.reading.figures import figures
+from core.checks.support.receipts import unjudged
+from core.checks.support.statements import is_heading, without_courtesy
+from core.checks.support.vocabulary import words
+from core.editing import overlap, without_citations
+from core.review.claims import Claim, Quote
+from core.review.marks import sentences_of
+from core.sentences import sentences
+
+_FEWEST_WORDS = 2
+_ENOUGH = 0.6
+
+
+def matched_by_words(draft: Draft) -> tuple[Claim, ...]:
+    """A sentence matches the source sentence that has most of its words, and all of its figures."""
+    offered = {
+        Quote(source=source.number, quote=sentence): set(words(f"{source.name} {sentence}"))
+        for source in draft.sources
+        for sentence in (source.text[start:end] for start, end in sentences_of(source.text))
+    }
+    text = draft.text
+    stated = [
+        statement
+        for statement in filter(None, map(without_courtesy, unjudged(draft)))
+        if (words(statement.text) or figures(statement.text)) and not is_heading(statement, text)
+    ]
+    claims = []
+    for span in sentences(text):
+        claim = Claim(text=text[slice(*span)], status="exempt")
+        if any(overlap(span, (statement.start, statement.end)) for statement in stated):
+            nearest = _nearest(without_citations(claim.text), offered)
+            claim = claim.but(status="matched" if nearest else "unbacked", evidence=nearest)
+        claims.append(claim)
+    return tuple(claims)
+
+
+def _nearest(sentence: str, offered: dict[Quote, set[str]]) -> tuple[Quote, ...]:
+    own = set(words(sentence))
+    stated = {figure.value for figure in figures(sentence) if not figure.in_words}
+    enough = max(_ENOUGH * len(own), _FEWEST_WORDS - len(stated))
+    alike = [quote for quote, theirs in offered.items() if len(own & theirs) >= enough]
+    alike.sort(key=lambda quote: (-len(own & offered[quote]), len(offered[quote])))
+    with_figures = (q for q in alike if stated <= {figure.value for figure in figures(q.quote)})
+    return next(((quote,) for quote in with_figures), ())
