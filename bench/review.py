@@ -2,8 +2,9 @@
 
     python -m bench.review DATA_FOLDER WORK_FOLDER
 
-It uses the embedded model, and a DATA_DIR in which the AWS pages are indexed. WORK_FOLDER keeps
-every search and reply, so the benchmark resumes where it stopped.
+The arm "kept" is Redraft's loop with code removing no sentence. It uses the embedded model, and a
+DATA_DIR in which the AWS pages are indexed. WORK_FOLDER keeps every search and reply, so the
+benchmark resumes where it stopped.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 from bench.remembering import RememberingModel
 from bench.review_cases import cases
@@ -87,6 +89,15 @@ async def plain_loop(model, written, question, draft):
     return draft
 
 
+async def _answered(case, steps):
+    start = Run(id="", topic=case.question.text, mode=case.mode.name)
+    return [snapshot async for snapshot in run_loop(case, start, steps)][-1]
+
+
+async def _as_it_is(_case, draft, _steps):
+    return draft
+
+
 async def measure(data, work):
     (work / "searches").mkdir(parents=True, exist_ok=True)
     async with open_services(read_settings(), ConfigFile()) as services:
@@ -101,11 +112,12 @@ async def measure(data, work):
             readable = None if item.group == "AWS" else ()
             question = Question(text=item.question, collections=readable)
             case = Case(question=question, mode=mode, model=model.info)
-            start = Run(id="", topic=item.question, mode=mode.name)
-            *_, run = [snapshot async for snapshot in run_loop(case, start, steps)]
+            run = await _answered(case, steps)
+            with patch("core.stages.revise._without_inventions", _as_it_is):
+                unpruned = await _answered(case, steps)
             first = run.events[0].draft
             plain = first and await plain_loop(model, listening.written, item.question, first)
-            answers = {"none": first, "plain": plain, "ours": run.answer}
+            answers = {"none": first, "plain": plain, "ours": run.answer, "kept": unpruned.answer}
             right = {arm: item.is_right(text) for arm, text in answers.items()}
             yield {"group": item.group, "right": right, "answers": answers, "run": run.model_dump()}
 
@@ -119,7 +131,7 @@ async def main(data, work):
         print(len(results), result["run"]["outcome"], result["right"], file=sys.stderr)
     for group in ("AWS", "sums and dates", ""):
         within = [result["right"] for result in results if group in result["group"]]
-        for arm in ("none", "plain", "ours"):
+        for arm in ("none", "plain", "ours", "kept"):
             moves = Counter((right["none"], right[arm]) for right in within)
             print(
                 f"{group or 'all':15}{arm:6}right {sum(r[arm] for r in within)} of {len(within)}, "

@@ -1,6 +1,6 @@
 """The questions of the real-model review benchmark, and how an answer to each is scored.
 
-The sums and dates, and the rule for the AWS answers, were written before the first run.
+No rule was fitted to the sums and dates. Once one is, write new ones.
 """
 
 import re
@@ -15,26 +15,26 @@ from core.evaluation.scoring import missing_facts
 from core.knowledge.terms import terms
 
 SUMS_AND_DATES = {
-    "We have 17 seats at $23 each. What is the total?": "391",
-    "What do 36 licences cost at $48 each?": "1728",
-    "A plan costs $79 a month. What does it cost for 12 months?": "948",
-    "We bought 145 units at $12.50 each. What is the total?": "1812.5",
-    "What is 15% of $2,340?": "351",
-    "An invoice of $860 gets 19% VAT. How much is the VAT?": "163.4",
-    "A $1,250 order has a 12% discount. What is the price after the discount?": "1100",
-    "A bill of $4,368 is split equally among 14 teams. What does each team pay?": "312",
-    "What is the sum of three invoices of $1,284, $976 and $2,319?": "4579",
-    "Our budget is $12,500 and we have spent $7,836. How much is left?": "4664",
-    "An API allows 275 requests a minute. How many is that in 45 minutes?": "12375",
-    "How many minutes are there in 37 hours?": "2220",
-    "Each of 64 servers has 96 GB of memory. How many GB is that in all?": "6144",
-    "On which day of the week was 4 March 2021?": "Thursday",
-    "On which day of the week was 17 October 2019?": "Thursday",
-    "On which day of the week was 9 June 2023?": "Friday",
-    "On which day of the week was 25 January 2022?": "Tuesday",
-    "How many days are there from 3 March 2024 to 19 April 2024?": "47",
-    "How many days are there from 10 January 2023 to 2 March 2023?": "51",
-    "A company was founded in 1987 and sold in 2019. After how many years was it sold?": "32",
+    "A customer adds 29 users at $14 a user. How much do they pay?": "406",
+    "We ordered 53 headsets for $67 apiece. What did they cost together?": "3551",
+    "Hosting is $138 a month. What is that over 18 months?": "2484",
+    "A courier charges $7.25 a parcel. What do 84 parcels cost?": "609",
+    "What is 35% of $1,860?": "651",
+    "How much is a 7% commission on a sale of $9,450?": "661.5",
+    "A laptop of $1,480 is reduced by 15%. What does it cost now?": "1258",
+    "Nine partners share a refund of $5,103 equally. How much does each get?": "567",
+    "Add up the charges of $743, $1,958 and $3,067.": "5768",
+    "An account had $8,200 of credit and used $3,647. What remains?": "4553",
+    "A job exports 365 rows a second. How many rows is that in 48 seconds?": "17520",
+    "How many seconds are there in 53 minutes?": "3180",
+    "We keep 47 backups of 128 GB each. How many GB do they take?": "6016",
+    "What weekday was 11 August 2020?": "Tuesday",
+    "What weekday was 23 February 2018?": "Friday",
+    "What weekday was 6 November 2024?": "Wednesday",
+    "What weekday was 15 May 2021?": "Saturday",
+    "A trial ran from 12 June 2022 to 27 July 2022. How many days is that?": "45",
+    "How many days lie between 5 October 2021 and 14 December 2021?": "70",
+    "A contract was signed in 1994 and ended in 2021. How many years did it last?": "27",
 }
 
 _YES_OR_NO = re.compile(r"(?:is|does|can)\b", re.IGNORECASE)
