@@ -1,7 +1,7 @@
 """A model's Markdown as HTML that can run nothing and fetch nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -9,7 +9,10 @@ from markdown_it.token import Token
 
 from adapters.chat.markdown import VerbatimParser, bare_url
 from adapters.web.views.html import Content, Html, join, tag
+from adapters.web.views.sentences import Piece, SentenceMarker
 from core.links import URL_BODY
+from core.review.claims import Claim
+from core.sentences import Span
 
 _URL_OR_CITATION = re.compile(
     rf"(?P<url>https?://{URL_BODY})|\[(?P<numbers>[0-9]{{1,3}}(?:, ?[0-9]{{1,3}})*)\]",
@@ -25,14 +28,27 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def render_markdown(text: str, *, urls: frozenset[str], citations: frozenset[int]) -> Html:
+def render_markdown(
+    text: str,
+    *,
+    urls: frozenset[str],
+    citations: frozenset[int],
+    claims: Sequence[tuple[Span, Claim]] = (),
+) -> Html:
     """Only `urls` become links, and `[n]` leads to its source if `citations` holds `n`."""
     parser = _parser()
+    marker, inline = SentenceMarker(text, claims), _Inline(urls, citations)
     blocks = parser.parse(text)
     for block in blocks:
+        if block.map:
+            bullet = block.info + block.markup if block.type == "list_item_open" else ""
+            marker.skip_to(block.map[0] + (block.type == "fence"), bullet)
         if block.type == "inline":
-            markup = join(_Inline(urls, citations).render(iter(block.children or ())))
+            markup = marker.mark(inline.render(iter(block.children or ())))
             block.children = [Token("html_inline", "", 0, content=markup)]
+        elif block.type in ("fence", "code_block"):
+            code = tag("pre", tag("code", marker.mark([Piece(block.content)])))
+            block.type, block.content = "html_block", f"{code}\n"
         else:
             _restyle(block)
     return Html(parser.renderer.render(blocks, parser.options, {}))
@@ -45,7 +61,6 @@ def _restyle(block: Token) -> None:
         block.attrSet("class", str(style).removeprefix("text-align:"))
     if block.nesting == 1:
         block.attrSet("dir", "auto")
-    block.info = ""  # or a fence's language would become a class
 
 
 class _Inline:
@@ -53,28 +68,35 @@ class _Inline:
         self._urls = urls
         self._citations = citations
 
-    def render(self, tokens: Iterator[Token]) -> Iterator[Content]:
+    def render(self, tokens: Iterator[Token]) -> Iterator[Piece]:
         for token in tokens:
             if token.type == "link_open":
-                yield self._link(str(token.attrs["href"]), _link_text(tokens))
+                yield self._written_link(token, str(token.attrs["href"]), _link_text(tokens))
             elif token.type == "image":
-                yield self._link(str(token.attrs["src"]), token.content)
+                yield self._written_link(token, str(token.attrs["src"]), token.content)
             elif token.nesting:  # emphasis, which may be nested deeper than a stack allows
-                yield Html(f"<{token.tag}>" if token.nesting == 1 else f"</{token.tag}>")
+                edge = Html(f"<{token.tag}>" if token.nesting == 1 else f"</{token.tag}>")
+                yield Piece(edge, token.markup, token.nesting)
             elif token.type == "code_inline":
-                yield tag("code", token.content)
+                yield Piece(tag("code", token.content), token.markup + token.content + token.markup)
             elif token.type in ("softbreak", "hardbreak"):
-                yield tag("br")
+                yield Piece(tag("br"), "\n")
             else:
-                yield join(self._text(token.content))
+                yield from self._text(token.content)
 
-    def _text(self, text: str) -> Iterator[Content]:
+    def _text(self, text: str) -> Iterator[Piece]:
         done = 0
         for match in _URL_OR_CITATION.finditer(text):
-            yield text[done : match.start()]
-            yield self._link(match["url"]) if match["url"] else self._cite(match["numbers"])
+            yield Piece(text[done : match.start()])
+            link = self._link(match["url"]) if match["url"] else self._cite(match["numbers"])
+            yield Piece(join(link), match[0])
             done = match.end()
-        yield text[done:]
+        yield Piece(text[done:])
+
+    def _written_link(self, token: Token, url: str, text: str) -> Piece:
+        title = token.attrs.get("title", "")
+        written = f"<{text}>" if token.markup == "autolink" else f"[{text}]({url}{title})"
+        return Piece(join(self._link(url, text)), written)
 
     def _link(self, url: str, text: str = "") -> Content:
         if url in self._urls:
