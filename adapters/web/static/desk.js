@@ -1,6 +1,6 @@
 // The desk's forms are sent from here, so that whatever goes wrong, what was typed stays in place.
 
-import { byId, onSubmit, post, revealCited, say } from "./page.js";
+import { byId, onSubmit, post, say } from "./page.js";
 
 const SAID = "desk:said";
 
@@ -26,7 +26,6 @@ function upload(form, path, { file, collection }) {
 for (const form of document.querySelectorAll("form[method=post]")) {
   onSubmit(form, (fields) => send(form, fields));
 }
-document.addEventListener("click", revealCited);
 
 const said = sessionStorage.getItem(SAID);
 sessionStorage.removeItem(SAID);

@@ -2,6 +2,9 @@
 
 export const byId = (id) => document.getElementById(id);
 const LOST = "The connection to Redraft was lost. Trying again…";
+// In pixels: the space around a receipt, and the height of a line of the answer.
+const GAP = 6;
+const LINE = 30;
 
 export function say(id, message) {
   // A live region would read the same words out again.
@@ -149,25 +152,107 @@ function reveal(source) {
   for (let part = source; part; part = part.parentElement.closest("details")) part.open = true;
 }
 
-export function revealCited({ target }) {
-  if (target.matches("a.citation")) reveal(byId(target.hash.slice(1)));
+function revealCited({ target }) {
+  const link = target.closest("a[href^='#source-']");
+  if (link) reveal(byId(link.hash.slice(1)));
+}
+
+// Below its sentence, or above where there is more room. It floats, so that no text moves.
+function place(receipt, parts, pointerY) {
+  const boxes = parts.map((part) => part.getBoundingClientRect());
+  let top = Math.min(...boxes.map((box) => box.top));
+  let bottom = Math.max(...boxes.map((box) => box.bottom));
+  if (bottom - top > innerHeight / 2) {
+    // Neither side of so tall a sentence has room, so the receipt goes by one line of it.
+    const middle = pointerY ?? Math.max(top, 0) + LINE / 2;
+    [top, bottom] = [middle - LINE / 2, middle + LINE / 2];
+  }
+  const [above, below] = [top - 2 * GAP, innerHeight - bottom - 2 * GAP];
+  receipt.style.maxHeight = "";
+  const isBelow = receipt.offsetHeight <= below || below >= above;
+  receipt.style.maxHeight = `${isBelow ? below : above}px`;
+  const card = receipt.offsetParent.getBoundingClientRect();
+  const left = Math.min(boxes[0].left - card.left, card.width - receipt.offsetWidth) - 2 * GAP;
+  receipt.style.left = `${Math.max(left, -1)}px`;
+  receipt.style.top = `${(isBelow ? bottom + GAP : top - GAP - receipt.offsetHeight) - card.top}px`;
+  const quote = receipt.querySelector("mark");
+  if (!quote) return;
+  const cutOff = quote.offsetTop + quote.offsetHeight + GAP - receipt.clientHeight;
+  receipt.scrollTop = Math.min(cutOff, quote.offsetTop - GAP);
+}
+
+// The listeners are on the document, because sentences arrive with a snapshot or a verdict.
+function setUpReceipts() {
+  let shown, pointed, timer;
+  const partsOf = (receipt) => [...document.querySelectorAll(`[data-receipt="${receipt.id}"]`)];
+  const receiptAt = (element) =>
+    element.closest(".receipt") ?? byId(element.closest(".sentence")?.dataset.receipt);
+
+  function show(receipt, pointerY) {
+    const losesFocus = receipt !== shown && shown?.contains(document.activeElement);
+    if (losesFocus) partsOf(shown)[0].focus({ preventScroll: true });
+    clearTimeout(timer);
+    if (receipt === shown) return;
+    for (const each of [shown, receipt].filter(Boolean)) {
+      each.hidden = each !== receipt;
+      for (const part of partsOf(each)) part.classList.toggle("active", each === receipt);
+    }
+    shown = receipt;
+    if (receipt) place(receipt, partsOf(receipt), pointerY);
+  }
+
+  function showAfter(delay, receipt, pointerY) {
+    clearTimeout(timer);
+    timer = setTimeout(show, delay, receipt, pointerY);
+  }
+
+  document.addEventListener("pointermove", ({ target, pointerType, buttons, clientY }) => {
+    const receipt = receiptAt(target);
+    if (pointerType === "touch" || buttons || receipt === pointed) return;
+    pointed = receipt;
+    const isFocused = shown && shown === receiptAt(document.activeElement);
+    // The delay lets the pointer cross another sentence on its way into the receipt.
+    showAfter(shown ? 200 : 80, receipt ?? (isFocused ? shown : null), clientY);
+  });
+  // Safari on a phone sends no click for a tap on plain text.
+  document.addEventListener("pointerup", ({ target }) => receiptAt(target) || show(null));
+  document.addEventListener("click", ({ target, clientY }) => {
+    show(target.closest("a, button") ? null : receiptAt(target), clientY);
+  });
+  document.addEventListener("focusin", ({ target }) => {
+    // The browser scrolls to the focused sentence only after this event.
+    if (target.matches(":focus-visible")) showAfter(0, receiptAt(target));
+  });
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Escape") show(null);
+    if (key === "Enter" && target.matches(".sentence")) {
+      show(receiptAt(target));
+      shown.focus({ preventScroll: true });
+    }
+  });
+  addEventListener("resize", () => shown?.isConnected && place(shown, partsOf(shown)));
+}
+
+function onAction(part, actions) {
+  part?.addEventListener("click", ({ target }) => {
+    if (target.dataset.action) press(target, () => actions[target.dataset.action](target));
+  });
 }
 
 function setUpRun(run) {
-  const actions = {
+  onAction(run, {
     copy,
     stop: () => post(`/api/runs/${run.dataset.id}/cancel`),
     retry: async () => location.assign((await post(`/page/runs/${run.dataset.id}/retry`)).location),
-  };
-  run.addEventListener("click", ({ target }) => {
-    if (target.dataset.action) press(target, () => actions[target.dataset.action](target));
   });
-  run.addEventListener("click", revealCited);
   if ("live" in run.dataset) follow(run);
 }
 
 onSubmit(byId("ask"), ask);
 onSubmit(byId("check"), check);
+onAction(byId("verdict"), { copy });
+document.addEventListener("click", revealCited);
+setUpReceipts();
 if (byId("run")) setUpRun(byId("run"));
 const again = new URLSearchParams(location.search).get("again");
 if (again && byId("ask")) reword(byId("ask"), again);

@@ -1,12 +1,13 @@
 """A run: where it stands, its answer, its sources, and each stage on the way."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from adapters.web.views.forms import error_line
 from adapters.web.views.html import Content, Html, join, optional, tag
 from adapters.web.views.layout import document, trial_notice
 from adapters.web.views.markdown import render_markdown
+from adapters.web.views.receipts import receipts, with_receipts
 from adapters.web.views.review import difference, feedback_line, finding_list
 from adapters.web.views.sources import source_list
 from core.links import live_urls
@@ -30,7 +31,7 @@ _DECISIONS = {
     "unreviewed": ("Not reviewed", "warn"),
 }
 
-_Prose = Callable[[str], Html]
+_Prose = partial[Html]
 
 
 def run_page(run: Run, model: ModelInfo) -> Html:
@@ -71,12 +72,14 @@ def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
     detail = status_line(run).removeprefix(headline(run)).removeprefix(" · ")
     status = (tag("strong", headline(run)), " ", tag("span", detail))
     still_open = (tag("h3", "Still open"), finding_list(run.open_findings))
+    claims = with_receipts(run.claims, run.answer)
     return tag(
         "section",
         tag("h2", status, class_="status", id="status", tabindex=-1),
-        tag("div", prose(run.answer), class_="prose", id="answer"),
+        tag("div", prose(run.answer, claims=claims), class_="prose", id="answer"),
         tag(
             "div",
+            receipts(claims, run.sources),
             optional("p", run.reason, class_="notice" if run.answer else "prose"),
             (optional("p", note, class_="notice") for note in run.notes),
             still_open if run.open_findings else None,
@@ -119,10 +122,10 @@ def _sources(run: Run) -> Iterator[Html]:
         if run.sources:
             unanswered = run.outcome == "declined" or (run.outcome and not run.answer)
             yield tag("h2", "Nearest passages" if unanswered else "Passages read")
-            yield source_list(run.sources)
+            yield source_list(run.sources, run.claims)
         return
     yield tag("h2", "Sources")
-    yield source_list(run.cited_sources)
+    yield source_list(run.cited_sources, run.claims)
     if others := [source for source in run.sources if source.number not in run.cited]:
         summary = tag("summary", f"{counted(len(others), 'more passage')} read but not cited")
         yield tag("details", summary, source_list(others), class_="more")

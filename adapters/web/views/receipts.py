@@ -1,0 +1,81 @@
+"""The receipts that open beside a text's sentences, and the hint that they are there."""
+
+from collections.abc import Iterator, Sequence
+
+from adapters.web.views.html import Content, Html, optional, tag
+from adapters.web.views.passages import passage
+from adapters.web.views.sentences import receipt_id
+from adapters.web.views.sources import source_link, source_title
+from core.knowledge.source import Source
+from core.review.claims import STATUS_WORDS, Claim, Status, located
+from core.sentences import Span
+
+_WITH_EVIDENCE: dict[Status, str] = {
+    "backed": "The reviewer's evidence.",
+    "matched": "The nearest wording, which proves nothing.",
+    "faulty": "What the sources say instead.",
+}
+_WITHOUT_EVIDENCE: dict[Status, str] = {
+    "faulty": "The review quotes no source against it. See the findings below.",
+    "unbacked": "Nobody named a source for this sentence.",
+}
+
+
+def with_receipts(claims: Sequence[Claim], text: str) -> list[tuple[Span, Claim]]:
+    """The claims that can be pointed at, each with its place in the text."""
+    return [(span, claim) for span, claim in located(claims, text) if claim.status != "exempt"]
+
+
+def receipts(claims: Sequence[tuple[Span, Claim]], sources: Sequence[Source]) -> Content:
+    """Each is hidden until the script opens it."""
+    if not claims:
+        return None
+    statuses = {claim.status for _, claim in claims}
+    legend = (
+        (" ", tag("span", words, class_=status))
+        for status, words in STATUS_WORDS.items()
+        if status in statuses
+    )
+    hint = tag(
+        "span",
+        "Point at a sentence, or tap it, to see its source.",
+        tag("span", " Enter moves into its receipt, and Escape closes it.", class_="unseen"),
+    )
+    return (
+        tag("p", hint, legend, class_="meta hint"),
+        [_receipt(receipt_id(index), claim, sources) for index, (_, claim) in enumerate(claims)],
+    )
+
+
+def _receipt(name: str, claim: Claim, sources: Sequence[Source]) -> Html:
+    numbers = {quote.source for quote in claim.evidence}
+    quoted = [source for source in sources if source.number in numbers]
+    status = STATUS_WORDS[claim.status]
+    meaning = (_WITH_EVIDENCE if quoted else _WITHOUT_EVIDENCE).get(claim.status, "")
+    summary = " ".join((f"{status}.", meaning, *_spoken(claim, quoted)))
+    return tag(
+        "div",
+        tag("button", "×", class_="close", aria_label="Close", tabindex=-1),
+        tag("p", tag("strong", status), " ", optional("span", meaning, class_="meta")),
+        (_evidence(claim, source) for source in quoted),
+        tag("span", summary, id=f"{name}-summary", hidden=True),
+        id=name,
+        class_=f"receipt {claim.status}",
+        role="dialog",
+        aria_label=f"Receipt: {status}",
+        tabindex=-1,
+        hidden=True,
+    )
+
+
+def _evidence(claim: Claim, source: Source) -> Html:
+    title = tag("a", source_title(source), href=f"#source-{source.number}")
+    caption = tag("figcaption", title, source_link(source))
+    return tag("figure", caption, passage(source, claim.evidence, excerpt=True))
+
+
+def _spoken(claim: Claim, sources: Sequence[Source]) -> Iterator[str]:
+    """A screen reader gets the quotes alone, since it doesn't announce a highlight."""
+    for source in sources:
+        yield f"{source.name}:"
+        yield from (f"“{quote.quote}”" for quote in claim.evidence if quote.source == source.number)
