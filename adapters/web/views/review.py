@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from adapters.web.views.html import Html, join, optional, tag
+from adapters.web.views.html import Content, Html, join, optional, tag
+from adapters.web.views.passages import split_at
+from adapters.web.views.receipts import receipts, with_receipts
+from adapters.web.views.sentences import Piece, SentenceMarker
 from adapters.web.views.sources import source_list
-from core.diff import word_diff
+from core.diff import is_small, word_diff
 from core.editing import span_of
 from core.finding import Finding, Verdict, feedback_beside
+from core.review.claims import not_checked
 from core.wording import counted
 
 
@@ -19,14 +23,23 @@ def feedback_line(feedback: str, findings: Sequence[Finding]) -> Html | None:
 
 
 def difference(before: str, after: str) -> Html:
-    elements = {"same": "span", "removed": "del", "added": "ins"}
-    pieces = (tag(elements[piece.kind], piece.text) for piece in word_diff(before, after))
-    return tag("p", pieces, class_="diff", dir="auto")
+    """A small change is marked in place. A larger one is shown as it was and as it is."""
+    pieces = word_diff(before, after)
+    if is_small(pieces):
+        elements = {"same": "span", "removed": "del", "added": "ins"}
+        marked = (tag(elements[piece.kind], piece.text) for piece in pieces)
+        return tag("p", marked, class_="diff", dir="auto")
+    old, new = ("Before", "After") if before and after else ("Removed", "Added")
+    rows = (
+        tag("div", tag("dt", name), tag("dd", text, dir="auto"), class_=tone)
+        for name, text, tone in ((old, before, "bad"), (new, after, "good"))
+        if text
+    )
+    return tag("dl", rows, class_="change")
 
 
 def verdict_view(text: str, verdict: Verdict) -> Html:
     """The reply to "Check this"."""
-    passed = verdict.decision == "pass"
     count = counted(len(verdict.findings), "finding") if verdict.findings else ""
     heading = tag(
         "h2",
@@ -35,17 +48,42 @@ def verdict_view(text: str, verdict: Verdict) -> Html:
         class_="status",
         tabindex=-1,
     )
+    is_unreviewed = verdict.unreviewed
+    claims = with_receipts(verdict.claims, text)
+    marked = SentenceMarker(text, claims).mark(_marked(text, verdict.findings))
     card = tag(
         "section",
         heading,
-        tag("p", _marked(text, verdict.findings), class_="prose plain", dir="auto"),
-        feedback_line(verdict.feedback, verdict.findings),
+        optional("p", verdict.feedback, class_="notice") if is_unreviewed else None,
+        tag("p", marked, class_="prose plain", dir="auto"),
+        receipts(claims, verdict.sources),
+        None if is_unreviewed else feedback_line(verdict.feedback, verdict.findings),
         finding_list(verdict.findings),
-        class_=f"card {'good' if passed else 'warn'}",
+        _unchecked(not_checked(verdict.claims)),
+        class_=f"card {'good' if verdict.decision == 'pass' and not is_unreviewed else 'warn'}",
     )
-    if not verdict.sources:
-        return card
-    return join(card, tag("section", tag("h2", "Sources"), source_list(verdict.sources)))
+    sources = tag("section", tag("h2", "Sources"), source_list(verdict.sources, verdict.claims))
+    return join(card, _corrected(verdict.corrected), sources if verdict.sources else None)
+
+
+def _unchecked(sentences: Sequence[str]) -> Content:
+    if not sentences:
+        return None
+    items = (tag("li", sentence, dir="auto") for sentence in sentences)
+    return tag("h3", "Not checked"), tag("ul", items, class_="unchecked")
+
+
+def _corrected(text: str | None) -> Html | None:
+    if not text:
+        return None
+    note = tag("span", "It has not been reviewed again.")
+    return tag(
+        "section",
+        tag("h2", tag("strong", "Corrected text"), " ", note, class_="status"),
+        tag("p", text, class_="prose plain", dir="auto"),
+        tag("div", tag("button", "Copy", data_action="copy", data_text=text), class_="actions"),
+        class_="card calm",
+    )
 
 
 def _finding(finding: Finding) -> Html:
@@ -61,13 +99,11 @@ def _finding(finding: Finding) -> Html:
     )
 
 
-def _marked(text: str, findings: Sequence[Finding]) -> Iterator[str]:
-    """The text with each finding's words marked. Quotes may overlap."""
-    done = 0
-    for start, end in sorted(span for f in findings if (span := span_of(f, text))):
-        start = max(start, done)
-        if start < end:
-            yield text[done:start]
-            yield tag("mark", text[start:end])
-            done = end
-    yield text[done:]
+def _marked(text: str, findings: Sequence[Finding]) -> Iterator[Piece]:
+    """The text with each finding's words marked."""
+    for words, is_quoted in split_at(text, filter(None, (span_of(f, text) for f in findings))):
+        if is_quoted:
+            yield Piece(Html("<mark>"), nesting=1)
+        yield Piece(words)
+        if is_quoted:
+            yield Piece(Html("</mark>"), nesting=-1)
