@@ -20,10 +20,13 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-async def page():
+async def page(request):
+    """Its parameter, if it has one, describes the device."""
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        context = await browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+        context = await browser.new_context(
+            permissions=["clipboard-read", "clipboard-write"], **getattr(request, "param", {})
+        )
         page = await context.new_page()
         faults = []
         page.on("pageerror", faults.append)
