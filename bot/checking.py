@@ -11,7 +11,7 @@ from core.desk.admission import SWITCHED_OFF, refuse_length, storable
 from core.desk.limits import Limits
 from core.desk.record import Record
 from core.desk.staff import CHECK_MODE, collections_for
-from core.errors import StorageError
+from core.errors import InputError, StorageError
 from core.finding import Verdict
 from core.model import Usage
 from core.modes.mode import DEFAULT_MODE
@@ -19,11 +19,6 @@ from core.question import Question
 from core.run import Event, Outcome, Run
 
 _NO_LIMITS = Limits(user_hourly=0, daily_tokens=0, unfinished=0)
-_OUTCOMES: dict[str, Outcome] = {
-    "pass": "passed",
-    "revise": "unresolved",
-    "unreviewed": "unreviewed",
-}
 
 
 async def check_for(request: CheckRequest, services: Services) -> Verdict | Refused:
@@ -40,6 +35,8 @@ async def check_for(request: CheckRequest, services: Services) -> Verdict | Refu
         request = request.but(collections=collections_for(origin, audience, services.access))
     try:
         return await _check(request, services)
+    except InputError as error:
+        return Refused(kind="invalid", message=str(error))
     except StorageError as error:
         message = "The check failed. Please try again." if origin.in_chat else str(error)
         return Refused(kind="unavailable", message=message)
@@ -69,11 +66,12 @@ def _as_record(
     origin = request.origin.but(private=True, conversation="", message="", address={})
     review = Event(
         stage="review",
-        decision=verdict.decision,
+        decision="unreviewed" if verdict.unreviewed else verdict.decision,
         feedback=verdict.feedback,
         findings=verdict.findings,
         claims=verdict.claims,
     )
+    ended: Outcome = "unreviewed" if verdict.unreviewed else "passed"
     run = Run(
         id=entry,
         topic=request.question or "Check this",
@@ -85,7 +83,7 @@ def _as_record(
         open_findings=verdict.findings,
         label=verdict.label,
         usage=usage,
-    ).ended(_OUTCOMES[verdict.decision])
+    ).ended("unresolved" if verdict.findings else ended)
     return Record(
         question=Question(text=run.topic, origin=origin), run=run, asked_at=now, phase="closed"
     )

@@ -5,6 +5,7 @@ from core.case import Case
 from core.checks.registry import risk
 from core.citations import citations
 from core.editing import changes, faulty_sentences, without_citations
+from core.errors import InputError
 from core.finding import REVIEWER, STRONG_DOUBT, Verdict
 from core.knowledge.search import Query
 from core.knowledge.source import Source
@@ -25,7 +26,8 @@ _NO_QUESTION = "(None was given. Judge only whether the text is accurate and con
 async def check_text(
     request: CheckRequest, mode: Mode, model: ModelInfo, steps: Steps
 ) -> tuple[Verdict, Usage]:
-    sources, obstacle = await _sources(request, steps)
+    """Raises `InputError` if the collection that it names holds nothing."""
+    sources = await _sources(request, steps)
     case = Case(
         question=Question(text=request.question),
         mode=mode.but(rules=Rules()),
@@ -33,10 +35,10 @@ async def check_text(
         sources=sources,
         by_person=True,
     )
-    draft, use_model = case.draft(request.answer), request.use_model and not obstacle
-    if use_model:
+    draft = case.draft(request.answer)
+    if request.use_model:
         case = fit(case.but(question=Question(text=request.question or _NO_QUESTION)))
-    judged = await judge(case, draft, steps, use_model=use_model)
+    judged = await judge(case, draft, steps, use_model=request.use_model)
 
     by_model = isinstance(judged.verdict, Review)
     # A reviser that has to write a long text again would break off in the middle.
@@ -48,28 +50,28 @@ async def check_text(
 
     objects = any(finding.check == REVIEWER for finding in judged.findings)
     return Verdict(
-        decision="unreviewed" if obstacle and not judged.findings else judged.decision,
+        decision="revise" if judged.findings else "pass",
         risk=max(risk(judged.raised), STRONG_DOUBT if objects else 0),
         findings=judged.findings,
-        feedback=obstacle or judged.feedback,
+        feedback=judged.feedback,
         sources=sources,
         claims=judged.claims,
         corrected=await _to_copy(case, request.answer, correction, steps),
         by_model=by_model,
+        unreviewed=judged.decision == "unreviewed",
         label=_label(case, sources, judged),
     ), judged.usage + usage
 
 
-async def _sources(request: CheckRequest, steps: Steps) -> tuple[tuple[Source, ...], str]:
-    """With the reason why the text can't be reviewed as asked, if there is one."""
+async def _sources(request: CheckRequest, steps: Steps) -> tuple[Source, ...]:
     if request.sources is not None:
-        return one_for_each_section(Source(text=text) for text in request.sources), ""
+        return one_for_each_section(Source(text=text) for text in request.sources)
     text = f"{request.question}\n{request.answer}".strip()
     found = await steps.search(Query(text=text, collections=request.collections))
     if request.collections and not request.origin.in_chat and not found.searched:
         names = ", ".join(f"“{name}”" for name in request.collections)
-        return (), f"There is no collection {names}, or it holds no documents. Check its name."
-    return one_for_each_section(found.sources if found.covered else ()), ""
+        raise InputError(f"Not reviewed: there is no collection {names}, or it holds no documents.")
+    return one_for_each_section(found.sources if found.covered else ())
 
 
 async def _to_copy(case: Case, text: str, correction: Correction, steps: Steps) -> str | None:

@@ -14,7 +14,6 @@ STRONG_DOUBT = 0.5
 """From this strength on, a doubt stands whatever the reviewer model says."""
 
 CORRECTED_TEXT = "Corrected text (not reviewed again)"
-_HEADLINES = {"pass": "Passed review", "revise": "Needs revising", "unreviewed": "Not reviewed"}
 
 
 class Finding(Value):
@@ -46,8 +45,7 @@ def feedback_beside(findings: Iterable[Finding], feedback: str) -> str:
 class Verdict(Value):
     """The review of a text that a person wrote."""
 
-    decision: Literal["pass", "revise", "unreviewed"]
-    """`unreviewed`: code found nothing, but the review that was asked for could not be done."""
+    decision: Literal["pass", "revise"]
     risk: float
     findings: tuple[Finding, ...] = ()
     feedback: str = ""
@@ -60,7 +58,11 @@ class Verdict(Value):
     """What was really checked."""
     by_model: bool = False
     """False if the reviewer model wasn't asked, or failed. `feedback` then gives the cause."""
+    unreviewed: bool = False
+    """The model failed and code found nothing, so the `pass` is code's alone."""
 
     @property
     def headline(self) -> str:
-        return _HEADLINES[self.decision]
+        if self.unreviewed:
+            return "Not reviewed"
+        return "Passed review" if self.decision == "pass" else "Needs revising"

@@ -57,6 +57,7 @@ _OWN_FACTS = (
     "a greeting, a lead-in, a question, or the sender's own facts about this one case, such as "
     "what they did, charged or will do next. A general policy, price or feature always needs one"
 )
+_LEAVE_OWN_FACTS = " What the sender says of this one case, such as what they did, is no fault."
 _LOOK_FOR = (
     "A faulty sentence often uses the sources' own words, so compare closely. Look for a condition "
     "or limit that was dropped, a fact or figure attached to the wrong thing, and advice that a "
@@ -123,6 +124,7 @@ def review(
     else:
         by_sources = _JUDGE_BY_SOURCES if case.sources else ""
         rules = f"{case.mode.reviewer} {by_sources}".strip() + _rank(case)
+        rules += _LEAVE_OWN_FACTS if case.by_person else ""
     parts = [rules, _question(case), _draft(draft), *doubts, *retry, _REVIEW_SHAPE]
     return _request("reviewer", case, parts, _REVIEW_TOKENS, _verdict(small=case.is_small))
 

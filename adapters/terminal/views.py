@@ -87,7 +87,11 @@ def verdict_view(verdict: Verdict) -> Group:
         _evidence(verdict.claims),
         [Text(STATUS_WORDS["exempt"], "bold"), *unchecked] if unchecked else [],
         (_source(source, source.number) for source in verdict.sources),
-        [plain(status, f"bold {_COLOURS[verdict.decision]}")],
+        [
+            plain(
+                status, f"bold {_COLOURS['unreviewed' if verdict.unreviewed else verdict.decision]}"
+            )
+        ],
     )
 
 

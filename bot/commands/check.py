@@ -47,7 +47,7 @@ def run(
     show_verdict(verdict, as_json=as_json)
     if verdict.decision == "revise":
         raise typer.Exit(1)
-    if verdict.decision == "unreviewed":
+    if verdict.unreviewed:
         raise SetupError(f"Only code has checked it. {verdict.feedback}")
 
 

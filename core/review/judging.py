@@ -13,7 +13,7 @@ from core.model import Failure, Reply, Usage
 from core.replies import Review
 from core.review.claims import Claim
 from core.review.correcting import names_only_the_figures
-from core.review.matching import matched_by_words
+from core.review.matching import matched_by_words, with_own_deeds_exempt
 from core.review.receipts import carried_over, read_receipts, with_findings
 from core.review.reviewer import ask_reviewer, objections
 from core.review.second_opinion import verify
@@ -75,6 +75,7 @@ async def judge(
     if with_receipts:
         entries = verdict.sentences if isinstance(verdict, Review) else {}
         claims, problems = read_receipts(draft.text, case.sources, entries, earlier)
+        claims = with_own_deeds_exempt(claims) if draft.by_person else claims
         draft = draft.but(claims=claims)
         raised = list(joined([*raised, *await steps.check(draft, later)]))
     elif draft.sources and not case.transforms:

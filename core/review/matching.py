@@ -1,9 +1,12 @@
-"""The nearest source sentence by its words, for a review whose model gives no receipts."""
+"""What code can tell of a sentence by its words, where the reviewer gives no receipt."""
+
+from collections.abc import Sequence
 
 from core.checks.draft import Draft
+from core.checks.reading.assertions import Sentence
 from core.checks.reading.figures import figures
 from core.checks.support.receipts import unjudged
-from core.checks.support.statements import is_heading, without_courtesy
+from core.checks.support.statements import is_heading, without_courtesy, without_own_deed
 from core.checks.support.vocabulary import words
 from core.editing import overlap, without_citations
 from core.review.claims import Claim, Quote
@@ -35,6 +38,16 @@ def matched_by_words(draft: Draft) -> tuple[Claim, ...]:
             claim = claim.but(status="matched" if nearest else "unbacked", evidence=nearest)
         claims.append(claim)
     return tuple(claims)
+
+
+def with_own_deeds_exempt(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+    """A person's "I've refunded the $19" needs no source, also where the reviewer didn't say so."""
+    return tuple(
+        claim.but(status="exempt")
+        if claim.status == "unbacked" and not without_own_deed(Sentence(0, claim.text))
+        else claim
+        for claim in claims
+    )
 
 
 def _nearest(sentence: str, offered: dict[Quote, set[str]]) -> tuple[Quote, ...]:

@@ -5,6 +5,7 @@ import pytest
 from core import Failure, Found
 from core.assistant import CheckRequest
 from core.check_text import check_text
+from core.errors import InputError
 from core.review.claims import not_checked
 from tests.core.looping import MODES, PlainSteps
 from tests.fakes.model import PASS, ScriptedModel, problem, receipts
@@ -31,7 +32,8 @@ async def test_a_sound_text_gets_its_receipts_from_one_call():
 
 
 @pytest.mark.parametrize(
-    ("review", "use_model"), [(receipts("none", ["1.1"], "none"), True), (PASS, False)]
+    ("review", "use_model"),
+    [(receipts("none", ["1.1"], "none"), True), (PASS, True), (PASS, False)],
 )
 async def test_the_senders_own_facts_are_listed_as_not_checked(review, use_model):
     model = ScriptedModel(reviewer=[review])
@@ -97,9 +99,7 @@ async def test_a_text_that_the_model_could_not_review_has_not_passed():
 async def test_a_mistyped_collection_is_named_and_nothing_passes(use_model):
     model = ScriptedModel()
 
-    verdict = await checked(
-        ANNUAL, model, sources=None, collections=["defalt"], use_model=use_model
-    )
+    with pytest.raises(InputError, match="Not reviewed: there is no collection “defalt”"):
+        await checked(ANNUAL, model, sources=None, collections=["defalt"], use_model=use_model)
 
-    assert (verdict.headline, model.requests) == ("Not reviewed", [])
-    assert "“defalt”" in verdict.feedback
+    assert model.requests == []
