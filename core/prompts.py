@@ -43,12 +43,13 @@ _REVIEW_SHAPE = (
 )
 _ENTRIES = """Each sentence of the sources has a mark before it. Give each numbered sentence of \
 the draft one entry:
-- A list of the marks of the fewest sentences that bear out all that it claims, each of its \
+- The marks of the fewest sentences that bear out all that it claims, each of its \
 figures, dates, links and names included. Other words, another language, a fair summary, and a \
 plain inference or calculation are all fine.
 - "none" if it needs no source: {exempt}.
-- {{"problem": "…", "by": [marks]}} if it contradicts the sources or they don't support it. Say \
-briefly what is wrong, and give the marks that show it, if any do."""
+- {{"problem":"…","by":"marks"}} if it contradicts the sources or they don't support it. Say \
+what is wrong in eight words or so, and give the marks that show it, if any do. People see those \
+sentences beside your words, so don't repeat them."""
 _NEEDS_NO_SOURCE = (
     "a greeting, a lead-in, a question, what the asker said of themselves, or that the sources "
     "don't cover something"
@@ -67,9 +68,9 @@ _LOOK_FOR = (
     "that was left out is no fault, if the question is answered as far as the sources allow."
 )
 _RECEIPTS_SHAPE = (
-    'Reply with JSON only, on one line: {"sentences": {"1": ["2.3", "2.4"], "2": "none", "3": '
-    '{"problem": "…", "by": ["1.1"]}}, "decision": "pass" or "revise", "feedback": "…"}. '
-    "The feedback is your verdict in a dozen words at most. People read it and the problems, so "
+    'Reply with JSON only, as compact as this: {"sentences":{"1":"2.3 4.1-3","2":"none","3":'
+    '{"problem":"…","by":"1.1"}},"decision":"pass" or "revise","feedback":"…"}. '
+    "The feedback is your verdict in six words or so. People read it and the problems, so "
     "write both in the draft's language, without marks or numbers of sentences and sources."
 )
 _REPLACE_FAITHFULLY = (
@@ -164,8 +165,7 @@ def _scope(asked: Sequence[int], *, is_revised: bool, is_all: bool) -> list[str]
 
 def _receipts() -> dict[str, Any]:
     """Open in its keys, so that one small schema serves a draft of any length."""
-    marks = {"type": "array", "items": _text()}
-    entry = {"anyOf": [marks, _one_of("none"), _object(problem=_text(300), by=marks)]}
+    entry = {"anyOf": [_text(200), _object(problem=_text(300), by=_text(200))]}
     return _object(
         sentences={"type": "object", "additionalProperties": entry},
         decision=_one_of("pass", "revise"),
