@@ -45,6 +45,12 @@ def is_small(pieces: Sequence[Piece]) -> bool:
     return edits <= _MOST_SMALL_EDITS and size <= _MOST_SMALL_CHARACTERS
 
 
+def sides(before: str, after: str) -> list[tuple[str, Piece]]:
+    """A larger change as it was and as it is, each under its name."""
+    old, new = ("Before", "After") if before and after else ("Removed", "Added")
+    return [(old if piece.kind == "removed" else new, piece) for piece in _change(before, after)]
+
+
 def _change(removed: str, added: str) -> Iterator[Piece]:
     if removed:
         yield Piece(kind="removed", text=removed)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from adapters.chat.content import Block, Line, Span
 from adapters.chat.inline import literal, one_line, settled
 from adapters.chat.markdown import parse
-from core.diff import Piece, is_small, word_diff
+from core.diff import Piece, is_small, sides, word_diff
 from core.finding import Finding, feedback_beside
 from core.run import Change
 from core.wording import shortened
@@ -51,12 +51,10 @@ def change_lines(change: Change, live: Set[str], size: Size, *, lead: str) -> It
     if is_small(pieces := word_diff(before, after)):
         yield Line(settled([Span("Changed: "), *_marked(pieces)], live), lead=lead)
         return
-    names = ("Before", "After") if before and after else ("Removed", "Added")
-    for name, text in zip(names, (before, after), strict=True):
-        if text:
-            words = excerpt(text, live, 2 * size.characters)
-            yield Line(settled([Span(f"{name}: "), *words], live), lead=lead)
-            lead = INDENT
+    for name, side in sides(before, after):
+        words = excerpt(side.text, live, 2 * size.characters)
+        yield Line(settled([Span(f"{name}: "), *words], live), lead=lead)
+        lead = INDENT
 
 
 def excerpt(markdown: str, live: Set[str], characters: int) -> Iterator[Span]:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from adapters.terminal.text import markdown, plain, printable
 from core.diagnosis import Diagnosis
-from core.diff import is_small, word_diff
+from core.diff import is_small, sides, word_diff
 from core.editing import without_citations
 from core.finding import CORRECTED_TEXT, Finding, Verdict, feedback_beside
 from core.knowledge.search import Found
@@ -183,10 +183,9 @@ def _finding(finding: Finding) -> RenderableType:
 
 def _change(before: str, after: str) -> Text:
     if not is_small(pieces := word_diff(before, after)):
-        names = ("Before", "After") if before and after else ("Removed", "Added")
-        sides = zip(names, (before, after), ("red", "green"), strict=True)
         return Text("\n").join(
-            plain(f"{name}: {text}", style) for name, text, style in sides if text
+            plain(f"{name}: {side.text}", "red" if side.kind == "removed" else "green")
+            for name, side in sides(before, after)
         )
     text = Text()
     for piece in pieces:

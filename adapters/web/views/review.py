@@ -7,7 +7,7 @@ from adapters.web.views.passages import split_at
 from adapters.web.views.receipts import receipts, with_receipts
 from adapters.web.views.sentences import Piece, SentenceMarker
 from adapters.web.views.sources import source_list
-from core.diff import is_small, word_diff
+from core.diff import is_small, sides, word_diff
 from core.editing import span_of
 from core.finding import Finding, Verdict, feedback_beside
 from core.review.claims import not_checked
@@ -29,11 +29,10 @@ def difference(before: str, after: str) -> Html:
         elements = {"same": "span", "removed": "del", "added": "ins"}
         marked = (tag(elements[piece.kind], piece.text) for piece in pieces)
         return tag("p", marked, class_="diff", dir="auto")
-    old, new = ("Before", "After") if before and after else ("Removed", "Added")
+    tones = {"removed": "bad", "added": "good"}
     rows = (
-        tag("div", tag("dt", name), tag("dd", text, dir="auto"), class_=tone)
-        for name, text, tone in ((old, before, "bad"), (new, after, "good"))
-        if text
+        tag("div", tag("dt", name), tag("dd", side.text, dir="auto"), class_=tones[side.kind])
+        for name, side in sides(before, after)
     )
     return tag("dl", rows, class_="change")
 
