@@ -76,6 +76,9 @@ class Settings(Value):
     semantic_models: bool = True
     embedding_model: str | None = None
 
+    reference_url: HttpUrl | None = Field(default=None, repr=False)
+    reference_contact: str | None = None
+
     max_revisions: int = Field(default=2, ge=0, le=5)
     show_drafts: bool = True
 

@@ -67,6 +67,15 @@ class File(Value):
     media_type: str = ""
 
 
+class Earlier(Value):
+    """The answer that a question follows."""
+
+    run_id: str
+    sources: tuple[Source, ...] = ()
+    """Those that it rested on, as they stand now."""
+    for_customer: bool = False
+
+
 class Question(Value):
     """An adapter fills in the first group of fields; the rest is settled before the loop runs."""
 
@@ -80,8 +89,15 @@ class Question(Value):
     documents_only: bool = False
     uninvited: bool = False
     """Asked in a help channel without a mention: nothing is posted unless an answer passes."""
+    follows: str | None = None
+    """Outside chat, the id of the run that this follows. In chat the conversation says so."""
+    from_customer: bool = False
+    """All of the text is a customer's, so none of it is the instruction of whoever replies."""
+    author: str = ""
+    """The id of the person who wrote the text, if that isn't the asker, for erasing their words."""
 
     history: tuple[Turn, ...] = ()
+    earlier: Earlier | None = None
     attachments: tuple[Source, ...] = ()
     images: tuple[Image, ...] = ()
     notes: tuple[str, ...] = ()

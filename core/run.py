@@ -42,6 +42,17 @@ class Event(Value):
     cut_off: bool = False
 
 
+class Lookup(Value):
+    """One round of looking further, after the first search."""
+
+    searches: tuple[str, ...] = ()
+    """A model's words: untrusted."""
+    pages: tuple[str, ...] = ()
+    """The titles of the pages that were read whole."""
+    in_reference: bool = False
+    """The searches went to the reference, not to the documents."""
+
+
 class Amendment(Value):
     """What staff did to an answer. The run's `answer` is then theirs, and its events stay."""
 
@@ -70,6 +81,9 @@ class Run(Value):
     """The numbers of the sources that the answer cites or rests on."""
     claims: tuple[Claim, ...] = ()
     """The sentences of the answer that ships, with their evidence. Empty without sources."""
+    unanswered: tuple[str, ...] = ()
+    """The parts of the question that the documents don't answer, in the writer's words."""
+    lookups: tuple[Lookup, ...] = ()
     events: tuple[Event, ...] = ()
     open_findings: tuple[Finding, ...] = ()
     """What still stands against the answer that ships."""
@@ -83,6 +97,14 @@ class Run(Value):
     """The answer is paste-ready: it holds no `[n]`, and its sources go in the review message."""
     clarifying: bool = False
     """The question was too vague to search, and the answer asks for more."""
+    small_talk: bool = False
+    """What was overheard in a help channel asked for nothing, so declining it leaves no gap."""
+    follows: str | None = None
+    """The id of the run whose answer this one follows."""
+    dispute: Literal["upheld", "corrected"] | None = None
+    """What became of that answer, if the asker said that it was wrong."""
+    corrected_by: str | None = None
+    """The id of a later run that found this answer wrong."""
     staffed: bool = False
     """The channel has staff, who can be called and can amend the answer."""
     amendment: Amendment | None = None
@@ -109,4 +131,5 @@ class Run(Value):
     @property
     def is_miss(self) -> bool:
         """The asker is left without an answer to rely on, so "Ask a person" comes first."""
-        return self.outcome in ("declined", "unresolved") and not self.clarifying
+        is_needless = self.clarifying or self.small_talk
+        return self.outcome in ("declined", "unresolved") and not is_needless

@@ -17,6 +17,8 @@ def headline(run: Run) -> str:
     """Such as "Drafting…", "Revising (1 of 2)" or "Corrected once"."""
     if run.amendment:
         return f"{run.amendment.kind.capitalize()} by {run.amendment.by}"
+    if run.corrected_by:
+        return "Corrected by a later answer"
     if run.clarifying:
         return "Needs more detail"
     if run.outcome == "corrected":
@@ -27,7 +29,7 @@ def headline(run: Run) -> str:
     if run.stage == "queued":
         return "Queued: other questions are ahead of this one…"
     if run.stage == "generate_draft":
-        return "Drafting…"
+        return "Looking up…" if run.lookups and not run.answer else "Drafting…"
     if run.stage == "revise":
         return f"Revising ({run.revisions + 1} of {run.max_revisions})"
     return "Reviewing…"

@@ -14,6 +14,11 @@ class Query(Value):
     """None searches every collection, and an empty tuple none."""
     history: tuple[Turn, ...] = ()
     limit: int = 5
+    page: Source | None = None
+    """Instead of a search, the passages of this source's document that lie around it, in order."""
+    reference: tuple[str, ...] = ()
+    """Instead of the documents, look these words up in the reference. Only they are sent there:
+    `text` chooses among the passages that come back."""
 
 
 class Found(Value):
@@ -22,7 +27,7 @@ class Found(Value):
     covered: bool = False
     """Whether the documents seem to be about the question at all."""
     searched: bool = False
-    """False when the readable collections hold no document."""
+    """False when the readable collections hold no document, or the reference is out of reach."""
 
 
 class Searcher(Protocol):

@@ -18,7 +18,10 @@ class Source(Value):
     collection: str = ""
     version: str = ""
     """The version of the document that was read. Compare it, and read nothing into it."""
-    kind: Literal["document", "attachment", "thread", "pasted", "approved"] = "document"
+    kind: Literal[
+        "document", "attachment", "thread", "pasted", "approved", "asker", "reference"
+    ] = "document"
+    """`asker`: what the asker vouches for, such as an offer. `reference`: a wiki's article."""
 
     @property
     def name(self) -> str:
