@@ -4,7 +4,14 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from bot.settings import Settings
 from core.checks.registry import CHECKS
@@ -47,6 +54,8 @@ class SourceEntry(Value):
 class ConfigFile(Value):
     model_config = ConfigDict(extra="forbid")
 
+    about: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000)] = ""
+    """A few lines on the team and its product, which every prompt gets."""
     channels: dict[str, Channel] = {}
     sources: tuple[SourceEntry, ...] = ()
     modes: dict[str, Mode] = Field(default={}, validate_default=True)
@@ -65,7 +74,8 @@ class ConfigFile(Value):
             if first["type"] == "string_pattern_mismatch" and "staff" in where:
                 problem = 'should be an id, such as "U0123", "456" or "role:789", not a name'
             if first["type"] == "extra_forbidden":
-                problem = "is not a known key"
+                is_misplaced = first["loc"][-1] == "about"
+                problem = "belongs above the first table" if is_misplaced else "is not a known key"
             raise SetupError(" ".join(filter(None, [f"{NAME}:", where, f"{problem}."]))) from None
 
     def access(self, settings: Settings) -> Access:

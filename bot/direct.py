@@ -9,7 +9,6 @@ from dataclasses import replace
 from adapters.storage import ledger
 from bot.services import Services
 from core.assistant import Refused
-from core.case import Case
 from core.desk.admission import admit
 from core.desk.record import new_record
 from core.errors import InputError, StorageError
@@ -38,7 +37,7 @@ async def answer(question: Question, services: Services, *, words: bool) -> Asyn
         raise InputError(refusal.message)
 
     newest = new_record(question, services.settings.max_revisions).run
-    case = Case(question=question, mode=services.modes[newest.mode], model=services.model.info)
+    case = services.case_for(question)
     snapshots: asyncio.Queue[Run | None] = asyncio.Queue()
 
     def on_words(text: str) -> None:

@@ -1,6 +1,7 @@
 """What a question is answered from: approved answers first, and then the documents."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 
 import sqlalchemy as sa
@@ -8,12 +9,16 @@ import sqlalchemy as sa
 from adapters.storage import approved
 from adapters.storage.database import Database
 from adapters.storage.meanings import Meaning
+from adapters.storage.pages import page_of
 from bot.library import Library
 from core.desk.approved import Approved, channel_of
 from core.desk.likeness import can_embed, relevance, words_of
+from core.knowledge.pages import around, standing_for
 from core.knowledge.search import Embedder, Found, Query
+from core.knowledge.source import Source
 
 _MOST_APPROVED = 2
+_MOST_OF_A_SECTION = 8
 _WORDS_OF_A_FOLLOW_UP = 3
 
 
@@ -24,6 +29,9 @@ class Knowledge:
         self._embedder = embedder
 
     async def search(self, query: Query) -> Found:
+        if query.page:
+            page = await self._page_of(query.page, query.collections)
+            return Found(sources=around(query.page, page, query.limit), covered=True, searched=True)
         indexed = query.collections and tuple(c for c in query.collections if not channel_of(c))
         found, answers = await asyncio.gather(
             self.library.search(query.but(collections=indexed)), self._approved_for(query)
@@ -32,6 +40,24 @@ class Knowledge:
             return found
         sources = (*(a.as_source() for a in answers), *(found.sources if found.covered else ()))
         return Found(sources=sources[: query.limit], covered=True, searched=True)
+
+    async def current(
+        self, sources: Sequence[Source], collections: Sequence[str] | None
+    ) -> tuple[Source, ...]:
+        """An earlier answer's sources as they stand now, without those that are gone."""
+        now: list[Source] = []
+        for source in sources:
+            if source.kind == "document":
+                page = await self._page_of(source, collections)
+                now += standing_for(source, page)[:_MOST_OF_A_SECTION]
+            elif source.kind == "approved":
+                active = await self._database.read(lambda c: approved.active(c, collections))
+                same = [a for a, _ in active if a.as_source().document == source.document]
+                if same and not await self.suspend_outdated([same[0].id]):
+                    now.append(same[0].as_source())
+            elif source.kind == "asker":
+                now.append(source.but(number=0))
+        return tuple(now)
 
     async def meaning(self, text: str) -> Meaning:
         if self._embedder and can_embed(text) and (vectors := await self._embedder.embed([text])):
@@ -60,6 +86,9 @@ class Knowledge:
         if reasons:
             await self._database.write(suspend)
         return set(reasons)
+
+    async def _page_of(self, source: Source, collections: Sequence[str] | None) -> list[Source]:
+        return await self._database.read(lambda c: page_of(c, source, collections))
 
     async def _approved_for(self, query: Query) -> list[Approved]:
         if not (

@@ -12,8 +12,12 @@ from bot.metrics import Metrics
 from bot.settings import Settings
 from bot.steps import DirectSteps
 from core.assistant import Surface
+from core.case import Case
 from core.desk.limits import Limits
+from core.knowledge.reference import Reference
 from core.model import ChatModel
+from core.modes.mode import DEFAULT_MODE, REPLY_MODE
+from core.question import Question
 
 
 class Services:
@@ -25,9 +29,11 @@ class Services:
         database: Database,
         model: ChatModel,
         knowledge: Knowledge,
+        reference: Reference | None = None,
     ) -> None:
         self.settings = settings
         self.modes = config.modes
+        self.about = config.about
         self.access = config.access(settings)
         self.limits = Limits(
             user_hourly=settings.user_hourly_limit,
@@ -47,6 +53,18 @@ class Services:
             searcher=knowledge,
             checking=self.computing,
             calls=asyncio.Semaphore(settings.concurrent_runs),
+            reference=reference,
+        )
+
+    def case_for(self, question: Question) -> Case:
+        reply_mode = self.modes[REPLY_MODE]
+        return Case(
+            question=question,
+            mode=self.modes.get(question.mode or "", self.modes[DEFAULT_MODE]),
+            model=self.model.info,
+            about=self.about,
+            reply_mode=reply_mode if reply_mode.for_customer else None,
+            reference="ready" if self.steps.reference else "off",
         )
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 
+from core.citations import citations
 from core.editing import replace, without_citations
 from core.model import Reply
 from core.replies import json_objects, repaired
@@ -20,6 +21,8 @@ _OTHER_CITATION = re.compile(
     r"|\[(?:(?i:source) ?|\^|(?=\d+†))(?P<plain>\d{1,3})(?:†[^\]\n]{0,80})?\](?![(:])"
 )
 _CLOSING_FENCE = re.compile(r"\s*\n[ \t>]*(?:`{3,}|~{3,})[ \t]*$", re.MULTILINE)
+_LITERAL = re.compile(r"https?://[\w./-]*\w|[\w.+-]{1,64}@[\w.-]*\w|\d+")
+_LONGEST_UNREVIEWED = 400
 _KEYS_OF_A_DRAFT = ("draft", "answer", "text", "revised", "revision", "revised_draft")
 
 _EVIDENCE = r"(?:\w+ )?(?:sources?|documents?|documentation|passages|context)(?: provided| above)?"
@@ -75,6 +78,23 @@ def gives_no_answer(text: str) -> bool:
     said = [text[start:end] for start, end in sentences(text)]
     left = [sentence for sentence in said if not _COURTESY.match(sentence)]
     return bool(left) and all(map(_NO_ANSWER.match, left))
+
+
+def said_to_be_open(draft: str) -> tuple[str, ...]:
+    """The sentences of a partial answer which say that the sources are silent."""
+    text = without_citations(draft)
+    said = (text[start:end] for start, end in sentences(text))
+    return tuple(sentence for sentence in said if _NO_ANSWER.match(sentence))
+
+
+def is_a_question_back(text: str) -> bool:
+    return text.endswith(("?", "？", "؟")) and len(sentences(text)) == 1 and not citations(text)
+
+
+def states_nothing_new(text: str, known: str) -> bool:
+    """It is short, and each of its numbers and addresses stands in `known`."""
+    held = set(_LITERAL.findall(known))
+    return len(text) <= _LONGEST_UNREVIEWED and held.issuperset(_LITERAL.findall(text))
 
 
 def read_rewrite(reply: Reply, draft: str) -> str:

@@ -73,7 +73,10 @@ class Earlier(Value):
     run_id: str
     sources: tuple[Source, ...] = ()
     """Those that it rested on, as they stand now."""
+    articles: tuple[str, ...] = ()
+    """The titles of the reference's articles that it rested on."""
     for_customer: bool = False
+    """It was a reply to a customer, and the question doesn't begin a new one."""
 
 
 class Question(Value):
@@ -96,6 +99,8 @@ class Question(Value):
     author: str = ""
     """The id of the person who wrote the text, if that isn't the asker, for erasing their words."""
 
+    from_outsider: bool = False
+    """The asker may be a customer themselves, so their word backs nothing."""
     history: tuple[Turn, ...] = ()
     earlier: Earlier | None = None
     attachments: tuple[Source, ...] = ()

@@ -48,6 +48,8 @@ class Entry(Value):
     """Such as "2.3". With a problem, the source's sentences that show it."""
     needs_no_source: bool = False
     problem: str = ""
+    is_known: bool = False
+    """No source shows the problem, but the reviewer is certain of it."""
 
 
 class Review(Value):
@@ -163,7 +165,9 @@ def _entry(value: object) -> Entry:
             fields = {str(key).lower(): field for key, field in value.items()}
             problem = str(fields.get("problem") or "").strip()
             is_none = problem.rstrip(".").lower() in _NO_PROBLEM
-            return Entry(marks=_marks(fields.get("by")), problem="" if is_none else problem)
+            by = fields.get("by")
+            is_known = by in ("known", ["known"])
+            return Entry(marks=_marks(by), problem="" if is_none else problem, is_known=is_known)
         case list() if problems := [
             e for v in value if type(v) is dict and (e := _entry(v)).problem
         ]:

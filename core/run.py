@@ -115,6 +115,11 @@ class Run(Value):
         return tuple(source for source in self.sources if source.number in self.cited)
 
     @property
+    def left_open(self) -> tuple[str, ...]:
+        """What to show of `unanswered`: the parts that the answer doesn't name itself."""
+        return tuple(part for part in self.unanswered if part not in self.answer)
+
+    @property
     def reviews(self) -> tuple[Event, ...]:
         return tuple(event for event in self.events if event.stage == "review")
 

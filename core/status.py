@@ -1,6 +1,6 @@
 """The words for where a run stands, the same on every platform."""
 
-from core.run import Outcome, Run
+from core.run import Lookup, Outcome, Run
 
 _OUTCOMES: dict[Outcome, str] = {
     "passed": "Passed review",
@@ -11,6 +11,10 @@ _OUTCOMES: dict[Outcome, str] = {
     "failed": "Failed",
     "cancelled": "Cancelled",
 }
+
+
+LEFT_OPEN = "Not in the documents"
+FOUND_WRONG = "This answer was checked again and found wrong. The correction follows it."
 
 
 def headline(run: Run) -> str:
@@ -38,9 +42,16 @@ def headline(run: Run) -> str:
 def status_line(run: Run) -> str:
     """The line under an answer, such as "Corrected once · checked against 1 source"."""
     if run.outcome:
-        detail = run.label
+        detail = "" if run.corrected_by else run.label
     elif run.answer and run.stage == "review":
         detail = "draft, not yet reviewed"
     else:
         detail = ""
     return " · ".join(part for part in (headline(run), detail) if part)
+
+
+def looked_up_in(lookup: Lookup) -> str:
+    """Such as `Searched for "cancel subscription". Read Billing.`"""
+    where = "Looked in the reference for" if lookup.in_reference else "Searched for"
+    done = {where: [f'"{words}"' for words in lookup.searches], "Read": lookup.pages}
+    return " ".join(f"{verb} {', '.join(what)}." for verb, what in done.items() if what)

@@ -15,6 +15,7 @@ _INSTRUCTION_TOKENS = 450
 _RECEIPT_TOKENS = 300
 """For the further instructions on receipts."""
 _TAG_TOKENS = 12
+_HIGH_NUMBER = 99
 _HISTORY_SHARE = 0.3
 
 
@@ -30,25 +31,33 @@ def room(case: Case) -> int:
     """Tokens left for sources and history. Below zero, the question itself is too long."""
     rules = max(count_tokens(case.mode.writer), count_tokens(case.mode.reviewer))
     taken = _INSTRUCTION_TOKENS + rules + 2 * case.draft_tokens + count_tokens(case.question.text)
-    return case.model.context_window - taken
+    return case.model.context_window - taken - count_tokens(case.about)
+
+
+def source_room(case: Case) -> int:
+    """Tokens left for sources."""
+    left = max(room(case), 0) - sum(map(_turn_tokens, _history(case)))
+    if not case.asks_receipts:
+        return left
+    # With a number before each sentence, the draft grows by up to a half.
+    return max(left - _RECEIPT_TOKENS - case.draft_tokens // 2, left // 2)
+
+
+def source_tokens(source: Source) -> int:
+    """With its name and marks, whatever number it will get."""
+    return count_tokens(source.name + marked(source.but(number=_HIGH_NUMBER))) + _TAG_TOKENS + 1
 
 
 def fit(case: Case) -> Case:
     """Keep the newest turns and the best sources that fit, and number the sources."""
-    left = max(room(case), 0)
-    if case.transforms:
-        history: tuple[Turn, ...] = ()
-    else:
-        history = _newest(case.question.history, left * (_HISTORY_SHARE if case.sources else 1))
-    left -= sum(_turn_tokens(turn) for turn in history)
-    if case.asks_receipts:
-        # With a number before each sentence, the draft grows by up to a half.
-        spare = left - _RECEIPT_TOKENS - case.draft_tokens // 2
-        sources = _best(case.sources, max(spare, left // 2), with_marks=True)
-    else:
-        sources = _best(case.sources, left, with_marks=False)
+    sources = _best(case.sources, source_room(case), with_marks=case.asks_receipts)
     numbered = tuple(source.but(number=n) for n, source in enumerate(sources, start=1))
-    return case.but(question=case.question.but(history=history), sources=numbered)
+    return case.but(question=case.question.but(history=_history(case)), sources=numbered)
+
+
+def _history(case: Case) -> tuple[Turn, ...]:
+    share = 0 if case.transforms else _HISTORY_SHARE if case.sources else 1
+    return _newest(case.question.history, max(room(case), 0) * share)
 
 
 def _newest(turns: Sequence[Turn], tokens: float) -> tuple[Turn, ...]:

@@ -7,15 +7,25 @@ from adapters.chat.findings import Size, excerpt
 from adapters.chat.inline import settled
 from core.citations import marks_for
 from core.editing import without_citations
-from core.review.claims import Claim
+from core.knowledge.source import Source
+from core.review.claims import ASKERS_WORD, Claim, is_on_the_askers_word
 from core.wording import counted
 
+_MOST_VOUCHED = 5
 _LEADS = {"backed": "✓ ", "matched": "≈ "}
 
 
-def receipt_lines(claims: Sequence[Claim], live: Set[str], size: Size) -> Iterator[Line]:
+def receipt_lines(
+    claims: Sequence[Claim], sources: Sequence[Source], live: Set[str], size: Size
+) -> Iterator[Line]:
     """Each statement, briefly, with the first sentence of each source that it rests on."""
     held = [claim for claim in claims if claim.status in _LEADS]
+    # However little room there is, whoever sends it must see what no page backs.
+    vouched = [claim for claim in held if is_on_the_askers_word(claim, sources)]
+    for claim in vouched[:_MOST_VOUCHED]:
+        words = excerpt(without_citations(claim.text), live, size.characters)
+        yield Line(settled([Span(f"{ASKERS_WORD}: "), *words], live), lead="• ")
+    held = [claim for claim in held if claim not in vouched[:_MOST_VOUCHED]]
     if any(claim.status == "matched" for claim in held):
         yield Line((Span("The nearest sentences, matched by words:"),))
     for claim in held[: size.items]:
@@ -28,6 +38,8 @@ def receipt_lines(claims: Sequence[Claim], live: Set[str], size: Size) -> Iterat
         yield Line(settled(spans, live), lead=_LEADS[claim.status])
     if more := held[size.items :]:
         yield Line((Span(f"…and {counted(len(more), 'more statement')} with evidence."),))
-    for claim in [c for c in claims if held and c.status == "unbacked"][: size.items // 2]:
+    for claim in [c for c in claims if (held or vouched) and c.status == "unbacked"][
+        : size.items // 2
+    ]:
         words = excerpt(without_citations(claim.text), live, size.characters // 2)
         yield Line(settled([Span("No evidence: "), *words], live), lead="• ")

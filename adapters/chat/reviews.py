@@ -14,13 +14,15 @@ from adapters.chat.findings import (
 from adapters.chat.inline import literal, settled
 from adapters.chat.receipts import receipt_lines
 from core.run import Change, Event, Run
-from core.status import headline
+from core.status import headline, looked_up_in
 from core.wording import counted, shortened
 
 
 def review_blocks(run: Run, live: Set[str], size: Size, *, show_drafts: bool) -> Iterator[Block]:
     """It opens with the outcome, since that line is all that a notification shows."""
     yield _outcome(run, live, size)
+    if looked_up := [words for lookup in run.lookups if (words := looked_up_in(lookup))]:
+        yield Line(literal(shortened(" ".join(looked_up), 2 * size.characters), live))
     for number, (review, changes) in enumerate(_rounds(run.events), start=1):
         title = f"Review {number}: {_decision(review)}"
         if not show_drafts and review.findings and review.decision != "pass":
@@ -34,7 +36,7 @@ def review_blocks(run: Run, live: Set[str], size: Size, *, show_drafts: bool) ->
             now = excerpt(words, live, 2 * size.characters)
             yield Line(settled([Span("Now reads: "), *now], live), lead="• ")
     if show_drafts or run.outcome != "unreviewed":
-        yield from receipt_lines(run.claims, live, size)
+        yield from receipt_lines(run.claims, run.sources, live, size)
 
 
 def _outcome(run: Run, live: Set[str], size: Size) -> Line:

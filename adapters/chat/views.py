@@ -16,7 +16,7 @@ from core.knowledge.source import Source
 from core.links import is_web_url, live_urls, urls_held
 from core.review.claims import STATUS_WORDS, not_checked
 from core.run import Amendment, Run
-from core.status import headline, status_line
+from core.status import FOUND_WRONG, LEFT_OPEN, headline, status_line
 from core.wording import counted, shortened
 
 _NEAREST = 3
@@ -36,7 +36,9 @@ def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) ->
     shown = _shows_text(run, show_drafts)
     content = _sections(
         question,
+        [_title(FOUND_WRONG)] if run.corrected_by else (),
         parse(run.answer, live) if shown else (),
+        _left_open(run, live) if shown and not run.for_customer else (),
         _open_findings(run, live) if shown else (),
         _texts([run.reason], live),
         _source_lines(run.cited_sources) if shown and not run.for_customer else (),
@@ -73,7 +75,7 @@ def review_view(
     kept_apart: tuple[Block, ...] = ()
     if run.for_customer and _shows_text(run, show_drafts):
         sources = _titled("Sources", _source_lines(run.cited_sources))
-        kept_apart = _sections(sources, _texts(run.notes, live))
+        kept_apart = _sections(_left_open(run, live), sources, _texts(run.notes, live))
     if not reviewed and not kept_apart:
         return None
     for size in _SIZES:
@@ -122,7 +124,7 @@ def verdict_view(verdict: Verdict, *, about: str = "") -> View:
         _quoted(about, _EXCERPT, live),
         account,
         _titled(CORRECTED_TEXT, [Code(verdict.corrected)] if verdict.corrected else []),
-        receipt_lines(verdict.claims, live, _SIZES[1]),
+        receipt_lines(verdict.claims, verdict.sources, live, _SIZES[1]),
         _titled(STATUS_WORDS["exempt"], unchecked),
         _source_lines(verdict.sources),
     )
@@ -148,6 +150,10 @@ def _shows_text(run: Run, show_drafts: bool) -> bool:
 def _open_findings(run: Run, live: Set[str]) -> list[Block]:
     lines = (line for finding in run.open_findings for line in finding_lines(finding, live))
     return _titled("Open findings", lines)
+
+
+def _left_open(run: Run, live: Set[str]) -> list[Block]:
+    return _titled(LEFT_OPEN, (Line(literal(part, live), lead="• ") for part in run.left_open))
 
 
 def _nearest(sources: Sequence[Source], live: Set[str]) -> list[Block]:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from adapters.storage.database import Database, insert_if_new
 from adapters.storage.feedback import answer_calls_in
 from adapters.storage.run_tables import joined_conversations, run_authors, runs
-from adapters.storage.runs import record_of
+from adapters.storage.runs import record_of, records_by_id
 from core.desk.record import Record
 from core.question import Origin, Question
 
@@ -29,6 +29,21 @@ class Conversations:
                 break
             record = found[0]
         return earlier
+
+    async def followed_by(self, record: Record) -> list[Record]:
+        """Outside chat: the run that it follows, and those that that one followed, oldest first."""
+
+        def chain(connection: sa.Connection) -> list[Record]:
+            earlier: list[Record] = []
+            run_id = record.question.follows
+            while run_id and len(earlier) < _MOST_EARLIER_RUNS:
+                if not (found := records_by_id(connection, [run_id]).get(run_id)):
+                    break
+                earlier.insert(0, found)
+                run_id = found.question.follows or found.run.follows
+            return earlier
+
+        return await self._database.read(chain)
 
     async def ended_in(self, origin: Origin) -> list[Record]:
         """Oldest first."""
@@ -57,7 +72,7 @@ class Conversations:
             others = {*read, *connection.scalars(theirs)} - {question.origin.person}
             for person in others:
                 insert_if_new(connection, run_authors, run_id=run_id, person=person)
-            if others:
+            if others and question.origin.in_chat:
                 _join(connection, question.origin)
 
         await self._database.write(change)

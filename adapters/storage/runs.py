@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from adapters.storage import ledger, summaries
+from adapters.storage import errands, ledger, summaries
 from adapters.storage.database import Database, take_turn
 from adapters.storage.run_tables import run_authors, runs
 from core.assistant import Ignored, Posted, Refused
@@ -131,6 +131,8 @@ class RunStore:
             if not (row := connection.execute(update, which | values).first()):
                 return None
             summaries.add(connection, record := record_of(row))
+            if run.follows and run.dispute == "corrected":
+                _mark_as_wrong(connection, run.follows, by=run.id)
             if not record.posted and not (record.question.uninvited and may_post_uninvited(run)):
                 return "closed"
             connection.execute(_UPDATE, {"run_id": run.id, "phase": "delivering"})
@@ -159,6 +161,16 @@ class RunStore:
     async def _advance(self, run_id: str, phases: Sequence[Phase], **values: object) -> None:
         values |= {"run_id": run_id, "phases": phases}
         await self.database.write(lambda connection: connection.execute(_ADVANCE, values).rowcount)
+
+
+def _mark_as_wrong(connection: sa.Connection, run_id: str, *, by: str) -> None:
+    """What staff have approved or written stays as it is."""
+    row = connection.execute(_GET, {"run_id": run_id}).first()
+    if row and not (record := record_of(row)).run.amendment:
+        snapshot = record.run.but(corrected_by=by).model_dump_json()
+        connection.execute(_UPDATE, {"run_id": run_id, "snapshot": snapshot})
+        if record.posted:
+            errands.add(connection, run_id, "amend")
 
 
 def _hurry(deadline: float) -> None:
@@ -211,8 +223,9 @@ def _insert(connection: sa.Connection, record: Record) -> None:
     }
     connection.execute(_INSERT, row | (_columns_of(posted) if posted else {}))
     ledger.enter(connection, run.id, kind="run", asker=origin.person, now=record.asked_at)
-    if origin.person:
-        connection.execute(run_authors.insert().values(run_id=run.id, person=origin.person))
+    author = record.question.author and f"{origin.platform}:{record.question.author}"
+    for person in {origin.person, author} - {""}:
+        connection.execute(run_authors.insert().values(run_id=run.id, person=person))
 
 
 def _delivery(record: Record) -> str | None:

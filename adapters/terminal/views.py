@@ -17,7 +17,7 @@ from core.knowledge.search import Found
 from core.knowledge.source import Source
 from core.review.claims import STATUS_WORDS, Claim, not_checked
 from core.run import Event, Run
-from core.status import status_line
+from core.status import LEFT_OPEN, looked_up_in, status_line
 from core.wording import counted, shortened
 
 _COLOURS: dict[str | None, str] = {
@@ -56,8 +56,10 @@ class Progress:
 def run_view(run: Run) -> Group:
     still_open = [Text("Still open", "bold"), *map(_finding, run.open_findings)]
     ending = [plain(status_line(run), f"bold {_COLOURS.get(run.outcome, '')}")]
+    left_open = [_indented(plain(part), 2) for part in run.left_open]
     return _paragraphs(
         [markdown(run.answer)] if run.answer else [],
+        [Text(LEFT_OPEN, "bold"), *left_open] if left_open else [],
         _run_sources(run),
         _stages(run),
         _evidence(run.claims),
@@ -72,6 +74,7 @@ def warnings(run: Run) -> Iterator[str]:
         yield ": ".join(filter(None, (status_line(run), _reason(run))))
     for finding in run.open_findings:
         yield " ".join(filter(None, ("-", _claim(finding), finding.evidence)))
+    yield from (f"{LEFT_OPEN}: {part}" for part in run.left_open)
     yield from run.notes
 
 
@@ -137,6 +140,7 @@ def _passage(source: Source, number: int) -> Sequence[RenderableType]:
 
 
 def _stages(run: Run) -> Iterator[RenderableType]:
+    yield from (plain(words, "dim") for words in map(looked_up_in, run.lookups) if words)
     reviews = revisions = 0
     for event in run.events:
         if event.stage == "review":

@@ -1,26 +1,42 @@
-"""Settle what a question in chat may read, what was said before it, and what is attached.
+"""Settle what a question may read, what was said before it, and what is attached.
 
-This asks the platform, so it happens after the acknowledgement, which has only three seconds.
+In chat this asks the platform, so it follows the acknowledgement, which has only three seconds.
 """
 
 import asyncio
+from collections.abc import Sequence
+from functools import partial
 
 from bot.durable.attachments import read_attachments
 from bot.durable.patience import despite_database
 from bot.services import Services
-from core.desk.conversation import with_history
+from core.desk.conversation import last_answer, with_history
 from core.desk.limits import HOUR
 from core.desk.record import Record
 from core.desk.staff import collections_for
 from core.modes.mode import DEFAULT_MODE
-from core.question import Question
+from core.question import Question, Turn
 
 
 async def settle(record: Record, services: Services) -> Question:
-    question, origin = record.question, record.question.origin
-    if not origin.in_chat:
+    if record.question.origin.in_chat:
+        return await _in_chat(record, services)
+    question = record.question
+    if not question.follows:
         return question.but(mode=question.mode or DEFAULT_MODE)
+    earlier = await despite_database(lambda: services.conversations.followed_by(record))
+    if earlier:
+        last, collections = earlier[-1], question.collections
+        question = question.but(
+            mode=question.mode or last.run.mode,
+            collections=last.question.collections if collections is None else collections,
+            documents_only=question.documents_only or last.question.documents_only,
+        )
+    return await _continued(record, question, earlier, (), services, is_new=False)
 
+
+async def _in_chat(record: Record, services: Services) -> Question:
+    question, origin = record.question, record.question.origin
     surface, channel = services.surfaces[origin.platform], services.access.channel(origin)
     audience, messages, earlier, question = await asyncio.gather(
         surface.audience(origin),
@@ -32,14 +48,34 @@ async def settle(record: Record, services: Services) -> Question:
     is_recent = earlier and record.asked_at - earlier[-1].asked_at < HOUR
     inherited = earlier[-1].run.mode if is_recent else None
     wished = (question.mode, inherited, channel.mode, DEFAULT_MODE)
-    question = question.but(
+    # Where outsiders write and there are staff, only staff can vouch for an offer.
+    is_outsider = bool(channel.staff) and audience != "member" and not channel.is_staff(origin)
+    settled = question.but(
         mode=next(name for name in wished if name in services.modes),
         collections=collections_for(origin, audience, services.access),
+        from_outsider=is_outsider or question.uninvited,
     )
-    authors = [f"{origin.platform}:{turn.user}" for turn in messages if turn.user]
+    return await _continued(
+        record, settled, earlier, messages, services, is_new=bool(question.mode)
+    )
+
+
+async def _continued(
+    record: Record,
+    question: Question,
+    earlier: Sequence[Record],
+    messages: Sequence[Turn],
+    services: Services,
+    *,
+    is_new: bool,
+) -> Question:
+    authors = [f"{question.origin.platform}:{turn.user}" for turn in messages if turn.user]
     await despite_database(
         lambda: services.conversations.settle(
             record.run.id, question.but(images=()), read=authors, earlier=earlier
         )
     )
-    return with_history(question, earlier, messages)
+    if last := last_answer(question, earlier, is_new=is_new):
+        current = partial(services.knowledge.current, last.sources, question.collections)
+        last = last.but(sources=await despite_database(current))
+    return with_history(question, earlier, messages).but(earlier=last)

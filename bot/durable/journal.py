@@ -4,7 +4,8 @@ A page ends with a model call, so no finished call is ever repeated. After a cra
 checks of an unfinished page are done again.
 
 Each page names the version of the loop that wrote it. Of an earlier version's pages, only those up
-to the first draft are replayed, and the run's review begins again.
+to the first draft are replayed, as far as this loop takes the same steps, and the run's review
+begins again.
 """
 
 import asyncio
@@ -76,7 +77,7 @@ class Journal:
         ends_page: bool = False,
     ) -> T:
         """Do the work, or give back the result that was recorded."""
-        while not self._page and not self._replayed:
+        while not self._page and not (self._replayed and name in self._replayed[0]):
             self._page = _Page(self._engine)
             if entries := await self._page.recorded_earlier():
                 self._page, self._replayed = None, deque(_replayable(entries))

@@ -75,4 +75,4 @@ class Snapshots:
 
 
 def _progress(run: Run) -> tuple[bool, int, bool]:
-    return run.outcome is not None, len(run.events), run.stage != "queued"
+    return run.outcome is not None, len(run.events) + len(run.lookups), run.stage != "queued"

@@ -30,7 +30,6 @@ from core.case import Case
 from core.desk.record import UNANSWERED, Phase, Record
 from core.errors import DeliveryError, StorageError
 from core.loop import run_loop
-from core.modes.mode import DEFAULT_MODE
 from core.run import Run
 
 log = logging.getLogger(__name__)
@@ -141,14 +140,14 @@ class Workflow:
             self.answering.pop(run_id, None)
         if record.question.origin.in_chat:
             await self._engine.start("deliver", run_id)
+        if run.follows and run.dispute == "corrected":
+            await self.start_errand("amend", run.follows)
 
     async def _begin(self, run_id: str) -> tuple[Record, Case] | None:
         """The case holds the mode and the model's window, so a resumed run keeps to them."""
         if not (record := await despite_database(lambda: self._runs.begin(run_id))):
             return None
-        question = await settle(record, self._services)
-        mode = self._services.modes.get(question.mode or "", self._services.modes[DEFAULT_MODE])
-        return record, Case(question=question, mode=mode, model=self._services.model.info)
+        return record, self._services.case_for(await settle(record, self._services))
 
     async def _loop(self, record: Record, case: Case, steps: DurableSteps) -> Run:
         start = Run(
@@ -215,4 +214,5 @@ class Workflow:
 def _stopped(run: Run) -> Run:
     events = tuple(event for event in run.events if event.stage != "finalize")
     unanswered = run.but(answer="", sources=(), cited=(), claims=(), open_findings=(), label="")
+    unanswered = unanswered.but(unanswered=(), dispute=None)
     return unanswered.but(events=events, clarifying=False).ended("cancelled", STOPPED.reason)

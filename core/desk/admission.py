@@ -40,7 +40,12 @@ def admit(
         prefix = _MODE_PREFIX.fullmatch(text)
         if mode is None and prefix and prefix["mode"].lower() in modes:
             text, mode = prefix["text"], prefix["mode"].lower()
-        if question.files:
+        is_for_a_reply = mode is not None and modes[mode].for_customer
+        if question.from_customer:
+            text = text or "(See the attached file.)" * bool(question.files)
+        elif is_for_a_reply and not text:
+            text = "Draft a reply to this."
+        elif question.files:
             text = text or "Summarise the attached file."
         elif _HELP.fullmatch(text):
             return Help(message=_help(modes, channel.mode or DEFAULT_MODE))

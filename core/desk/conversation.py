@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.desk.record import Record
 from core.editing import without_citations
-from core.question import Question, Turn
+from core.question import Earlier, Question, Turn
 
 
 def with_history(
@@ -15,29 +15,54 @@ def with_history(
     attachments = list(question.attachments)
     for record in earlier:
         asked = record.question.origin
-        turn = turns.get(asked.message) or Turn(
-            speaker="asker" if asked.user == question.origin.user else "other",
+        key = asked.message or record.run.id
+        is_theirs = asked.user == question.origin.user and not record.question.from_customer
+        turn = turns.get(key) or Turn(
+            speaker="asker" if is_theirs else "other",
             text="",
-            user=asked.user,
+            user=record.question.author or asked.user,
             message=asked.message,
             at=record.asked_at,
         )
-        turns[asked.message] = turn.but(text=record.question.text)
+        turns[key] = turn.but(text=record.question.text)
         attachments += record.question.attachments
-        if (
-            record.posted
-            and record.run.outcome
-            and record.run.answer
-            and _may_see(question, record)
-        ):
+        if _has_answered(question, record):
             # Its numbers would point at this run's sources, which are others.
             answer = without_citations(record.run.answer)
-            turns[f"{asked.message} answered"] = Turn(speaker="bot", text=answer, at=turn.at)
+            turns[f"{key} answered"] = Turn(speaker="bot", text=answer, at=turn.at)
     turns.pop(question.origin.message, None)
     history = sorted((turn for turn in turns.values() if turn.text), key=lambda turn: turn.at)
     return question.but(history=tuple(history), attachments=tuple(dict.fromkeys(attachments)))
 
 
+def last_answer(question: Question, earlier: Sequence[Record], *, is_new: bool) -> Earlier | None:
+    """`is_new` says that the asker named a mode, as with `reply:` before another customer's email.
+
+    Its sources are as they were: the caller must bring them up to date.
+    """
+    answers = [r.run for r in earlier if _has_answered(question, r) and not r.run.clarifying]
+    if not answers:
+        return None
+    run = answers[-1]
+    rested_on = run.cited_sources or (() if run.amendment else run.sources)
+    return Earlier(
+        run_id=run.id,
+        sources=tuple(source for source in rested_on if not (is_new and source.kind == "asker")),
+        articles=tuple({s.title: None for s in run.cited_sources if s.kind == "reference"}),
+        for_customer=run.for_customer and not is_new,
+    )
+
+
+def _has_answered(question: Question, record: Record) -> bool:
+    was_shown = record.posted or not record.question.origin.in_chat
+    return bool(was_shown and record.run.outcome and record.run.answer) and _may_see(
+        question, record
+    )
+
+
 def _may_see(question: Question, record: Record) -> bool:
     """An answer may carry anything that its asker could read, also through earlier turns."""
-    return set(record.question.collections or ()) <= set(question.collections or ())
+    ours, theirs = question.collections, record.question.collections
+    if ours is None or (theirs is None and not question.origin.in_chat):
+        return ours is None
+    return set(theirs or ()) <= set(ours)

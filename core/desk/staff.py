@@ -44,7 +44,7 @@ def amended(run: Run, answer: str, *, by: str) -> Run:
     if answer and answer.split() == without_citations(run.answer).split():
         was_corrected = run.amendment and run.amendment.kind == "corrected"
         amendment = run.amendment if was_corrected else Amendment(kind="approved", by=by)
-        return run.but(amendment=amendment, open_findings=())
+        return run.but(amendment=amendment, open_findings=(), corrected_by=None)
     amendment = Amendment(kind="corrected" if answer else "removed", by=by)
     return run.but(
         amendment=amendment,
@@ -54,6 +54,8 @@ def amended(run: Run, answer: str, *, by: str) -> Run:
         open_findings=(),
         label="",
         notes=(),
+        unanswered=(),
+        corrected_by=None,
         clarifying=False,
     )
 
@@ -88,7 +90,10 @@ def call_for(record: Record, access: Access) -> Call:
         for finding in run.open_findings
         if may_hear
     ]
-    fallback = run.reason if run.outcome == "declined" and run.reason else f"{headline(run)}."
+    points += [f"Not in the documents: {part}" for part in run.unanswered if may_hear]
+    # The writer's own words for a decline may come from the documents.
+    has_reason = run.outcome == "declined" and run.reason and may_hear
+    fallback = run.reason if has_reason else f"{headline(run)}."
     return Call(
         staff=channel.staff,
         channel=channel.staff_channel,

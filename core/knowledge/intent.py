@@ -1,4 +1,8 @@
-"""Tell a look-up from a message that search can't serve."""
+"""What a message asks for, by English patterns.
+
+A capable model decides that itself. For it, only the plain requests to rework a text or to draft a
+reply are read here, to save a call.
+"""
 
 import re
 
@@ -34,6 +38,20 @@ _IS_A_WISH = re.compile(
 )
 """A short line on how to do it, which is not the text to do it to."""
 
+_FOR_A_REPLY = re.compile(
+    rf"\s*{_POLITE}(?:draft|write|compose)(?: me| us)? an? (?:\w+ )?(?:reply|response)"
+    r"(?: (?:to|for) (?:th(?:is|at|e)(?: (?:customer|email|message|ticket|above|one))?|it|them))?"
+    r"(?:,? please)?(?= *(?:$|[\n,.:;?!–—]))[ ?.!]*(?P<rest>.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_ABOUT_THE_LAST_ANSWER = re.compile(
+    rf"\W*(?:(?:no|ok|also|and|now)\W+)*{_POLITE}(?:(?:make|turn|put|say) (?:it|that|this)\b"
+    r"|(?:a bit |much )?(?:shorter|longer|warmer|friendlier|simpler|(?:more|less) \w+)"
+    r"\W*(?:please)?\W*$"
+    r"|in \w+\W*(?:please)?\W*$|(?:add|mention) that\b|(?:offer|tell) (?:them|him|her)\b"
+    r"|(?:that|this)(?:['’]s| is) (?:wrong|not right|incorrect))",
+    re.IGNORECASE,
+)
 _VAGUE_WORDS = re.compile(
     r"a|about|an|and|any|anyone|anything|are|broke|broken|can|can't|cannot|could|do|does|doesn't"
     r"|don't|error|errors|fail|failed|failing|fails|fix|for|get|getting|go|going|got|has|have|hello"
@@ -43,10 +61,13 @@ _VAGUE_WORDS = re.compile(
 )
 
 
-def text_to_transform(question: Question) -> tuple[Source, ...] | None:
+def text_to_transform(
+    question: Question, *, may_be_an_edit: bool = False
+) -> tuple[Source, ...] | None:
     """For "summarise this" and its kin, the text that is meant, which may be missing.
 
-    None for a look-up, such as "summarise our refund policy".
+    None for a look-up, such as "summarise our refund policy". With `may_be_an_edit`, also for
+    "translate it", which may mean the last answer.
     """
     task = _TASK.match(question.text)
     if not task:
@@ -62,15 +83,34 @@ def text_to_transform(question: Question) -> tuple[Source, ...] | None:
     has_other_text = question.history or question.attachments
     is_a_wish = pasted and has_other_text and _IS_A_WISH.fullmatch(pasted["text"])
     if pasted and not names_other_text and not is_a_wish:
-        return (Source(kind="pasted", title="Your text", text=pasted["text"]),)
+        return as_pasted(pasted["text"])
+    if may_be_an_edit and not names_other_text:
+        return None
     if question.attachments and not names_thread:
         return question.attachments
     if not question.history and _HAS_A_SUBJECT.match(instruction):
         return None
+    return as_thread(question)
+
+
+def as_pasted(text: str) -> tuple[Source, ...]:
+    return (Source(kind="pasted", title="Your text", text=text),)
+
+
+def as_thread(question: Question) -> tuple[Source, ...]:
     return tuple(
         Source(kind="thread", title=turn.name or turn.speaker, text=turn.text)
         for turn in question.history
     )
+
+
+def after_asking_for_a_reply(text: str) -> str | None:
+    """What follows "draft a reply to this", or None if the text doesn't open that way."""
+    return request["rest"] if (request := _FOR_A_REPLY.match(text)) else None
+
+
+def is_about_the_last_answer(text: str) -> bool:
+    return bool(_ABOUT_THE_LAST_ANSWER.match(text))
 
 
 def is_vague(question: Question) -> bool:

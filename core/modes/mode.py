@@ -5,6 +5,7 @@ from pydantic import ConfigDict, Field
 from core.value import Value
 
 DEFAULT_MODE = "answer"
+REPLY_MODE = "reply"
 
 
 class Rules(Value):

@@ -25,13 +25,15 @@ def pointed_at_evidence(run: Run) -> Run:
     return _edited(run, edits)
 
 
-def with_matched_citations(run: Run) -> Run:
-    """A small model seldom cites, so each sentence cites the source that it was matched to."""
+def with_evidence_cited(run: Run) -> Run:
+    """For a writer that didn't cite: each sentence without a citation cites its evidence."""
     prose = without_code(run.answer)
     edits = {
         (end - 1, end - 1): f" [{claim.evidence[0].source}]"
         for (_, end), claim in located(run.claims, run.answer)
-        if claim.status == "matched" and prose[end - 1] in ".。"
+        if claim.status in ("matched", "backed")
+        and prose[end - 1] in ".。"
+        and not citation_runs(claim.text)
     }
     return _edited(run, edits)
 

@@ -11,6 +11,8 @@ from core.wording import counted
 
 Status = Literal["backed", "matched", "exempt", "faulty", "unbacked"]
 
+ASKERS_WORD = "On the asker's word"
+
 _LONGEST_GREETING = 20
 
 STATUS_WORDS: dict[Status, str] = {
@@ -61,10 +63,19 @@ def tally(claims: Sequence[Claim], sources: Sequence[Source], *, by_words: bool)
     if not held:
         return f"{share} {verb}"
     numbers = {quote.source for claim in held for quote in claim.evidence}
-    quoted = [source for source in sources if source.number in numbers]
+    quoted = [source for source in sources if source.number in numbers and source.kind != "asker"]
+    if not quoted:
+        return f"{share} on the asker's word"
     pages = {(s.collection, s.document or s.title or s.number) for s in quoted}
-    are_pages = all(s.kind == "document" and (s.document or s.title) for s in quoted)
-    return f"{share} {verb} {preposition} {counted(len(pages), 'page' if are_pages else 'source')}"
+    are_pages = all(s.kind in ("document", "reference") and (s.document or s.title) for s in quoted)
+    label = f"{share} {verb} {preposition} {counted(len(pages), 'page' if are_pages else 'source')}"
+    vouched = sum(is_on_the_askers_word(claim, sources) for claim in held)
+    return f"{label}, {vouched:,} of them on the asker's word" if vouched else label
+
+
+def is_on_the_askers_word(claim: Claim, sources: Sequence[Source]) -> bool:
+    theirs = {source.number for source in sources if source.kind == "asker"}
+    return any(quote.source in theirs for quote in claim.evidence)
 
 
 def not_checked(claims: Sequence[Claim]) -> list[str]:

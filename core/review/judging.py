@@ -15,6 +15,7 @@ from core.review.claims import Claim
 from core.review.correcting import names_only_the_figures
 from core.review.matching import matched_by_words, with_own_deeds_exempt
 from core.review.receipts import carried_over, read_receipts, with_findings
+from core.review.reference import contradictions, without_mere_silence
 from core.review.reviewer import ask_reviewer, objections
 from core.review.second_opinion import verify
 from core.run import Event
@@ -58,6 +59,8 @@ async def judge(
     # The checks against the sources wait for the receipts, so that they can't sway the reviewer.
     later = [name for name in case.checks if with_receipts and CHECKS[name].reads_receipts]
     raised = list(await steps.check(draft, [name for name in case.checks if name not in later]))
+    if case.by_reference:
+        _, raised = contradictions(draft, (), raised)
 
     asked_again = Usage()
     if use_model and case.mode.verifies and not draft.sources and not earlier:
@@ -70,6 +73,9 @@ async def judge(
         known = carried_over(draft.text, earlier) if with_receipts else ()
         verdict, replies = await ask_reviewer(case, draft.text, raised, steps, known=known)
 
+    if case.by_reference and isinstance(verdict, Review):
+        verdict = without_mere_silence(verdict)
+
     claims: tuple[Claim, ...] = ()
     problems: list[Finding] = []
     if with_receipts:
@@ -80,6 +86,8 @@ async def judge(
         raised = list(joined([*raised, *await steps.check(draft, later)]))
     elif draft.sources and not case.transforms:
         claims = matched_by_words(draft)
+    if case.by_reference:
+        claims, raised = contradictions(draft, claims, raised)
 
     if isinstance(verdict, Review):
         problems = objections(draft.text, verdict, raised, problems)

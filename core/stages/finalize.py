@@ -1,11 +1,12 @@
 """Choose the draft that ships, name the outcome, and say what was really checked."""
 
 from itertools import pairwise
+from typing import Literal
 
 from core.case import Case
 from core.citations import citations
 from core.model import Usage
-from core.review.citing import pointed_at_evidence, renumbered, uncited, with_matched_citations
+from core.review.citing import pointed_at_evidence, renumbered, uncited, with_evidence_cited
 from core.review.claims import tally
 from core.run import Event, Run
 from core.wording import counted
@@ -58,17 +59,37 @@ def _unanswered(case: Case, run: Run) -> Run:
 def _with_sources(case: Case, run: Run) -> Run:
     if not case.transforms:
         run = _with_citations(case, run)
-    caveats = {"code not run": "```" in run.answer, "trial model": case.model.trial}
+    run = run.but(unanswered=case.unanswered, dispute=_dispute(case, run))
+    caveats = {
+        "nothing in the reference backs it": case.reference in ("found", "nothing")
+        and not run.cited
+        and run.outcome != "unreviewed",
+        "the reference could not be reached": case.reference == "down",
+        "upholds the earlier answer": run.dispute == "upheld",
+        "corrects the earlier answer": run.dispute == "corrected",
+        "partial answer": bool(run.unanswered) and not case.mode.for_customer,
+        "code not run": "```" in run.answer,
+        "trial model": case.model.trial,
+    }
     label = [_basis(case, run), *(caveat for caveat, holds in caveats.items() if holds)]
     if case.mode.for_customer:
         run = uncited(run).but(for_customer=True)
     return run.but(label=" · ".join(label))
 
 
+def _dispute(case: Case, run: Run) -> Literal["upheld", "corrected"] | None:
+    """Only a reviewed answer with evidence settles it: a model gives in too readily."""
+    pages = {source.number for source in run.sources if source.kind != "asker"}
+    quoted = {q.source for claim in run.claims if claim.status == "backed" for q in claim.evidence}
+    if not (case.is_disputed and run.outcome in ("passed", "corrected") and quoted & pages):
+        return None
+    return "corrected" if case.overturns else "upheld"
+
+
 def _with_citations(case: Case, run: Run) -> Run:
     has_passed = run.outcome in ("passed", "corrected")
-    if has_passed and case.is_small and not citations(run.answer):
-        run = with_matched_citations(run)
+    if has_passed and (case.by_reference or (case.is_small and not citations(run.answer))):
+        run = with_evidence_cited(run)
     run = pointed_at_evidence(run)
     numbers = {number for mark in citations(run.answer) for number in mark.numbers}
     numbers |= {quote.source for claim in run.claims for quote in claim.evidence}
@@ -77,7 +98,7 @@ def _with_citations(case: Case, run: Run) -> Run:
 
 def _basis(case: Case, run: Run) -> str:
     verb = "written from" if run.outcome == "unreviewed" else "checked against"
-    if not run.sources:
+    if not run.sources or (case.by_reference and not run.cited):
         return "general knowledge, no sources"
     if run.sources[0].kind == "thread":
         return f"read {counted(len(run.sources), 'message')}"
@@ -85,4 +106,5 @@ def _basis(case: Case, run: Run) -> str:
         return f"{verb} your text"
     if run.outcome == "unreviewed":
         return f"{verb} {counted(len(run.cited or run.sources), 'source')}"
-    return tally(run.claims, run.sources, by_words=not case.asks_receipts)
+    backed = tally(run.claims, run.sources, by_words=not case.asks_receipts)
+    return f"general knowledge · {backed}" if case.by_reference else backed

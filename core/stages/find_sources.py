@@ -1,73 +1,61 @@
-"""Gather the evidence, or end the run where no model is needed to say that there is none."""
-
-from collections import Counter
-from collections.abc import Sequence
+"""The first search, in the asker's own words. It costs no model call."""
 
 from core.case import Case
-from core.knowledge.intent import is_vague, text_to_transform
+from core.knowledge.intent import is_about_the_last_answer, is_vague, text_to_transform
+from core.knowledge.nearest import nearest_passages
 from core.knowledge.search import Query
 from core.knowledge.source import Source
-from core.knowledge.terms import terms
-from core.question import Question
+from core.replying import as_a_reply, message_to_answer
 from core.run import Run
+from core.stages.endings import ask_back, decline
 from core.steps import Steps
 
 _ATTACHED_PASSAGES = 6
 _WHICH_TEXT = "Which text do you mean? Paste it after a colon, or ask me in its thread."
+_WHICH_MESSAGE = "Which message shall I reply to? Paste it after a colon, or ask me in its thread."
 _WHAT_ABOUT = "Which product, feature or error message do you mean?"
 
 
 async def find_sources(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
-    question = case.question
-    if case.mode.for_customer and question.attachments:
-        question = _with_the_customers_files(question)
-        case = case.but(question=question)
-    attached = _nearest_passages(question.attachments, question.text)
-    if not case.mode.searches:
+    meant = message_to_answer(case)
+    if meant is not None or case.mode.for_customer:
+        case = as_a_reply(case, meant)
+    question, earlier = case.question, case.question.earlier
+    run = run.but(mode=case.mode.name, follows=earlier and earlier.run_id)
+    if meant == "":
+        return case, ask_back(run, _WHICH_MESSAGE)
+    attached = nearest_passages(question.attachments, question.text, limit=_ATTACHED_PASSAGES)
+    if not case.searches:
         return case.but(sources=attached), run
 
-    given = None if case.mode.for_customer or question.images else text_to_transform(question)
-    if given is not None:
-        return case.but(sources=given), run if given else _ask_back(run, _WHICH_TEXT)
+    if (given := _given_text(case)) is not None:
+        return case.but(sources=given), run if given else ask_back(run, _WHICH_TEXT)
+    carried = earlier.sources if earlier else ()
+    if case.is_small and carried and is_about_the_last_answer(question.text):
+        return case.but(sources=carried, searched=True), run
 
-    found = await steps.search(
-        Query(text=question.text, collections=question.collections, history=question.history)
-    )
-    if found.searched and is_vague(question):
-        return case, _ask_back(run, _WHAT_ABOUT)
-    sources = attached + (found.sources if found.covered else ())
-    case = case.but(sources=sources, nearest=found.sources, searched=found.searched)
-    if case.needs_sources and not sources and not question.images:
+    query = Query(text=question.text, collections=question.collections, history=question.history)
+    found = await steps.search(query.but(text=meant, history=()) if meant else query)
+    case = case.but(nearest=found.sources, searched=found.searched)
+    if case.is_small:
+        is_approved = any(source.kind == "approved" for source in found.sources)
+        if found.searched and is_vague(question) and not is_approved:
+            return case, ask_back(run, _WHAT_ABOUT)
+        case = case.but(sources=attached + (found.sources if found.covered else ()))
+    else:
+        is_far_off = found.searched and not (found.covered or carried or attached)
+        # Most of what is overheard and far off is small talk, which should cost little.
+        shown = found.sources[:1] if is_far_off and question.uninvited else found.sources
+        sources = tuple(dict.fromkeys([*carried, *attached, *shown]))
+        case = case.but(sources=sources, is_far_off=is_far_off)
+    if case.needs_sources and not (case.sources or case.writer_decides or question.images):
         return case, decline(case, run)
     return case, run
 
 
-def decline(case: Case, run: Run) -> Run:
-    if case.searched or case.question.attachments:
-        reason = "I don't know: the documents don't cover this."
-    else:
-        reason = "I don't know: I answer only from documents here, and there are none I may read."
-    return run.but(answer="").ended("declined", reason)
-
-
-def _with_the_customers_files(question: Question) -> Question:
-    """What a customer sends is part of their message, and no evidence of policy."""
-    passages = _nearest_passages(question.attachments, question.text)
-    return question.but(
-        text="\n\n".join([question.text, *(p.text for p in passages)]), attachments=()
-    )
-
-
-def _ask_back(run: Run, question: str) -> Run:
-    return run.but(answer=question, clarifying=True).ended("declined")
-
-
-def _nearest_passages(passages: Sequence[Source], text: str) -> tuple[Source, ...]:
-    """An attached file isn't indexed, so rank its passages by the rare words that they share."""
-    if len(passages) <= _ATTACHED_PASSAGES:
-        return tuple(passages)
-    wanted = set(terms(text))
-    shared = [sorted(wanted.intersection(terms(f"{p.name} {p.text}"))) for p in passages]
-    spread = Counter(term for found in shared for term in found)
-    order = sorted(range(len(passages)), key=lambda i: -sum(1 / spread[t] for t in shared[i]))
-    return tuple(passages[i] for i in order[:_ATTACHED_PASSAGES])
+def _given_text(case: Case) -> tuple[Source, ...] | None:
+    """A plain "summarise this thread" needs no model to see what is meant, and no search."""
+    question = case.question
+    if case.mode.for_customer or not case.mode.searches or question.images:
+        return None
+    return text_to_transform(question, may_be_an_edit=bool(question.earlier) and not case.is_small)

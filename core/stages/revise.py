@@ -7,7 +7,7 @@ from core.finding import STRONG_DOUBT
 from core.model import Failure, Reply, Usage
 from core.review.correcting import correct
 from core.run import Event, Run
-from core.stages.find_sources import decline
+from core.stages.endings import decline
 from core.steps import Steps
 
 _INVENTED = {"facts": STRONG_DOUBT, "support": 0.7}
@@ -33,7 +33,12 @@ async def revise(case: Case, run: Run, steps: Steps) -> Run:
         draft, cut_off = whole, False
 
     is_last_chance = not written or run.revisions + 1 == run.max_revisions
-    if left and is_last_chance and case.tends_to_copy and not case.transforms:
+    if (
+        left
+        and is_last_chance
+        and case.tends_to_copy
+        and not (case.transforms or case.by_reference)
+    ):
         supported = await _without_inventions(case, draft, steps)
         if not supported and case.needs_sources:
             return decline(case, run)
@@ -58,7 +63,7 @@ async def _strays(case: Case, old: str, new: str, review: Event, steps: Steps) -
     A draft that the sources bore out is not given up for one they don't. Nor may a small model
     trade one unsupported claim for another: its next try is no better.
     """
-    if not case.sources or (case.asks_receipts and _has_receipts(review)):
+    if not case.sources or case.by_reference or (case.asks_receipts and _has_receipts(review)):
         return False
     names = [name for name in case.checks if name in _BY_WORDS]
     had_strayed = any(finding.check in names for finding in review.findings)

@@ -1,0 +1,63 @@
+"""Look up evidence for an answer from general knowledge."""
+
+import re
+
+from core.case import Case
+from core.knowledge.search import Query
+from core.knowledge.terms import terms
+from core.run import Lookup, Run
+from core.sentences import sentences, without_code
+from core.steps import Steps
+from core.window import fit
+from core.written import MOST_SEARCHES
+
+_PASSAGES, _PASSAGES_FOR_A_SMALL_MODEL = 10, 3
+_MOST_KEYWORDS = 3
+_LONGEST_QUESTION = 300
+"""A longer message may hold a pasted text, which is no less private than an attached one."""
+_NAME = re.compile(r"\b[^\W\d_a-zà-ÿ][^\W\d_]*(?:(?: of the| of)? [A-Z][^\W\d_]*)*")
+_WORD = re.compile(r"(?<![\w@./-])[^\W\d_]{3,30}(?![\w@/-]|\.\w)")
+
+
+async def consult_reference(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
+    if not (searches := _searches(case, run.answer)):
+        return case.but(reference="off"), run
+    limit = _PASSAGES_FOR_A_SMALL_MODEL if case.is_small else _PASSAGES
+    query = Query(text=run.answer, collections=(), limit=limit, reference=searches)
+    found = await steps.search(query)
+    run = run.but(lookups=(*run.lookups, Lookup(searches=searches, in_reference=True)))
+    if not found.sources:
+        return case.but(reference="nothing" if found.searched else "down"), run
+    case = fit(case.but(reference="found", sources=found.sources, is_general=True))
+    return case, run.but(sources=case.sources)
+
+
+def _searches(case: Case, draft: str) -> tuple[str, ...]:
+    """The writer's own, or else names and keywords from the texts that may leave the company."""
+    if case.articles:
+        return case.articles
+    question, earlier = case.question.text, case.question.earlier
+    if case.question.attachments or len(question) > _LONGEST_QUESTION or "\n" in question:
+        return ()
+    before = earlier.articles if earlier else ()
+    drafted = _names(draft) if case.may_name_articles else []
+    asked = _names(question) or ([] if before else _keywords(question))
+    return tuple(dict.fromkeys([*asked, *before, *drafted]))[:MOST_SEARCHES]
+
+
+def _names(text: str) -> list[str]:
+    """Runs of capitalised words, the longest first. One that opens a sentence may be any word."""
+    prose = without_code(text)
+    starts = {start for start, _ in sentences(text)}
+    plain = {word.start() for word in _WORD.finditer(prose)}
+    names = (
+        re.sub(r"^(?:The|An?|In|On) ", "", name[0])
+        for name in _NAME.finditer(prose)
+        if name[0][0].isupper() and (" " in name[0] or name.start() in plain - starts)
+    )
+    return sorted(dict.fromkeys(filter(terms, names)), key=lambda name: -name.count(" "))
+
+
+def _keywords(text: str) -> list[str]:
+    words = sorted(filter(terms, _WORD.findall(without_code(text))), key=len, reverse=True)
+    return [" ".join(words[:_MOST_KEYWORDS])] if words else []
