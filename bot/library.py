@@ -68,7 +68,7 @@ class Library:
                 census=self._census,
                 index=self._vectors,
                 vectors=embedded,
-                depth=max(_DEPTH, query.limit),
+                depth=max(_DEPTH, 2 * query.limit),  # Half may be copies.
             )
             ranked = rank(candidates, probes, statistics)
             return Found(

@@ -1,7 +1,8 @@
 """Gather a question's candidates from the keyword and vector indexes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import sqlalchemy as sa
@@ -15,6 +16,8 @@ _MAX_KEYWORDS = 24
 _COSTLY = 1000
 _MAX_REMEMBERED = 32
 _EXACT_UP_TO = 2000
+_WIDENINGS = (1, 4, 16)
+"""Multiples of the depth that an index is asked for, while it proposes mostly copies."""
 # One snapshot, or a document replaced between two of the queries would be missed in both forms.
 # The planner underrates what it costs to match a `tsvector` in every row.
 _ON_POSTGRES = """SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
@@ -41,6 +44,34 @@ class Census:
         return Statistics(*size, known | counted)
 
 
+class _Pool:
+    """The readable passages that the indexes have proposed for one search, by their ids."""
+
+    def __init__(
+        self, connection: sa.Connection, collections: Sequence[str] | None, depth: int
+    ) -> None:
+        self._connection = connection
+        self._collections = collections
+        self._depth = depth
+        self.drawn: dict[int, Candidate] = {}
+
+    def draw(self, propose: Callable[..., Sequence[int]]) -> None:
+        """Add `propose(limit=depth)`, or more where copies take over half of the places."""
+        loaded = dict(self.drawn)
+        for widening in _WIDENINGS:
+            limit = widening * self._depth
+            proposed = propose(limit=limit)
+            if missing := set(proposed) - loaded.keys():
+                loaded |= passages.candidates(self._connection, missing, self._collections)
+            wordings: set[str] = set()
+            for passage in proposed:
+                if passage in loaded and len(wordings) < self._depth:
+                    self.drawn[passage] = loaded[passage]
+                    wordings.add(loaded[passage].wording)
+            if len(proposed) < limit or 2 * len(wordings) >= self._depth:
+                return
+
+
 def gather(
     connection: sa.Connection,
     probes: Sequence[Probe],
@@ -56,23 +87,24 @@ def gather(
         connection.exec_driver_sql(_ON_POSTGRES)
     wanted = {keyword for probe in probes for keyword in probe.keywords}
     statistics = census.take(connection, wanted, collections)
-    ids: set[int] = set()
+    pool = _Pool(connection, collections, depth)
     worth: dict[str, float] = {}
     for probe in probes:  # The question alone, then with its conversation.
         worth = statistics.worth(probe) | worth
-        ids.update(keywords.best(connection, _telling(worth, statistics), collections, limit=depth))
+        pool.draw(partial(keywords.best, connection, _telling(worth, statistics), collections))
     if vectors:
         blend = np.average(vectors, axis=0, weights=[probe.weight for probe in probes]).tolist()
         if statistics.passages > _EXACT_UP_TO:
-            ids.update(index.nearest(connection, blend, collections, limit=depth))
+            pool.draw(partial(index.nearest, connection, blend, collections))
         else:  # An index would have to get past every nearer vector of the other collections.
             readable = passages.readable_ids(connection, collections)
             exact = index.similarities(connection, blend, readable)
-            ids.update(sorted(exact, key=exact.__getitem__)[-depth:])
-    cosines = [index.similarities(connection, vector, ids) for vector in vectors]
+            nearest = sorted(exact, key=exact.__getitem__)[::-1]
+            pool.draw(lambda limit: nearest[:limit])
+    cosines = [index.similarities(connection, vector, list(pool.drawn)) for vector in vectors]
     return [
         replace(candidate, similarities=[each[passage] for each in cosines if passage in each])
-        for passage, candidate in passages.candidates(connection, ids, collections).items()
+        for passage, candidate in sorted(pool.drawn.items())
     ], statistics
 
 

@@ -1,10 +1,12 @@
 """Rank the passages that storage proposes, the same way on every database."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from core.knowledge.follow_up import Probe
 from core.knowledge.source import Source
@@ -14,7 +16,14 @@ _HEADING_WEIGHT = 2
 _PAIR_WEIGHT = 0.15
 _SEMANTIC_SHARE = 0.45
 _REPEATS = (1.0, 0.85, 0.75)
-"""What a document's best, second and later passages count, so that one can't crowd out the rest."""
+"""What a document's best, second and later passages count, so that one can't crowd out the rest.
+The same goes for one text under several titles."""
+_PLACE = re.compile(r"(?:^| › )(?:page|slide|rows?) [\d–]+$")
+_COPY_MARK = re.compile(
+    r"(?<![a-z])(?:copy(?: of)?|kopie(?: von)?|backup|bak|old|new|final|draft|v(?=\d))(?![a-z])"
+    r"|\(\d+\)|(?<!\d)(?:\d\d?|(?:19|20)\d\d(?:\d{4})?)(?!\d)"
+)
+"""What people and file managers add to the name of a copy: a word, a counter or a date."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,11 @@ class Candidate:
 
     def has_pair(self, first: str, second: str) -> bool:
         return f" {first}  {second} " in self._terms
+
+    @cached_property
+    def wording(self) -> str:
+        """The text, whatever its white space."""
+        return " ".join(self.source.text.split())
 
     @cached_property
     def _terms(self) -> str:
@@ -61,7 +75,10 @@ class Statistics:
 def rank(
     candidates: Sequence[Candidate], probes: Sequence[Probe], statistics: Statistics
 ) -> list[Candidate]:
-    """Best first, by BM25 and similarity together, each as a share of the best candidate's."""
+    """Best first, by BM25 and similarity together, each as a share of the best candidate's.
+
+    Of identical passages, only the best is returned.
+    """
     by_probe = (_keyword_scores(candidates, probe, statistics) for probe in probes)
     keyword = _shares([sum(scores) for scores in zip(*by_probe, strict=True)])
     semantic = _shares(
@@ -74,12 +91,45 @@ def rank(
         k + _SEMANTIC_SHARE * (s - k) if candidate.similarities else k
         for candidate, k, s in zip(candidates, keyword, semantic, strict=True)
     ]
-    seen: Counter[int] = Counter()
-    for index in _best_first(scores):
-        document = candidates[index].document
-        scores[index] *= _REPEATS[min(seen[document], len(_REPEATS) - 1)]
-        seen[document] += 1
-    return [candidates[index] for index in _best_first(scores)]
+    kept = _without_copies(candidates, _best_first(scores), probes)
+    seen: Counter[int | str] = Counter()
+    for index in kept:
+        document, wording = candidates[index].document, candidates[index].wording
+        scores[index] *= _REPEATS[min(max(seen[document], seen[wording]), len(_REPEATS) - 1)]
+        seen.update((document, wording))
+    return [candidates[index] for index in sorted(kept, key=lambda index: (-scores[index], index))]
+
+
+def _without_copies(
+    candidates: Sequence[Candidate], order: Sequence[int], probes: Sequence[Probe]
+) -> list[int]:
+    """A copy stays if its path has a word of the question that the better copies lack.
+
+    So a question about both plans gets `team/limits.md` and `business/limits.md`.
+    """
+    subjects = {term for probe in probes if probe.names_subject for term in probe.subjects}
+    shown: dict[tuple[str, str, str], set[str]] = {}
+    kept: list[int] = []
+    for index in order:
+        candidate = candidates[index]
+        headings = " ".join(_PLACE.sub("", candidate.source.location).split())
+        identity = (_title(candidate.source), headings, candidate.wording)
+        held = subjects.intersection((*candidate.heading_terms, *candidate.body_terms))
+        if identity not in shown or held - shown[identity]:
+            shown.setdefault(identity, set()).update(held)
+            kept.append(index)
+    return kept
+
+
+def _title(source: Source) -> str:
+    """The title as it is compared. One that is the file's name loses the marks of a copy.
+
+    The rest of the name counts: it may be all that tells `team.txt` from `business.txt`.
+    """
+    title = source.title.casefold()
+    if source.title == PurePosixPath(source.document).stem:
+        title = re.sub(r"[-_.()]", " ", _COPY_MARK.sub(" ", title))
+    return " ".join(title.split())
 
 
 def _keyword_scores(

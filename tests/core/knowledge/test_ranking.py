@@ -79,3 +79,9 @@ def test_a_long_conversation_does_not_outvote_a_new_subject():
     history = (Turn(speaker="asker", text=earlier),)
     ranked, _ = judge("parcel tracking", [passage(earlier), passage("parcel")], history=history)
     assert ranked[0] == "parcel"
+
+
+def test_a_copy_on_another_page_is_still_a_copy():
+    places = ("Fees", "Fees › page 2", "Fees › slide 7", "Fees › rows 3–9")
+    copies = [Candidate(Source(text="refund", location=at), 1, [], ["refund"]) for at in places]
+    assert judge("refund", copies)[0] == ["refund"]
