@@ -67,6 +67,26 @@ def best(
     return list(connection.scalars(query.order_by(sa.desc(score)).limit(limit)))
 
 
+def holding(
+    connection: sa.Connection,
+    groups: Sequence[Sequence[str]],
+    collections: Sequence[str] | None,
+    *,
+    limit: int,
+) -> list[int]:
+    """The readable passages that hold every term of one of the groups, short ones first."""
+    if not groups:
+        return []
+    query = sa.select(KEYWORDS.c.rowid).where(
+        _holds_a_group(connection, groups), _readable(connection, collections)
+    )
+    if connection.dialect.name == "sqlite":
+        order = sa.func.bm25(_FTS5, 2.0, 1.0)
+    else:
+        order = sa.func.length(KEYWORDS.c.lexemes)
+    return list(connection.scalars(query.order_by(order, KEYWORDS.c.rowid).limit(limit)))
+
+
 def _readable(
     connection: sa.Connection, collections: Sequence[str] | None
 ) -> sa.ColumnElement[bool]:
@@ -83,7 +103,15 @@ def _readable(
 
 
 def _holds(connection: sa.Connection, terms: Iterable[str]) -> sa.ColumnElement[bool]:
+    return _holds_a_group(connection, ([term] for term in terms))
+
+
+def _holds_a_group(
+    connection: sa.Connection, groups: Iterable[Sequence[str]]
+) -> sa.ColumnElement[bool]:
+    """In both query languages, "and" binds more tightly than "or"."""
     if connection.dialect.name == "sqlite":
-        return _FTS5.match(" OR ".join(f'"{term}"'.replace('*"', '"*') for term in terms))
-    any_term = " | ".join(f"'{term}'".replace("*'", "':*") for term in terms)
-    return KEYWORDS.c.lexemes.bool_op("@@")(sa.cast(any_term, TSQUERY))
+        each = (" AND ".join(f'"{t}"'.replace('*"', '"*') for t in group) for group in groups)
+        return _FTS5.match(" OR ".join(each))
+    each = (" & ".join(f"'{t}'".replace("*'", "':*") for t in group) for group in groups)
+    return KEYWORDS.c.lexemes.bool_op("@@")(sa.cast(" | ".join(each), TSQUERY))

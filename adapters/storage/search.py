@@ -10,7 +10,8 @@ import sqlalchemy as sa
 from adapters.storage import documents, keywords, passages
 from adapters.storage.vectors import Vector, VectorIndex
 from core.knowledge.follow_up import Probe
-from core.knowledge.ranking import Candidate, Statistics
+from core.knowledge.ranking import Candidate, Statistics, respell
+from core.knowledge.terms import PartNumber
 
 _MAX_KEYWORDS = 24
 _COSTLY = 1000
@@ -55,8 +56,8 @@ class _Pool:
         self._depth = depth
         self.drawn: dict[int, Candidate] = {}
 
-    def draw(self, propose: Callable[..., Sequence[int]]) -> None:
-        """Add `propose(limit=depth)`, or more where copies take over half of the places."""
+    def draw(self, propose: Callable[..., Sequence[int]], naming: PartNumber | None = None) -> None:
+        """Add `propose(limit=depth)`, or more where over half are copies or don't name the part."""
         loaded = dict(self.drawn)
         for widening in _WIDENINGS:
             limit = widening * self._depth
@@ -65,9 +66,10 @@ class _Pool:
                 loaded |= passages.candidates(self._connection, missing, self._collections)
             wordings: set[str] = set()
             for passage in proposed:
-                if passage in loaded and len(wordings) < self._depth:
-                    self.drawn[passage] = loaded[passage]
-                    wordings.add(loaded[passage].wording)
+                candidate = loaded.get(passage) if len(wordings) < self._depth else None
+                if candidate and (naming is None or candidate.names(naming)):
+                    self.drawn[passage] = candidate
+                    wordings.add(candidate.wording)
             if len(proposed) < limit or 2 * len(wordings) >= self._depth:
                 return
 
@@ -92,6 +94,10 @@ def gather(
     for probe in probes:  # The question alone, then with its conversation.
         worth = statistics.worth(probe) | worth
         pool.draw(partial(keywords.best, connection, _telling(worth, statistics), collections))
+    parts = [part for probe in probes for part in probe.parts]
+    for part in parts:
+        for groups in part.lookups():
+            pool.draw(partial(keywords.holding, connection, groups, collections), naming=part)
     if vectors:
         blend = np.average(vectors, axis=0, weights=[probe.weight for probe in probes]).tolist()
         if statistics.passages > _EXACT_UP_TO:
@@ -102,10 +108,11 @@ def gather(
             nearest = sorted(exact, key=exact.__getitem__)[::-1]
             pool.draw(lambda limit: nearest[:limit])
     cosines = [index.similarities(connection, vector, list(pool.drawn)) for vector in vectors]
-    return [
+    candidates = [
         replace(candidate, similarities=[each[passage] for each in cosines if passage in each])
         for passage, candidate in sorted(pool.drawn.items())
-    ], statistics
+    ]
+    return respell(candidates, parts, statistics)
 
 
 def _telling(worth: dict[str, float], statistics: Statistics) -> dict[str, float]:

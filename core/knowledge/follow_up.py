@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from core.knowledge.search import Query
 from core.knowledge.stop_words import SMALL_TALK
-from core.knowledge.terms import prefix, terms
+from core.knowledge.terms import PartNumber, part_numbers, prefix, terms
 
 _MAX_TERMS = 96
+_MAX_PART_NUMBERS = 6
 _MAX_TURNS = 3
 _SMALL_TALK_WEIGHT = 0.2
 _PREFIX_WEIGHT = 0.3
@@ -35,6 +36,7 @@ class Probe:
     weight: float = 1.0
     names_subject: bool = True
     """Whether documents that cover this text cover the question."""
+    parts: tuple[PartNumber, ...] = ()
 
     @property
     def subjects(self) -> list[str]:
@@ -65,7 +67,10 @@ def probes_for(query: Query) -> list[Probe]:
     # A long conversation must not outvote a short question.
     room = (sum(question.terms.values()) + needed) / sum(context.terms.values())
     news = {term: value for term, value in context.terms.items() if term not in question.terms}
-    return [question, Probe(context.text, news or context.terms, (), weight * min(1, room), needed)]
+    weight *= min(1, room)
+    asked = {part.characters for part in question.parts}  # The question's own spelling counts.
+    parts = tuple(part for part in context.parts if part.characters not in asked)
+    return [question, Probe(context.text, news or context.terms, (), weight, needed, parts)]
 
 
 def _probe(text: str) -> Probe:
@@ -75,7 +80,10 @@ def _probe(text: str) -> Probe:
         distinct = distinct[: _MAX_TERMS // 2] + distinct[-_MAX_TERMS // 2 :]
     weights = {term: _SMALL_TALK_WEIGHT if term in _small_talk() else 1.0 for term in distinct}
     pairs = (pair for pair in pairwise(found) if len(weights.keys() & pair) == 2)
-    return Probe(text, weights, tuple(dict.fromkeys(pairs)))
+    parts = part_numbers(text)
+    if len(parts) > _MAX_PART_NUMBERS:
+        parts = parts[: _MAX_PART_NUMBERS // 2] + parts[-_MAX_PART_NUMBERS // 2 :]
+    return Probe(text, weights, tuple(dict.fromkeys(pairs)), parts=tuple(parts))
 
 
 def _needs_context(probe: Probe) -> bool:
