@@ -6,7 +6,6 @@ With `--endpoint` it calls the model that the settings name. Otherwise it is ask
 WORK_FOLDER (see bench/exchange.py): run it again after each round of replies, until it reports.
 """
 
-import argparse
 import asyncio
 import json
 import random
@@ -18,14 +17,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.arithmetic import wilson
-from bench.exchange import FileModel, UnansweredError
+from bench.exchange import UnansweredError, arguments, judged, model_for
 from bench.labelled import SETS, Replay, labelled
-from bench.remembering import RememberingModel
-from bot.environment import read_settings
-from bot.wiring import chat_model
-from core import Reply, Request, Run
-from core.model import ChatModel, Message
-from core.replies import json_objects, read_review
+from core import Reply, Run
+from core.model import ChatModel
+from core.replies import read_review
 
 FAULTY, SOUND = 16, 24
 """From each set."""
@@ -80,10 +76,7 @@ async def _is_faithful(answer: dict, text: str, model: ChatModel) -> bool:
     asked = (
         f"{sources}\n\nQuestion: {answer['question']}\n\n<answer>\n{text}\n</answer>\n\n{_JUDGE}"
     )
-    message = Message(speaker="user", text=asked)
-    reply = await model.complete(Request(role="writer", messages=(message,), max_tokens=200))
-    verdict = next(json_objects(reply.text), {}) if isinstance(reply, Reply) else {}
-    return verdict.get("faithful") is True
+    return (await judged(model, asked)).get("faithful") is True
 
 
 def share(title: str, hits: list[bool]) -> float:
@@ -126,24 +119,15 @@ async def results_of(answers: list[dict], model: ChatModel, *, revisions: int) -
 
 
 async def main(data: Path, work: Path, *, seed: int, endpoint: bool) -> bool:
-    work.mkdir(parents=True, exist_ok=True)
-    if endpoint:
-        model = RememberingModel(chat_model(read_settings()), work / "remembered.jsonl")
-    else:
-        model = FileModel(work, context_window=32_768)
     answers = drawn(data, seed)
     faulty = [answer for answer in answers if answer["faulty"]]
-    try:
+    async with model_for(work, endpoint=endpoint, window=32_768) as model:
         reviewed = await results_of(answers, model, revisions=0)
         revised = await results_of(faulty, model, revisions=2)
-    finally:
-        await model.close()
 
     is_met = len(reviewed) == len(answers) and report(reviewed)
     if len(revised) == len(faulty):
         print("The faulty ones, after revision:", dict(Counter(r.end for r in revised)))
-    else:
-        print(f"Requests are waiting in {work / 'requests.jsonl'}.")
     rows = [
         {
             "id": r.answer["id"],
@@ -158,9 +142,6 @@ async def main(data: Path, work: Path, *, seed: int, endpoint: bool) -> bool:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = arguments(__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--endpoint", action="store_true")
     sys.exit(0 if asyncio.run(main(**vars(parser.parse_args()))) else 1)

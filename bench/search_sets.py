@@ -77,6 +77,10 @@ def conversations(data: Path) -> tuple[TextShelf, list[Case]]:
     return TextShelf("/conversations", texts), cases
 
 
+def lines(file: Path) -> list[dict[str, Any]]:
+    with file.open(encoding="utf-8") as rows:
+        return [json.loads(row) for row in rows]
+
+
 def _rows(data: Path, name: str) -> list[dict[str, Any]]:
-    with (data / "search" / f"{name}.jsonl").open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+    return lines(data / "search" / f"{name}.jsonl")
