@@ -19,6 +19,10 @@ features:
       type: message
       callback_id: check_this
       description: Review this message. Only you see the result.
+    - name: Draft a reply
+      type: message
+      callback_id: draft_reply
+      description: Draft a reviewed reply to this customer.
     - name: Save as answer
       type: message
       callback_id: save_answer
@@ -35,6 +39,7 @@ oauth_config:
       - groups:history
       - groups:read
       - im:history
+      - im:write
       - mpim:history
       - mpim:read
       - reactions:write

@@ -89,13 +89,18 @@ class Api:
         return await self._persist(method, _given(arguments))
 
     async def messages(self, method: str, **arguments: object) -> AsyncIterator[Payload]:
-        """Page through a channel or a thread. A short page is not the end."""
+        """Page through a channel or a thread."""
+        async for page in self.pages(method, **arguments):
+            for message in page["messages"]:
+                yield message
+
+    async def pages(self, method: str, **arguments: object) -> AsyncIterator[AsyncSlackResponse]:
+        """A short page is not the end."""
         cursor = None
         for _ in range(_MAX_PAGES):
             page = await self.read(method, limit=_PAGE_SIZE, cursor=cursor, **arguments)
-            for message in page["messages"]:
-                yield message
-            if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
+            yield page
+            if not (cursor := next_cursor(page)):
                 return
 
     async def close(self) -> None:
@@ -121,6 +126,10 @@ class Api:
             raise _translate(error.response) from None
         except (aiohttp.ClientError, TimeoutError):
             raise SlackError("unreachable") from None
+
+
+def next_cursor(page: AsyncSlackResponse) -> str | None:
+    return (page.get("response_metadata") or {}).get("next_cursor") or None
 
 
 def _given(arguments: Payload) -> Payload:

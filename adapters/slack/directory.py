@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from adapters.chat.recent import Recent
 from adapters.slack import markup
-from adapters.slack.api import Api, Payload
+from adapters.slack.api import Api, Payload, next_cursor
 from adapters.slack.errors import SlackError
 from adapters.slack.place import is_dm
 from core.question import Audience, Origin
@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 _MAX_LOOKUPS = 20
 _OUTSIDER = ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted")
 _SHARED = ("is_ext_shared", "is_pending_ext_shared")
+_UNWRITABLE = ("is_archived", "is_read_only")
+_MOST_READERS = 1000
 
 
 class Directory:
@@ -68,6 +70,39 @@ class Directory:
             log.warning("A Slack question reads no documents, as a look-up failed: %s", error)
             return "unknown"
         return "member" if member else "external"
+
+    async def is_internal(self, channel: str, *, within: float) -> bool:
+        """Whether we can post in a channel that only full members read. In doubt, it is not."""
+        if is_dm(channel):
+            return False
+        try:
+            async with asyncio.timeout(within):
+                info = (await self._api.read("conversations.info", channel=channel))["channel"]
+                if not info.get("is_member") or any(map(info.get, _SHARED + _UNWRITABLE)):
+                    return False
+                return await self._has_only_members(channel)
+        except (SlackError, TimeoutError) as error:
+            log.warning("Could not tell who reads %s: %s", channel, str(error) or "Slack is slow.")
+            return False
+
+    async def _has_only_members(self, channel: str) -> bool:
+        """No flag marks a channel with guests. A `users.info` for each reader would use up the
+        allowance that `audience` depends on, so this goes through the workspace's list."""
+        team = (await self._api.identity()).team
+        readers = await self._api.read(
+            "conversations.members", channel=channel, limit=_MOST_READERS
+        )
+        if next_cursor(readers):
+            return False
+        unchecked = set(readers["members"])
+        async for page in self._api.pages("users.list"):
+            found = [user for user in page["members"] if user["id"] in unchecked]
+            if not all(user.get("deleted") or _is_member(user, team) for user in found):
+                return False
+            unchecked -= {user["id"] for user in found}
+            if not unchecked:
+                return True
+        return False
 
     async def _is_shared(self, origin: Origin) -> bool:
         if is_dm(origin.channel):

@@ -57,6 +57,30 @@ def command_origin(channel: str, *, user: str, trigger: str) -> Origin:
     )
 
 
+def draft_origin(clicked: Origin, *, trigger: str, channel: str) -> Origin:
+    """For "Draft a reply" on the message `clicked`: a command in its thread, or else in `channel`.
+
+    It is named after the click, since the message may have a run of its own.
+    """
+    origin = command_origin(channel, user=clicked.user, trigger=trigger)
+    chosen = {
+        "chosen": clicked.message,
+        "chosen_channel": clicked.channel,
+        "chosen_within": clicked.address["within"],
+    }
+    if channel != clicked.channel:
+        return origin.but(private=True, address=origin.address | chosen)
+    return clicked.but(message=origin.message, address=clicked.address | origin.address | chosen)
+
+
+def written_at(origin: Origin) -> tuple[str, str | None, str]:
+    """The channel, enclosing thread and `ts` of the message that has the question's text."""
+    address = origin.address
+    if "chosen" in address:
+        return address["chosen_channel"], address["chosen_within"] or None, address["chosen"]
+    return origin.channel, enclosing_thread(origin), origin.message
+
+
 def is_command(origin: Origin) -> bool:
     return origin.message.startswith(_COMMAND)
 

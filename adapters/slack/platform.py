@@ -14,6 +14,7 @@ from adapters.slack.config import SlackConfig
 from adapters.slack.connection import outlast_outage, stay_connected
 from adapters.slack.desk import SlackDesk
 from adapters.slack.directory import Directory
+from adapters.slack.drafting import Drafting
 from adapters.slack.interactions import Interactions
 from adapters.slack.messages import Messages
 from adapters.slack.notices import Notices
@@ -41,8 +42,9 @@ class SlackPlatform:
             assistant, api, directory, notices, background, reply_in_thread=config.reply_in_thread
         )
         interactions = Interactions(assistant, directory, notices, background)
+        drafting = Drafting(assistant, api, directory, notices)
         desk = SlackDesk(assistant, api, directory, notices, background)
-        self._app = bolt_app(api, questions, interactions, desk, background)
+        self._app = bolt_app(api, questions, interactions, drafting, desk, background)
 
     async def listen(self) -> None:
         """Run until cancelled, through any outage. A refused token raises `SetupError`."""

@@ -11,8 +11,9 @@ from adapters.slack.api import Api, Payload, sdk_logger
 from adapters.slack.background import Background, log_fault
 from adapters.slack.desk import SlackDesk
 from adapters.slack.dialogs import APPROVAL, REASON
+from adapters.slack.drafting import Drafting
 from adapters.slack.interactions import Interactions
-from adapters.slack.manifest import CHECK_SHORTCUT, SAVE_SHORTCUT
+from adapters.slack.manifest import CHECK_SHORTCUT, DRAFT_SHORTCUT, SAVE_SHORTCUT
 from adapters.slack.questions import Questions
 
 _ANY = re.compile(".*")
@@ -24,6 +25,7 @@ def bolt_app(
     api: Api,
     questions: Questions,
     interactions: Interactions,
+    drafting: Drafting,
     desk: SlackDesk,
     background: Background,
 ) -> AsyncApp:
@@ -70,6 +72,7 @@ def bolt_app(
     app.action("write")(afterwards(desk.correct))
     app.action("remove")(afterwards(desk.remove))
     app.message_shortcut(CHECK_SHORTCUT)(afterwards(interactions.check))
+    app.message_shortcut(DRAFT_SHORTCUT)(afterwards(drafting.draft))
     app.message_shortcut(SAVE_SHORTCUT)(afterwards(desk.save_reply))
     app.view_submission(APPROVAL)(_submission(desk.on_approval))
     app.view_submission(REASON)(_submission(desk.on_reason))

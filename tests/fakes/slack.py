@@ -43,6 +43,7 @@ class FakeSlack(Workspace):
         self.calls = Counter()
         self.refuse_blocks = False
         self.page_size = 1000
+        self.last_interaction = None
         self._echoes = echoes
         self._timing = {"ack_timeout": ack_timeout, "retry_delays": retry_delays}
         self._methods = Methods(self)
@@ -207,6 +208,7 @@ class FakeSlack(Workspace):
         channel = {"id": message.channel, "name": self.channels[message.channel].name}
         payload |= {"channel": channel, "message": message.payload()}
         payload |= self._interaction(message.channel, user) | fields
+        self.last_interaction = payload
         return await self.delivery.send("interactive", payload)
 
     # What Slack serves

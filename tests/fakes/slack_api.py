@@ -157,7 +157,18 @@ class Methods:
         info = {"id": channel.id, "is_member": channel.joined, "is_ext_shared": channel.shared}
         info |= {"is_private": channel.kind != "channel"}
         info |= {"is_archived": channel.refuses == "is_archived"}
+        info |= {"is_read_only": channel.refuses == "restricted_action_read_only_channel"}
         return {"channel": info | {f"is_{channel.kind}": True}}
+
+    def conversations_members(self, args):
+        channel = self._channel(args, joined=False)
+        self._scope(f"{_SCOPE_PREFIX[channel.kind]}:read")
+        return self._members(sorted(channel.members or self._slack.users), args)
+
+    def conversations_open(self, args):
+        self._scope("im:write")
+        require(args.get("users") in self._slack.users, "user_not_found")
+        return {"channel": {"id": self._slack.dm_channel(args["users"])}}
 
     def conversations_history(self, args):
         channel = self._readable(args)
@@ -189,6 +200,16 @@ class Methods:
             "has_more": end < len(messages),
             "response_metadata": {"next_cursor": str(end) if end < len(messages) else ""},
         }
+
+    def _members(self, members, args):
+        start = int(args.get("cursor") or 0)
+        end = start + min(int(args.get("limit", 100)), self._slack.page_size)
+        cursor = str(end) if end < len(members) else ""
+        return {"members": members[start:end], "response_metadata": {"next_cursor": cursor}}
+
+    def users_list(self, args):
+        self._scope("users:read")
+        return self._members([u for u in self._slack.users.values() if u["team_id"] == TEAM], args)
 
     def users_info(self, args):
         self._scope("users:read")

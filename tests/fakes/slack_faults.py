@@ -15,10 +15,13 @@ PER_MINUTE = {
     "chat.delete": 50,
     "conversations.history": 50,
     "conversations.info": 50,
+    "conversations.members": 100,
+    "conversations.open": 50,
     "conversations.replies": 50,
     "files.info": 100,
     "reactions.add": 50,
     "users.info": 100,
+    "users.list": 20,
 }
 
 

@@ -90,7 +90,7 @@ class Message:
         if self.metadata:
             brief = {"event_type": self.metadata["event_type"]}
             payload["metadata"] = self.metadata if metadata else brief
-        return payload | self.extra
+        return {key: value for key, value in (payload | self.extra).items() if value is not None}
 
 
 @dataclass
@@ -102,6 +102,8 @@ class Channel:
     shared: bool = False
     refuses: str | None = None
     """The error that posting here gives, such as `restricted_action`."""
+    members: set[str] | None = None
+    """None for everyone in the workspace."""
 
     @property
     def name(self):

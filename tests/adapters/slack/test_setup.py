@@ -29,6 +29,7 @@ def test_the_manifest_asks_for_what_the_code_needs_and_no_more():
     assert [command["command"] for command in features["slash_commands"]] == ["/ask"]
     assert [item["callback_id"] for item in features["shortcuts"]] == [
         manifest.CHECK_SHORTCUT,
+        manifest.DRAFT_SHORTCUT,
         manifest.SAVE_SHORTCUT,
     ]
     assert settings["interactivity"]["is_enabled"]
