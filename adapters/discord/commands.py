@@ -29,6 +29,7 @@ def command_tree(
     *,
     ask: Ask,
     check: OnMessage,
+    draft: OnMessage,
     save: OnMessage,
 ) -> app_commands.CommandTree:
     tree = app_commands.CommandTree(
@@ -48,6 +49,10 @@ def command_tree(
     @tree.context_menu(name="Check this")
     async def check_command(interaction: discord.Interaction, message: discord.Message) -> None:
         await check(interaction, message)
+
+    @tree.context_menu(name="Draft a reply")
+    async def draft_command(interaction: discord.Interaction, message: discord.Message) -> None:
+        await draft(interaction, message)
 
     @tree.context_menu(name="Save as answer")
     async def save_command(interaction: discord.Interaction, message: discord.Message) -> None:

@@ -7,8 +7,10 @@ from functools import partial
 
 import discord
 
+from adapters.discord.attachments import Attachments
 from adapters.discord.clicks import Clicks
 from adapters.discord.commands import command_tree
+from adapters.discord.drafting import Drafting
 from adapters.discord.failures import FAILURES, delivery_error
 from adapters.discord.interactions import Interactions
 from adapters.discord.messages import Messages
@@ -31,7 +33,12 @@ class Listener(discord.Client):
     """It identifies once. A new session takes a new listener."""
 
     def __init__(
-        self, assistant: Assistant, guild_ids: frozenset[int], *, message_content: bool = False
+        self,
+        assistant: Assistant,
+        guild_ids: frozenset[int],
+        attachments: Attachments,
+        *,
+        message_content: bool = False,
     ) -> None:
         intents = discord.Intents(guilds=True, messages=True, message_content=message_content)
         super().__init__(intents=intents, **client_options())
@@ -40,9 +47,15 @@ class Listener(discord.Client):
         self._attending: dict[int, asyncio.Task[None]] = {}
         self._messages = Messages(self, assistant, servers)
         self._interactions = Interactions(assistant, servers)
+        self._drafting = Drafting(assistant, servers, attachments)
         self._clicks = Clicks(assistant, servers)
         self.tree = command_tree(
-            self, assistant.modes, ask=self._on_ask, check=self._on_check, save=self._on_save
+            self,
+            assistant.modes,
+            ask=self._on_ask,
+            check=self._on_check,
+            draft=self._on_draft,
+            save=self._on_save,
         )
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
@@ -87,6 +100,9 @@ class Listener(discord.Client):
 
     async def _on_check(self, interaction: discord.Interaction, message: discord.Message) -> None:
         await self._attend(interaction.id, partial(self._interactions.check, interaction, message))
+
+    async def _on_draft(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        await self._attend(interaction.id, partial(self._drafting.draft, interaction, message))
 
     async def _on_save(self, interaction: discord.Interaction, message: discord.Message) -> None:
         await self._attend(interaction.id, partial(self._clicks.save, interaction, message))

@@ -69,5 +69,36 @@ def origin_of(interaction: discord.Interaction, *, follows: int | None = None) -
     return Place.used_in(interaction).origin(interaction.id, user=interaction.user, follows=follows)
 
 
+def draft_origin(
+    interaction: discord.Interaction, message: discord.Message, dm: Place, draft_id: int
+) -> Origin:
+    """For "Draft a reply" on `message`: a command in the DM, whose response is `draft_id`."""
+    origin = dm.origin(draft_id, user=interaction.user, command=True)
+    source = Place.used_in(interaction)
+    address = {
+        "chosen": str(message.id),
+        "chosen_kind": source.kind,
+        "chosen_channel": str(source.id),
+        "chosen_parent": str(source.parent_id),
+    }
+    # It follows nothing in the DM, where the drafts for other customers are.
+    return origin.but(conversation=origin.message, address=origin.address | address)
+
+
+def is_chosen(origin: Origin) -> bool:
+    """Whether the question is somebody else's message, chosen from its menu."""
+    return "chosen" in origin.address
+
+
+def written_at(origin: Origin) -> tuple[Place, int]:
+    """The place and id of the message that has the question's text and files."""
+    if not is_chosen(origin):
+        return Place.named_by(origin), int(origin.message)
+    address = origin.address
+    kind = cast(Kind, address["chosen_kind"])
+    place = Place(kind, int(address["chosen_channel"]), int(address["chosen_parent"]))
+    return place, int(address["chosen"])
+
+
 def is_command(origin: Origin) -> bool:
     return "command" in origin.address

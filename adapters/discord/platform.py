@@ -71,7 +71,10 @@ class DiscordPlatform:
             if not self._announced:
                 self._announce(application, await joined(client))
         listener = Listener(
-            self._assistant, self._config.guild_ids, message_content=sees_all_text(application)
+            self._assistant,
+            self._config.guild_ids,
+            self.surface.attachments,
+            message_content=sees_all_text(application),
         )
         try:
             await listener.login(self._config.token)

@@ -3,13 +3,12 @@
 import asyncio
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import discord
 
 from adapters.discord.failures import FAILURES
-from adapters.discord.place import Place
-from core.errors import DeliveryError
+from adapters.discord.place import is_chosen, written_at
 from core.question import File, Origin, Turn
 
 WRITTEN = (discord.MessageType.default, discord.MessageType.reply)
@@ -26,6 +25,15 @@ def text_of(message: discord.Message, me: discord.abc.Snowflake) -> str:
     forwarded = (snapshot.content for snapshot in message.message_snapshots)
     text = "\n\n".join([message.content, *forwarded])
     return _readable(text, me, message.guild, message.mentions)
+
+
+def displayed(message: discord.Message, me: discord.abc.Snowflake) -> str:
+    """The same, with an integration's embeds and layout. A person's embeds only preview links."""
+    if not message.author.bot:
+        return text_of(message, me)
+    parts = [*map(_embed_text, message.embeds), *_component_texts(message.components)]
+    laid_out = _readable("\n\n".join(filter(None, parts)), me, message.guild, message.mentions)
+    return f"{text_of(message, me)}\n\n{laid_out}".strip()
 
 
 async def typed(interaction: discord.Interaction, text: str) -> str:
@@ -82,7 +90,7 @@ async def history(client: discord.Client, origin: Origin) -> tuple[Turn, ...]:
     assert client.user is not None
     turns = []
     for message in await _earlier(client, origin):
-        text = text_of(message, client.user)
+        text = displayed(message, client.user)
         if message.id == message.channel.id:  # a forum post: its title is never hidden
             post = await client.fetch_channel(message.id)
             text = f"{post}\n\n{text}".strip()
@@ -91,37 +99,35 @@ async def history(client: discord.Client, origin: Origin) -> tuple[Turn, ...]:
     return tuple(turns)
 
 
-async def download(client: discord.Client, origin: Origin, file: File, *, max_bytes: int) -> bytes:
-    # An attachment's URL is signed and expires, so it is looked up afresh and never stored.
-    channel = client.get_partial_messageable(Place.named_by(origin).id)
-    try:
-        message = await channel.fetch_message(int(origin.message))
-    except discord.Forbidden:
-        reason = "I need the Read Message History permission here"
-        raise DeliveryError(reason, permanent=True) from None
-    attachment = discord.utils.get(message.attachments, id=int(file.id))
-    if attachment is None:
-        raise DeliveryError("it was removed from the message", permanent=True)
-    if attachment.size > max_bytes:
-        raise DeliveryError(f"it is larger than {max_bytes:,} bytes", permanent=True)
-    return await attachment.read()
-
-
 async def _earlier(client: discord.Client, origin: Origin) -> list[discord.Message]:
     """In a thread or DM what came before; in a channel only the message that was replied to."""
-    place, question = Place.named_by(origin), int(origin.message)
+    place, question = written_at(origin)
     channel = client.get_partial_messageable(place.id)
     found: list[discord.Message | None] = []
     with contextlib.suppress(discord.Forbidden, discord.NotFound):
-        if place.kind != "channel":
+        if place.kind == "thread" or (place.kind == "dm" and not is_chosen(origin)):
             async for message in channel.history(
                 limit=_HISTORY_LIMIT, before=discord.Object(question)
             ):
                 heads_thread = message.type is discord.MessageType.thread_starter_message
                 found.insert(0, replied_to(message) if heads_thread else message)
-        elif origin.conversation != origin.message:
+        elif is_chosen(origin) or origin.conversation != origin.message:
             found.append(replied_to(await channel.fetch_message(question)))
     return [message for message in found if message]
+
+
+def _embed_text(embed: discord.Embed) -> str:
+    fields = (f"{field.name}: {field.value}" for field in embed.fields)
+    lines = (embed.author.name, embed.title, embed.description, *fields)
+    return "\n".join(filter(None, lines)) if embed.type == "rich" else ""
+
+
+def _component_texts(components: Iterable[object]) -> Iterator[str]:
+    for component in components:
+        if isinstance(component, discord.TextDisplay):
+            yield component.content
+        elif isinstance(component, discord.Container | discord.SectionComponent):
+            yield from _component_texts(component.children)
 
 
 def _turn(message: discord.Message, text: str, origin: Origin) -> Turn:

@@ -11,6 +11,7 @@ from adapters.chat.pacing import EditPacer
 from adapters.chat.recent import Recent
 from adapters.chat.views import answer_view, call_view, is_replaced, review_view
 from adapters.discord import reading, wording, writing
+from adapters.discord.attachments import Attachments
 from adapters.discord.buttons import answer_buttons
 from adapters.discord.failures import delivery_error, forbids_thread, persistently
 from adapters.discord.layout import Page, answer_pages, call_pages, is_one_page, review_pages
@@ -40,6 +41,7 @@ class DiscordSurface:
         self._show_drafts = show_drafts
         self._pacer = EditPacer(lambda: _EDITS_PER_MINUTE)
         self._finished: Recent[bool] = Recent()
+        self.attachments = Attachments()
 
     async def open(self, question: Question, run: Run, *, uncertain: bool) -> Posted:
         origin, place = question.origin, Place.named_by(question.origin)
@@ -149,7 +151,7 @@ class DiscordSurface:
 
     async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
         async with self._session.use() as client:
-            download = partial(reading.download, client, origin, file, max_bytes=max_bytes)
+            download = partial(self.attachments.download, client, origin, file, max_bytes=max_bytes)
             return await persistently(download)
 
     async def close(self) -> None:

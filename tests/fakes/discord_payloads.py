@@ -151,7 +151,7 @@ def message(world, said, *, privileged, nested=False):
         "content": said.content if shown else "",
         "attachments": [_attachment(world, said, i) for i in said.files] if shown else [],
         "components": said.components,
-        "embeds": [],
+        "embeds": said.embeds if shown else [],
         "mentions": [user(person) for person in mentioned],
         "mention_roles": re.findall(r"<@&(\d+)>", said.content),
         "timestamp": timestamp(said.id),

@@ -85,6 +85,7 @@ class Message:
     content: str = ""
     flags: int = 0
     components: list = field(default_factory=list)
+    embeds: list = field(default_factory=list)
     files: dict = field(default_factory=dict, repr=False)
     """Name and bytes, by attachment id."""
     reply_to: "Message | None" = field(default=None, repr=False)

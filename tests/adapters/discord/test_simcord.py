@@ -2,6 +2,7 @@
 
 import simcord
 
+from adapters.discord.attachments import Attachments
 from adapters.discord.commands import sync
 from adapters.discord.listener import Listener
 from adapters.discord.session import Session
@@ -24,7 +25,7 @@ async def test_a_mention_and_a_command_are_corrected_in_place_with_a_review_thre
         reviser=["Refunds take 30 days."],
     )
     async with assistant_for(tmp_path, model) as assistant:
-        client = SyncingListener(assistant, frozenset())
+        client = SyncingListener(assistant, frozenset(), Attachments())
         surface = DiscordSurface(Session("", client=client), show_drafts=True)
         assistant.attach("discord", surface)
         async with simcord.run(client) as env:
