@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import platformdirs
 from pydantic import (
@@ -42,6 +42,14 @@ def _header_safe(secret: SecretStr) -> SecretStr:
     return secret
 
 
+def _contact(text: str) -> str:
+    if not (text.isascii() and text.isprintable()) or len(text) > 200:
+        raise ValueError(
+            "must be an email address or a URL, in up to 200 ASCII characters on one line"
+        )
+    return text
+
+
 def _comma_separated(text: object) -> object:
     return text.replace(",", " ").split() if isinstance(text, str) else text
 
@@ -77,7 +85,7 @@ class Settings(Value):
     embedding_model: str | None = None
 
     reference_url: HttpUrl | None = Field(default=None, repr=False)
-    reference_contact: str | None = None
+    reference_contact: Annotated[str, AfterValidator(_contact)] | None = None
 
     max_revisions: int = Field(default=2, ge=0, le=5)
     show_drafts: bool = True
@@ -140,6 +148,8 @@ class Settings(Value):
     def secrets(self) -> list[str]:
         found = [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
         urls = [self.inference_base_url or "", revealed(self.database_url) or ""]
+        if written := urlsplit(self.reference_url or "").password:
+            found += dict.fromkeys([written, unquote(written)])
         return found + [password for url in urls if (password := _password(url))]
 
     @model_validator(mode="after")

@@ -52,6 +52,8 @@ def test_a_misspelt_name_gets_a_hint():
         {"SHOW_DRAFTS": "perhaps"},
         {"INFERENCE_BASE_URL": "localhost:8000"},
         {"DISCORD_GUILD_IDS": "1, acme"},
+        {"REFERENCE_CONTACT": "ops@example.com\r\nCookie: secret"},
+        {"REFERENCE_CONTACT": "“ops@example.com”"},
         {"SLACK_BOT_TOKEN": "xoxb-secret"},
         {"MODEL_ACCESS_KEY": "sk-secret"},
         {"DATABASE_URL": "mysql://root:secret@db/x"},
@@ -95,6 +97,13 @@ def test_a_key_goes_only_to_the_url_that_it_is_for():
     assert (alone.base_url, alone.api_key) == ("https://api.openai.com/v1", "sk-1")
     assert set(alone.models.values()) == {"gpt-6-luna"}
     assert beside.api_key is None
+
+
+def test_the_password_in_the_reference_url_is_a_secret():
+    settings = Settings.read({"REFERENCE_URL": "http://bot:open%20sesame@127.0.0.1/api.php?a=b@c"})
+
+    assert settings.secrets == ["open%20sesame", "open sesame"]
+    assert "sesame" not in repr(settings)
 
 
 def test_herokus_database_url_is_understood():
