@@ -1,0 +1,1 @@
+"""A MediaWiki, against which answers from general knowledge are checked."""
