@@ -35,6 +35,10 @@ async def examine(settings: Settings, config: ConfigFile) -> AsyncIterator[list[
         remedy = "Check DATABASE_URL." if settings.database_url else "Check DATA_DIR."
         yield [Diagnosis(subject="Database", state="broken", detail=str(error), remedy=remedy)]
     yield await _embedder(settings)
+    if settings.reference_url:
+        from adapters.reference.diagnose import diagnose as diagnose_reference
+
+        yield await diagnose_reference(settings.reference_url, contact=settings.reference_contact)
     model = wiring.chat_model(settings)
     try:
         yield (tried := await diagnose_model(model))

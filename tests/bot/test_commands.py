@@ -14,6 +14,7 @@ import pytest
 from bot import cli
 from bot.environment import NAMES
 from tests.fakes.model_server import Error, ModelServer
+from tests.fakes.wiki import FakeWiki
 from tests.processes import ROOT
 
 REFUNDS = "# Billing\n\n## Refunds\n\nAnnual plans can be refunded within 30 days of purchase."
@@ -216,3 +217,13 @@ async def test_doctor_says_who_reads_each_collection_and_what_is_broken(redraft,
     assert "DEFAULT_MODEL" in broken.out
     assert "Reviewer: It caught 0 of 4 planted errors" in " ".join(healthy.out.split())
     assert "planted" not in broken.out
+
+
+async def test_doctor_tries_the_reference_only_when_one_is_set(redraft):
+    without = await redraft("doctor")
+    async with FakeWiki() as wiki:
+        os.environ["REFERENCE_URL"] = wiki.url
+        tried = await redraft("doctor")
+
+    assert "Reference" not in without.out
+    assert "Reference: Fakewiki at 127.0.0.1 can be read" in " ".join(tried.out.split())
