@@ -9,7 +9,7 @@ run: .venv/installed
 test: .venv/installed-for-tests
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-# These need Chromium, Postgres, Node.js and a small model, which .ci/run installs.
+# These need Chromium, Postgres, Node.js, MediaWiki and a small model, which .ci/run installs.
 test-slow: .venv/installed-for-tests
 	$(BIN)/pytest -m slow
 
