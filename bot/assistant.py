@@ -21,6 +21,7 @@ from core.desk.limits import Load
 from core.desk.record import Record, new_record
 from core.errors import StorageError
 from core.finding import Verdict
+from core.knowledge.access import Channel
 from core.knowledge.search import Found, Query
 from core.modes.mode import Mode
 from core.question import Origin, Question
@@ -74,6 +75,9 @@ class DurableAssistant(SupportActions):
         if isinstance(result, Accepted | Ignored) or result is _UNAVAILABLE:
             return result
         return Ignored() if question.uninvited or self._has_replied(question.origin) else result
+
+    def rules_of(self, origin: Origin) -> Channel:
+        return self._services.access.channel(origin)
 
     def overhears(self, origin: Origin) -> bool:
         return overhears(origin, self._services.access.channel(origin))

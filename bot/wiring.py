@@ -27,6 +27,7 @@ from core.model import ChatModel, Role
 
 if TYPE_CHECKING:
     from adapters.models.embedder import OnnxEmbedder
+    from adapters.reference.mediawiki import MediaWiki
 
 _UNNAMED_MODEL = "default"
 """A server with one model, such as llama.cpp's, takes any name."""
@@ -35,13 +36,17 @@ _UNNAMED_MODEL = "default"
 @asynccontextmanager
 async def open_services(settings: Settings, config: ConfigFile) -> AsyncIterator[Services]:
     with open_database(settings) as database, open_knowledge(settings, database) as knowledge:
-        model = chat_model(settings)
-        services = Services(settings, config, database=database, model=model, knowledge=knowledge)
+        model, wiki = chat_model(settings), reference(settings)
+        services = Services(
+            settings, config, database=database, model=model, knowledge=knowledge, reference=wiki
+        )
         try:
             yield services
         finally:
             services.close()
             await model.close()
+            if wiki:
+                await wiki.close()
 
 
 @contextmanager
@@ -96,6 +101,14 @@ def embedder(settings: Settings) -> "OnnxEmbedder | None":
     from adapters.models.embedder import DEFAULT_EMBEDDING_MODEL, OnnxEmbedder
 
     return OnnxEmbedder(settings.embedding_model or DEFAULT_EMBEDDING_MODEL)
+
+
+def reference(settings: Settings) -> "MediaWiki | None":
+    if not settings.reference_url:
+        return None
+    from adapters.reference.mediawiki import MediaWiki
+
+    return MediaWiki(settings.reference_url, contact=settings.reference_contact)
 
 
 def chat_model(settings: Settings) -> ChatModel:

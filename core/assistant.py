@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 
 from core.desk.approved import Approval, Proposal
 from core.finding import Verdict
+from core.knowledge.access import Channel
 from core.knowledge.search import Found, Query
 from core.modes.mode import Mode
 from core.question import Audience, File, Origin, Question, Turn
@@ -97,6 +98,10 @@ class Assistant(Support, Protocol):
 
     async def ask(self, question: Question) -> Admission:
         """Store the question and start its run. It never raises, and in chat takes 2 s at most."""
+        ...
+
+    def rules_of(self, origin: Origin) -> Channel:
+        """The channel's entry in redraft.toml, for a question that is answered elsewhere."""
         ...
 
     def overhears(self, origin: Origin) -> bool:

@@ -32,8 +32,16 @@ class Origin(Value):
     """The ids of the user's roles, on a platform that has them."""
     private: bool = False
     """A direct message, to the bot or among a few people."""
+    reads_as: str = ""
+    """For an answer that goes to a DM: the channel that it was asked for in, if the asker can be
+    given that channel's collections there."""
     address: dict[str, str] = {}
     """What else the platform's adapter needs in order to answer. Stored, so never a token."""
+
+    @property
+    def written_as(self) -> str:
+        """The id of the message that holds the text, which may have been chosen from its menu."""
+        return self.address.get("chosen", self.message)
 
     @property
     def in_chat(self) -> bool:

@@ -15,7 +15,8 @@ from adapters.discord.failures import FAILURES, persistently
 from adapters.discord.layout import Page, reply_texts
 from adapters.discord.place import Place, draft_origin, origin_of
 from adapters.discord.servers import Servers
-from core.assistant import Assistant, Refused
+from core.assistant import Assistant
+from core.desk.admission import SWITCHED_OFF
 from core.question import Question
 
 
@@ -50,8 +51,8 @@ class Drafting:
             text = f"{post.name}\n\n{text}".strip()
         if not (text or message.attachments):
             return wording.NOTHING_TO_REPLY_TO
-        if refusal := await self._switched_off(interaction):
-            return reply_texts(refusal)[0]
+        if not (rules := self._assistant.rules_of(origin_of(interaction))).enabled:
+            return reply_texts(SWITCHED_OFF)[0]
         try:
             dm_id, draft_id = await _post_placeholder(interaction)
         except discord.Forbidden:
@@ -62,6 +63,7 @@ class Drafting:
             origin=draft_origin(interaction, message, Place("dm", dm_id, dm_id), draft_id),
             mode="reply",
             files=reading.files_of(message),
+            documents_only=rules.documents_only,
             from_customer=True,
             author=str(message.author.id),
         )
@@ -70,15 +72,6 @@ class Drafting:
                 await persistently(partial(writing.delete, client, dm_id, draft_id))
             return refused[0]
         return wording.drafting_in_dm(dm_id, draft_id)
-
-    async def _switched_off(self, interaction: discord.Interaction) -> Refused | None:
-        """The run is admitted by the DM's rules. An empty question, which starts no run, tells
-        whether the customer's channel is served."""
-        origin = origin_of(interaction).but(message="")
-        admission = await self._assistant.ask(Question(text="", origin=origin))
-        if isinstance(admission, Refused) and admission.kind == "forbidden":
-            return admission
-        return None
 
 
 async def _post_placeholder(interaction: discord.Interaction) -> tuple[int, int]:

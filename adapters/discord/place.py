@@ -82,7 +82,11 @@ def draft_origin(
         "chosen_parent": str(source.parent_id),
     }
     # It follows nothing in the DM, where the drafts for other customers are.
-    return origin.but(conversation=origin.message, address=origin.address | address)
+    return origin.but(
+        conversation=origin.message,
+        reads_as=origin_of(interaction).channel,
+        address=origin.address | address,
+    )
 
 
 def is_chosen(origin: Origin) -> bool:

@@ -11,6 +11,7 @@ from adapters.slack.errors import SlackError
 from adapters.slack.notices import Notices
 from adapters.slack.place import draft_origin
 from core.assistant import Accepted, Assistant, Help, Refused
+from core.desk.admission import SWITCHED_OFF
 from core.question import Origin, Question
 
 _LOOKUP_SECONDS = 2.0
@@ -57,8 +58,8 @@ class Drafting:
         text = await self._directory.plain_text(written, within=_LOOKUP_SECONDS)
         if not (text or message.get("files")):
             return _NOTHING_TO_REPLY_TO
-        if refusal := await self._switched_off(clicked):
-            return refusal.message
+        if not (rules := self._assistant.rules_of(clicked)).enabled:
+            return SWITCHED_OFF.message
         try:
             channel = await self._channel_for(clicked)
         except SlackError as error:
@@ -74,6 +75,7 @@ class Drafting:
             origin=origin,
             mode="reply",
             files=tuple(await asyncio.gather(*attached)),
+            documents_only=rules.documents_only,
             from_customer=True,
             author=message.get("user") or message.get("bot_id", ""),
         )
@@ -82,14 +84,6 @@ class Drafting:
                 return notice
             case Accepted() if channel != clicked.channel:
                 return _IN_DM
-        return None
-
-    async def _switched_off(self, clicked: Origin) -> Refused | None:
-        """A run in the DM is admitted by the DM's rules. An empty question, which starts no run,
-        tells whether the customer's channel is served."""
-        admission = await self._assistant.ask(Question(text="", origin=clicked.but(message="")))
-        if isinstance(admission, Refused) and admission.kind == "forbidden":
-            return admission
         return None
 
     async def _channel_for(self, clicked: Origin) -> str:

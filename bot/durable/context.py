@@ -10,8 +10,8 @@ from functools import partial
 from bot.durable.attachments import read_attachments
 from bot.durable.patience import despite_database
 from bot.services import Services
-from core.desk.conversation import last_answer, with_history
-from core.desk.limits import HOUR
+from core.desk.conversation import last_answer, since_the_last_draft, with_history
+from core.desk.limits import DAY, HOUR
 from core.desk.record import Record
 from core.desk.staff import collections_for
 from core.modes.mode import DEFAULT_MODE
@@ -44,6 +44,13 @@ async def _in_chat(record: Record, services: Services) -> Question:
         despite_database(lambda: services.conversations.before(record)),
         read_attachments(question, surface, services.computing),
     )
+    earlier = list(since_the_last_draft(earlier))
+    # A follow-up on a draft in a DM goes by the channel that the draft was asked for in.
+    draft = earlier[0] if earlier and record.asked_at - earlier[0].asked_at < DAY else record
+    reads_as = origin.reads_as or draft.question.origin.reads_as
+    collections = collections_for(origin, audience, services.access)
+    if reads_as:
+        collections += collections_for(origin.but(channel=reads_as), audience, services.access)
     # A DM is one endless conversation, in which yesterday's story shouldn't set today's mode.
     is_recent = earlier and record.asked_at - earlier[-1].asked_at < HOUR
     inherited = earlier[-1].run.mode if is_recent else None
@@ -52,7 +59,9 @@ async def _in_chat(record: Record, services: Services) -> Question:
     is_outsider = bool(channel.staff) and audience != "member" and not channel.is_staff(origin)
     settled = question.but(
         mode=next(name for name in wished if name in services.modes),
-        collections=collections_for(origin, audience, services.access),
+        collections=tuple(dict.fromkeys(collections)),
+        documents_only=question.documents_only
+        or (draft.question.from_customer and draft.question.documents_only),
         from_outsider=is_outsider or question.uninvited,
     )
     return await _continued(

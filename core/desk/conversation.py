@@ -7,6 +7,14 @@ from core.editing import without_citations
 from core.question import Earlier, Question, Turn
 
 
+def since_the_last_draft(earlier: Sequence[Record]) -> Sequence[Record]:
+    """An agent's DM holds the drafts for many customers, of whom only the newest is meant."""
+    drafts = (
+        n for n, r in enumerate(earlier) if r.question.from_customer and r.question.origin.private
+    )
+    return earlier[max(drafts, default=0) :]
+
+
 def with_history(
     question: Question, earlier: Sequence[Record], messages: Sequence[Turn]
 ) -> Question:
@@ -15,7 +23,7 @@ def with_history(
     attachments = list(question.attachments)
     for record in earlier:
         asked = record.question.origin
-        key = asked.message or record.run.id
+        key = asked.written_as or record.run.id
         is_theirs = asked.user == question.origin.user and not record.question.from_customer
         turn = turns.get(key) or Turn(
             speaker="asker" if is_theirs else "other",
@@ -29,8 +37,8 @@ def with_history(
         if _has_answered(question, record):
             # Its numbers would point at this run's sources, which are others.
             answer = without_citations(record.run.answer)
-            turns[f"{key} answered"] = Turn(speaker="bot", text=answer, at=turn.at)
-    turns.pop(question.origin.message, None)
+            turns[f"{record.run.id} answered"] = Turn(speaker="bot", text=answer, at=turn.at)
+    turns.pop(question.origin.written_as, None)
     history = sorted((turn for turn in turns.values() if turn.text), key=lambda turn: turn.at)
     return question.but(history=tuple(history), attachments=tuple(dict.fromkeys(attachments)))
 

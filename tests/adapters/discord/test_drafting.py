@@ -69,7 +69,7 @@ async def test_the_draft_and_its_review_go_to_the_agents_dm(fake, desk):
     [asked] = bot.asked
     assert (asked.text, asked.mode, asked.from_customer) == (COMPLAINT, "reply", True)
     assert (asked.author, asked.origin.user) == (str(fake.bob.id), str(fake.alice.id))
-    assert "in gold" not in bot.prompt()
+    assert "in gold" in bot.prompt()
 
 
 async def test_it_works_where_the_bot_cannot_see_or_post(fake, desk):
@@ -97,7 +97,6 @@ async def test_a_draft_knows_nothing_of_the_dm_or_of_other_customers(fake, desk)
     assert not [words for words in ("Zoe", "Yusuf", "8812") if words in bot.prompt()]
 
 
-@pytest.mark.xfail(strict=True, reason="`Conversations.before` reads on past the newest draft")
 async def test_a_follow_up_knows_nothing_of_the_draft_before(fake, desk):
     bot = await desk()
     await draft(bot, fake.say(f"I am Yusuf. {COMPLAINT}", by=fake.bob, files=ORDER))

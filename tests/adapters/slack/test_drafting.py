@@ -168,7 +168,6 @@ async def test_the_agent_follows_up_under_the_draft(slack, start, draft, shared)
     assert (record.question.text, record.run.mode) == (follow_up.text, "reply")
 
 
-@pytest.mark.xfail(strict=True, reason="`with_history` doesn't know which message was chosen")
 @pytest.mark.parametrize("then", ["follow-up", "second click"])
 async def test_a_later_run_in_the_thread_reads_the_message_once(slack, start, draft, model, then):
     assistant = await start(model, documents=True)
