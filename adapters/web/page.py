@@ -20,12 +20,12 @@ from core.model import ModelInfo
 from core.run import Run
 from core.status import status_line
 
+_SCRIPTS = ("page", "desk", "controls", "clipboard", "live", "receipts")
 # Named here because a host's own table of types can be wrong, and `nosniff` holds us to it.
 _STATIC = {
     "page.css": "text/css",
     "desk.css": "text/css",
-    "page.js": "text/javascript",
-    "desk.js": "text/javascript",
+    **{f"{name}.js": "text/javascript" for name in _SCRIPTS},
     "icon.svg": "image/svg+xml",
 }
 

@@ -1,6 +1,7 @@
 // The desk's forms are sent from here, so that whatever goes wrong, what was typed stays in place.
 
-import { byId, onSubmit, post, say } from "./page.js";
+import { byId, onSubmit, post, say } from "./controls.js";
+import { setUpReceipts } from "./receipts.js";
 
 const SAID = "desk:said";
 
@@ -26,6 +27,8 @@ function upload(form, path, { file, collection }) {
 for (const form of document.querySelectorAll("form[method=post]")) {
   onSubmit(form, (fields) => send(form, fields));
 }
+
+setUpReceipts();
 
 const said = sessionStorage.getItem(SAID);
 sessionStorage.removeItem(SAID);

@@ -8,28 +8,17 @@ from adapters.web.views.html import Content, Html, join, optional, tag
 from adapters.web.views.layout import document, trial_notice
 from adapters.web.views.markdown import render_markdown
 from adapters.web.views.receipts import receipts, with_receipts
-from adapters.web.views.review import difference, feedback_line, finding_list
+from adapters.web.views.review import finding_list
 from adapters.web.views.sources import source_list
+from adapters.web.views.tones import tone_of
+from adapters.web.views.trace import trace
 from core.links import live_urls
 from core.model import ModelInfo
-from core.run import Event, Outcome, Run
+from core.run import Run
 from core.status import headline, status_line
 from core.wording import counted
 
 _LONG_TOPIC = 160
-TONES: dict[Outcome | None, str] = {
-    None: "busy",
-    "passed": "good",
-    "corrected": "good",
-    "unresolved": "warn",
-    "unreviewed": "warn",
-    "failed": "bad",
-}
-_DECISIONS = {
-    "pass": ("Pass", "good"),
-    "revise": ("Revise", "warn"),
-    "unreviewed": ("Not reviewed", "warn"),
-}
 
 _Prose = partial[Html]
 
@@ -62,10 +51,8 @@ def run_parts(run: Run, *, actions: Content = None) -> Html:
         urls=live_urls(run),
         citations=frozenset(source.number for source in run.sources if source.number),
     )
-    stages = list(_stages(run, prose))
-    trace = (tag("h2", "How it got here"), tag("ol", stages, class_="trace")) if stages else None
     answer = _answer(run, prose, actions or _actions(run))
-    return join(answer, tag("section", _sources(run)), tag("section", trace))
+    return join(answer, tag("section", _sources(run)), tag("section", trace(run, prose)))
 
 
 def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
@@ -85,14 +72,8 @@ def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
             still_open if run.open_findings else None,
         ),
         tag("div", actions, class_="actions"),
-        class_=f"card {_tone(run)}",
+        class_=f"card {tone_of(run)}",
     )
-
-
-def _tone(run: Run) -> str:
-    if run.amendment:
-        return "calm" if run.amendment.kind == "removed" else "good"
-    return TONES.get(run.outcome, "calm")
 
 
 def _actions(run: Run) -> Iterator[Html]:
@@ -129,52 +110,3 @@ def _sources(run: Run) -> Iterator[Html]:
     if others := [source for source in run.sources if source.number not in run.cited]:
         summary = tag("summary", f"{counted(len(others), 'more passage')} read but not cited")
         yield tag("details", summary, source_list(others), class_="more")
-
-
-def _stages(run: Run, prose: _Prose) -> Iterator[Html]:
-    draft, reviews, revisions = "", 0, 0
-    for event in run.events:
-        if event.stage == "generate_draft":
-            yield _stage("Draft", event, tag("div", prose(event.draft or ""), class_="prose"))
-        elif event.stage == "review":
-            reviews += 1
-            yield _stage(f"Review {reviews}", event, _review(event))
-        elif event.stage == "revise":
-            revisions += 1
-            yield _stage(f"Revision {revisions}", event, _revision(draft, event, prose))
-        draft = event.draft or draft
-    if draft:
-        yield tag("li", tag("h3", headline(run)), class_=f"last {_tone(run)}")
-
-
-def _stage(title: str, event: Event, body: Content) -> Html:
-    word, tone = _DECISIONS.get(event.decision or "", ("", "calm"))
-    author = event.model or ("by code" if event.model is None else "")
-    heading = tag(
-        "h3",
-        title,
-        " ",
-        optional("span", word, class_="badge"),
-        " ",
-        optional("span", author, class_="meta"),
-    )
-    cut_off = tag("p", "The model's reply was cut off.", class_="meta") if event.cut_off else None
-    return tag("li", heading, body, cut_off, class_=tone)
-
-
-def _review(event: Event) -> Content:
-    checked = f"Checked: {', '.join(event.checked)}." if event.checked else ""
-    return (
-        feedback_line(event.feedback or "", event.findings),
-        finding_list(event.findings),
-        optional("p", checked, class_="meta"),
-    )
-
-
-def _revision(before: str, event: Event, prose: _Prose) -> Content:
-    after = event.draft or ""
-    if after == before:
-        return tag("p", "Nothing changed.", class_="feedback")
-    changes = [difference(change.before, change.after) for change in event.changes]
-    whole = (tag("summary", "The whole draft"), tag("div", prose(after), class_="prose"))
-    return (changes or difference(before, after), tag("details", whole, class_="more"))

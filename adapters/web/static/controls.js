@@ -1,0 +1,54 @@
+// Sending a form or pressing a button, and saying what came of it.
+
+export const byId = (id) => document.getElementById(id);
+
+export function say(id, message) {
+  // A live region would read the same words out again.
+  if (byId(id).textContent !== message) byId(id).textContent = message;
+}
+
+export async function post(path, body = {}) {
+  const isFile = body instanceof File;
+  const response = await fetch(path, {
+    method: "POST",
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? body : JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("Redraft can't be reached. Is it still running?");
+  });
+  const reply = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(reply.error ?? `The server answered ${response.status}.`);
+  return reply;
+}
+
+// A button that is really disabled would lose the keyboard's focus.
+async function press(button, action) {
+  if (button.hasAttribute("aria-disabled")) return;
+  button.setAttribute("aria-disabled", "true");
+  say("error", "");
+  try {
+    await action();
+  } catch (error) {
+    say("progress", "");
+    say("error", error.message);
+    byId("error").scrollIntoView({ block: "nearest" });
+  } finally {
+    button.removeAttribute("aria-disabled");
+  }
+}
+
+export function onSubmit(form, send) {
+  form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    press(form.querySelector("button"), () => send(Object.fromEntries(new FormData(form))));
+  });
+  form?.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  });
+}
+
+export function onAction(part, actions) {
+  part?.addEventListener("click", ({ target }) => {
+    if (target.dataset.action) press(target, () => actions[target.dataset.action](target));
+  });
+}
