@@ -1,5 +1,6 @@
 """The API's request and reply bodies. A run and a verdict are sent as the core has them."""
 
+import re
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -10,6 +11,8 @@ from core.knowledge.source import Source
 from core.model import Role
 from core.question import MAX_QUESTION_CHARACTERS
 from core.value import Value
+
+RUN_ID = re.compile(r"[A-Za-z0-9_-]{1,100}")
 
 
 def _storable(value: object) -> object:
@@ -26,6 +29,12 @@ def _not_blank(value: object) -> object:
     if isinstance(value, str) and not value.strip():
         raise PydanticCustomError("blank", "Text must not be empty")
     return _storable(value)
+
+
+def _run_id(value: object) -> object:
+    if isinstance(value, str) and not RUN_ID.fullmatch(value):
+        raise PydanticCustomError("run_id", "Text must be the id of a run")
+    return value
 
 
 Text = Annotated[str, BeforeValidator(_storable)]
@@ -64,6 +73,8 @@ class RunBody(_Scoped):
     mode: Name | None = None
     documents_only: bool = False
     """Decline, rather than answer from general knowledge."""
+    follows: Annotated[str, BeforeValidator(_run_id)] | None = None
+    """The id of the ended run that this question follows, and whose mode and scope it inherits."""
 
 
 class SearchBody(_Scoped):

@@ -1,13 +1,12 @@
 """Starting, finding and following runs, for the API and the page alike."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 
 from aiohttp import web
 
-from adapters.web.bodies import CheckBody, ErrorReply, RunBody
+from adapters.web.bodies import RUN_ID, CheckBody, ErrorReply, RunBody
 from adapters.web.wire import RequestError, as_json, explain, unless_refused
 from core.assistant import Accepted, Admission, Assistant, CheckRequest, Refused
 from core.finding import Verdict
@@ -18,7 +17,6 @@ KEEP_ALIVE_SECONDS = 15.0
 """Proxies drop a silent connection, and a review can be silent for a minute."""
 
 _SNAPSHOT_SECONDS = 0.05
-_RUN_ID = re.compile(r"[A-Za-z0-9_-]{1,100}")
 _WEB = Origin(platform="web")
 
 
@@ -30,17 +28,20 @@ class Runs:
         self._waits: set[asyncio.Timeout] = set()
 
     async def start(self, body: RunBody) -> str:
+        if body.follows:
+            await self._require_ended(body.follows)
         question = Question(
             text=body.topic,
             origin=_WEB,
             mode=body.mode,
             collections=body.collections,
             documents_only=body.documents_only,
+            follows=body.follows,
         )
         return _run_id(await self._assistant.ask(question))
 
     async def find(self, run_id: str) -> Run:
-        if _RUN_ID.fullmatch(run_id) and (run := await self._assistant.run(run_id)):
+        if RUN_ID.fullmatch(run_id) and (run := await self._assistant.run(run_id)):
             return run
         raise RequestError(404, "There is no run with this id. Old runs are deleted.")
 
@@ -98,6 +99,14 @@ class Runs:
         """Let go of every client that waits for a run."""
         for wait in self._waits:
             wait.reschedule(0)
+
+    async def _require_ended(self, follows: str) -> None:
+        try:
+            run = await self.find(follows)
+        except RequestError as error:
+            raise RequestError(error.status, f"follows: {error}") from None
+        if run.outcome is None:
+            raise RequestError(409, "follows: This run has not ended. Wait for it, or cancel it.")
 
     async def _send(
         self, response: web.StreamResponse, run_id: str, render: Callable[[Run], str]

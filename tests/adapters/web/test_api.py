@@ -39,6 +39,31 @@ async def test_a_question_waits_for_the_end_of_its_run(client, assistant):
     assert question.origin.platform == "web"
 
 
+@pytest.mark.parametrize("path", ["/api/run", "/page/ask"])
+async def test_a_follow_up_names_its_run_and_leaves_the_rest_to_inherit(client, assistant, path):
+    assert (await client.post(path, json={"topic": "Shorter", "follows": "r1"})).status == 200
+    (question,) = assistant.received
+    assert (question.follows, question.mode, question.collections) == ("r1", None, None)
+
+
+@pytest.mark.parametrize(
+    ("follows", "status", "cause"),
+    [
+        ("gone", 404, "There is no run"),
+        ("r1", 409, "This run has not ended"),
+        ("/runs/r1", 400, "Text must be the id of a run"),
+        ("", 400, "Text must be the id of a run"),
+        (1, 400, "Input should be a valid string"),
+    ],
+)
+async def test_only_a_run_that_has_ended_can_be_followed(client, assistant, follows, status, cause):
+    assistant.show(WRITING)
+    response = await client.post("/api/run", json={"topic": "Shorter", "follows": follows})
+    assert response.status == status
+    assert (await response.json())["error"].startswith(f"follows: {cause}")
+    assert not assistant.received
+
+
 async def test_a_failed_run_is_still_a_200(client, assistant):
     assistant.show(FAILED)
     response = await client.post("/api/run", json={"topic": "Refunds?"})
