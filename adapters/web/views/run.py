@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from adapters.web.views.clipboard import copy_buttons
 from adapters.web.views.forms import error_line
 from adapters.web.views.html import Content, Html, join, optional, tag
 from adapters.web.views.layout import document, trial_notice
@@ -85,17 +86,10 @@ def _actions(run: Run) -> Iterator[Html]:
     elif run.outcome == "declined":
         yield tag("a", "Reword the question", href=f"/?again={run.id}", class_="button")
     elif run.answer:
-        yield tag("button", "Copy", data_action="copy", data_text=_for_clipboard(run))
+        yield from copy_buttons(run)
     if run.can_retry:
         yield tag("button", "Try again", data_action="retry", class_="primary")
     yield tag("a", "New question", href="/", class_="button")
-
-
-def _for_clipboard(run: Run) -> str:
-    """With its sources, so that `[1]` still means something where it is pasted."""
-    cited = () if run.for_customer else run.cited_sources
-    lines = (f"[{source.number}] {source.name} {source.url or ''}".strip() for source in cited)
-    return "\n".join((run.answer, "", *lines)).strip()
 
 
 def _sources(run: Run) -> Iterator[Html]:

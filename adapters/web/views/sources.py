@@ -8,6 +8,8 @@ from core.knowledge.source import Source
 from core.links import is_web_url
 from core.review.claims import Claim, Quote
 
+_KINDS = {"asker": "The asker's word", "reference": "Reference"}
+
 
 def source_list(sources: Sequence[Source], claims: Sequence[Claim] = ()) -> Html:
     """The sentences that `claims` quote are highlighted."""
@@ -15,9 +17,16 @@ def source_list(sources: Sequence[Source], claims: Sequence[Claim] = ()) -> Html
     return tag("ul", (_source(source, quotes) for source in sources), class_="sources")
 
 
+def source_name(source: Source) -> str:
+    """It says so where a source is not one of the documents but could pass for one."""
+    if not (kind := _KINDS.get(source.kind)):
+        return source.name
+    return f"{kind}: {source.name}" if source.title or source.document else kind
+
+
 def source_title(source: Source) -> Content:
     number = tag("span", str(source.number), class_="number") if source.number else None
-    return number, tag("bdi", source.name)
+    return number, tag("bdi", source_name(source))
 
 
 def source_link(source: Source) -> Html | None:

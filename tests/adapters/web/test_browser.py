@@ -11,10 +11,10 @@ from tests.adapters.web.example_run import (
     CORRECTED,
     REVIEWING,
     REVISING,
-    RIGHT,
     STARTED,
     WRITING,
 )
+from tests.adapters.web.test_clipboard import CLEAN
 
 pytestmark = pytest.mark.slow
 
@@ -59,9 +59,25 @@ async def test_ask_by_keyboard_and_watch_each_stage(page, serve, assistant):
     await expect(page.locator("ins")).to_have_text("30")
     await expect(page.locator("#source-1 blockquote")).to_be_visible()
 
-    await page.get_by_role("button", name="Copy").click()
+
+@pytest.mark.parametrize("has_api", [True, False])
+async def test_copy_gives_clean_text_and_html_with_or_without_the_clipboard_api(
+    page, serve, has_api
+):
+    await page.goto(f"{await serve()}/runs/r1")
+    await page.evaluate("window.board = navigator.clipboard")
+    if not has_api:
+        await page.evaluate("delete Navigator.prototype.clipboard")
+    read = "async (type) => (await (await board.read())[0].getType(type)).text()"
+    await page.get_by_role("button", name="Copy", exact=True).click()
     await expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert (await page.evaluate("navigator.clipboard.readText()")).startswith(RIGHT)
+    assert await page.evaluate(read, "text/plain") == CLEAN
+    assert "within 30 days</strong>" in await page.evaluate(read, "text/html")
+
+    await page.get_by_role("button", name="Copy with sources").click()
+    await expect(page.get_by_role("button", name="Copy with sources")).to_have_count(0)
+    assert "[1] Billing handbook" in await page.evaluate(read, "text/plain")
+    await expect(page.get_by_role("button", name="Copy with sources")).to_be_visible()
 
 
 async def test_stop_and_try_again_without_losing_focus(page, serve, assistant):

@@ -13,7 +13,6 @@ from tests.adapters.web.example_run import (
     CORRECTED,
     FAILED,
     REVIEWING,
-    RIGHT,
     UNRESOLVED,
     VERDICT,
 )
@@ -98,20 +97,11 @@ def test_feedback_is_shown_once_whether_or_not_a_finding_repeats_it(problem):
         assert (shown.count("It is too vague."), shown.count(problem)) == (1, 1)
 
 
-def test_a_copy_carries_its_sources_unless_it_is_for_a_customer():
-    def copied(run):
-        return parsed(run_page(run, MODEL)).select_one("[data-action=copy]")["data-text"]
-
-    source = "[1] Billing handbook › Refunds https://docs.example.com/billing#refunds"
-    assert copied(CORRECTED) == f"{RIGHT}\n\n{source}"
-    assert copied(CORRECTED.but(for_customer=True)) == RIGHT
-
-
 @pytest.mark.parametrize(
     ("run", "words", "buttons"),
     [
         (REVIEWING, ["not yet reviewed"], ["Stop"]),
-        (UNRESOLVED, ["Still open", "The revisions are used up."], ["Copy"]),
+        (UNRESOLVED, ["Still open", "The revisions are used up."], ["Copy", "Copy with sources"]),
         (FAILED, ["The model is out of reach.", "Nearest passages"], ["Try again"]),
         (CLARIFYING, ["Needs more detail", "Which plan?", "Add the detail"], []),
         (FAILED.ended("declined", "I don't know."), ["I don't know.", "Reword the question"], []),
