@@ -9,10 +9,8 @@ from markdown_it.token import Token
 
 from adapters.chat.markdown import VerbatimParser, bare_url
 from adapters.web.views.html import Content, Html, join, tag
-from adapters.web.views.sentences import Piece, SentenceMarker
+from adapters.web.views.sentences import Piece, Sentence, SentenceMarker
 from core.links import URL_BODY
-from core.review.claims import Claim
-from core.sentences import Span
 
 _URL_OR_CITATION = re.compile(
     rf"(?P<url>https?://{URL_BODY})|\[(?P<numbers>[0-9]{{1,3}}(?:, ?[0-9]{{1,3}})*)\]",
@@ -33,7 +31,7 @@ def render_markdown(
     *,
     urls: frozenset[str],
     citations: frozenset[int],
-    claims: Sequence[tuple[Span, Claim]] = (),
+    claims: Sequence[Sentence] = (),
 ) -> Html:
     """Only `urls` become links, and `[n]` leads to its source if `citations` holds `n`."""
     parser = _parser()

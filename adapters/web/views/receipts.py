@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from adapters.web.views.html import Content, Html, optional, tag
 from adapters.web.views.passages import passage
-from adapters.web.views.sentences import receipt_id
-from adapters.web.views.sources import source_link, source_title
+from adapters.web.views.sentences import Sentence, receipt_id
+from adapters.web.views.sources import source_link, source_name, source_title
 from core.knowledge.source import Source
 from core.review.claims import STATUS_WORDS, Claim, Status, located
-from core.sentences import Span
 
+_STANDINGS = {**STATUS_WORDS, "vouched": "On the asker's word"}
 _WITH_EVIDENCE: dict[Status, str] = {
     "backed": "The reviewer's evidence.",
     "matched": "The nearest wording, which proves nothing.",
@@ -21,20 +21,24 @@ _WITHOUT_EVIDENCE: dict[Status, str] = {
 }
 
 
-def with_receipts(claims: Sequence[Claim], text: str) -> list[tuple[Span, Claim]]:
+def with_receipts(claims: Sequence[Claim], text: str, sources: Sequence[Source]) -> list[Sentence]:
     """The claims that can be pointed at, each with its place in the text."""
-    return [(span, claim) for span, claim in located(claims, text) if claim.status != "exempt"]
+    return [
+        Sentence(span, claim, "vouched" if _is_vouched(claim, sources) else claim.status)
+        for span, claim in located(claims, text)
+        if claim.status != "exempt"
+    ]
 
 
-def receipts(claims: Sequence[tuple[Span, Claim]], sources: Sequence[Source]) -> Content:
+def receipts(claims: Sequence[Sentence], sources: Sequence[Source]) -> Content:
     """Each is hidden until the script opens it."""
     if not claims:
         return None
-    statuses = {claim.status for _, claim in claims}
+    standings = {sentence.standing for sentence in claims}
     legend = (
-        (" ", tag("span", words, class_=status))
-        for status, words in STATUS_WORDS.items()
-        if status in statuses
+        (" ", tag("span", words, class_=standing))
+        for standing, words in _STANDINGS.items()
+        if standing in standings
     )
     hint = tag(
         "span",
@@ -43,15 +47,31 @@ def receipts(claims: Sequence[tuple[Span, Claim]], sources: Sequence[Source]) ->
     )
     return (
         tag("p", hint, legend, class_="meta hint"),
-        [_receipt(receipt_id(index), claim, sources) for index, (_, claim) in enumerate(claims)],
+        [_receipt(receipt_id(index), each, sources) for index, each in enumerate(claims)],
     )
 
 
-def _receipt(name: str, claim: Claim, sources: Sequence[Source]) -> Html:
+def _quoted(claim: Claim, sources: Sequence[Source]) -> list[Source]:
     numbers = {quote.source for quote in claim.evidence}
-    quoted = [source for source in sources if source.number in numbers]
-    status = STATUS_WORDS[claim.status]
-    meaning = (_WITH_EVIDENCE if quoted else _WITHOUT_EVIDENCE).get(claim.status, "")
+    return [source for source in sources if source.number in numbers]
+
+
+def _is_vouched(claim: Claim, sources: Sequence[Source]) -> bool:
+    holds = claim.status in ("backed", "matched")
+    return holds and any(source.kind == "asker" for source in _quoted(claim, sources))
+
+
+def _meaning(sentence: Sentence, quoted: Sequence[Source]) -> str:
+    if sentence.standing == "vouched" and sentence.claim.status == "backed":
+        is_whole = all(source.kind == "asker" for source in quoted)
+        return "No page backs it." if is_whole else "In part. The rest has another source."
+    return (_WITH_EVIDENCE if quoted else _WITHOUT_EVIDENCE).get(sentence.claim.status, "")
+
+
+def _receipt(name: str, sentence: Sentence, sources: Sequence[Source]) -> Html:
+    claim = sentence.claim
+    quoted = _quoted(claim, sources)
+    status, meaning = _STANDINGS[sentence.standing], _meaning(sentence, quoted)
     summary = " ".join((f"{status}.", meaning, *_spoken(claim, quoted)))
     return tag(
         "div",
@@ -60,7 +80,7 @@ def _receipt(name: str, claim: Claim, sources: Sequence[Source]) -> Html:
         (_evidence(claim, source) for source in quoted),
         tag("span", summary, id=f"{name}-summary", hidden=True),
         id=name,
-        class_=f"receipt {claim.status}",
+        class_=f"receipt {sentence.standing}",
         role="dialog",
         aria_label=f"Receipt: {status}",
         tabindex=-1,
@@ -77,5 +97,5 @@ def _evidence(claim: Claim, source: Source) -> Html:
 def _spoken(claim: Claim, sources: Sequence[Source]) -> Iterator[str]:
     """A screen reader gets the quotes alone, since it doesn't announce a highlight."""
     for source in sources:
-        yield f"{source.name}:"
+        yield f"{source_name(source)}:"
         yield from (f"“{quote.quote}”" for quote in claim.evidence if quote.source == source.number)

@@ -48,7 +48,7 @@ def verdict_view(text: str, verdict: Verdict) -> Html:
         tabindex=-1,
     )
     is_unreviewed = verdict.unreviewed
-    claims = with_receipts(verdict.claims, text)
+    claims = with_receipts(verdict.claims, text, verdict.sources)
     marked = SentenceMarker(text, claims).mark(_marked(text, verdict.findings))
     card = tag(
         "section",

@@ -1,5 +1,6 @@
 """A run: where it stands, its answer, its sources, and each stage on the way."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -13,6 +14,7 @@ from adapters.web.views.review import finding_list
 from adapters.web.views.sources import source_list
 from adapters.web.views.tones import tone_of
 from adapters.web.views.trace import trace
+from core.editing import without_citations
 from core.links import live_urls
 from core.model import ModelInfo
 from core.run import Run
@@ -60,7 +62,7 @@ def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
     detail = status_line(run).removeprefix(headline(run)).removeprefix(" · ")
     status = (tag("strong", headline(run)), " ", tag("span", detail))
     still_open = (tag("h3", "Still open"), finding_list(run.open_findings))
-    claims = with_receipts(run.claims, run.answer)
+    claims = with_receipts(run.claims, run.answer, run.sources)
     return tag(
         "section",
         tag("h2", status, class_="status", id="status", tabindex=-1),
@@ -68,6 +70,7 @@ def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
         tag(
             "div",
             receipts(claims, run.sources),
+            _unanswered(run),
             optional("p", run.reason, class_="notice" if run.answer else "prose"),
             (optional("p", note, class_="notice") for note in run.notes),
             still_open if run.open_findings else None,
@@ -75,6 +78,21 @@ def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
         tag("div", actions, class_="actions"),
         class_=f"card {tone_of(run)}",
     )
+
+
+def _unanswered(run: Run) -> Content:
+    if run.amendment and run.amendment.kind != "approved":
+        return None  # The list is about the text that staff replaced.
+    said = _words(without_citations(run.answer))
+    items = [tag("li", part, dir="auto") for part in run.unanswered if _words(part) not in said]
+    if not items:
+        return None
+    return tag("h3", "Not in the documents"), tag("ul", items, class_="unanswered")
+
+
+def _words(text: str) -> str:
+    """With a space around each, so that only whole words are found in it."""
+    return " ".join(("", *re.findall(r"\w+", text.casefold()), ""))
 
 
 def _actions(run: Run) -> Iterator[Html]:

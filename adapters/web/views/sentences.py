@@ -28,6 +28,13 @@ class Piece(NamedTuple):
     """1 for a start tag, -1 for an end tag."""
 
 
+class Sentence(NamedTuple):
+    span: Span
+    claim: Claim
+    standing: str
+    """The class that it is shown with: its claim's status, or `vouched` on the asker's word."""
+
+
 _Part = tuple[int | None, str]
 """The index of a claim, or None outside the claims, and what is shown."""
 
@@ -35,10 +42,10 @@ _Part = tuple[int | None, str]
 class SentenceMarker:
     """Give it the text's pieces in order. A sentence's first element takes the keyboard's focus."""
 
-    def __init__(self, text: str, claims: Sequence[tuple[Span, Claim]]) -> None:
+    def __init__(self, text: str, claims: Sequence[Sentence]) -> None:
         self._text = text
         self._claims = claims
-        self._starts = [start for (start, _), _ in claims]
+        self._starts = [sentence.span[0] for sentence in claims]
         self._lines = [0, *(end.end() for end in _LINE_END.finditer(text)), len(text)]
         self._line = self._at = 0
         self._focusable: set[int] = set()
@@ -92,7 +99,7 @@ class SentenceMarker:
 
     def _claim_over(self, start: int, end: int) -> int | None:
         index = bisect_right(self._starts, start) - 1
-        return index if index >= 0 and end <= self._claims[index][0][1] else None
+        return index if index >= 0 and end <= self._claims[index].span[1] else None
 
     def _wrap(self, index: int | None, content: Html) -> Html:
         if index is None:
@@ -102,7 +109,7 @@ class SentenceMarker:
         return tag(
             "span",
             content,
-            class_=f"sentence {self._claims[index][1].status}",
+            class_=f"sentence {self._claims[index].standing}",
             data_receipt=receipt_id(index),
             tabindex=0 if is_first else None,
             aria_describedby=f"{receipt_id(index)}-summary" if is_first else None,

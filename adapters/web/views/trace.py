@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from adapters.web.views.html import Content, Html, optional, tag
 from adapters.web.views.review import difference, feedback_line, finding_list
 from adapters.web.views.tones import tone_of
-from core.run import Event, Run
+from core.run import Event, Lookup, Run
 from core.status import headline
 
 _DECISIONS = {
@@ -24,9 +24,13 @@ def trace(run: Run, prose: _Prose) -> Content:
 
 def _stages(run: Run, prose: _Prose) -> Iterator[Html]:
     draft, reviews, revisions = "", 0, 0
+    yield from (_lookup(each) for each in run.lookups if not each.in_reference)
+    in_reference = [_lookup(each) for each in run.lookups if each.in_reference]
     for event in run.events:
         if event.stage == "generate_draft":
             yield _stage("Draft", event, tag("div", prose(event.draft or ""), class_="prose"))
+            yield from in_reference
+            in_reference = []
         elif event.stage == "review":
             reviews += 1
             yield _stage(f"Review {reviews}", event, _review(event))
@@ -34,8 +38,18 @@ def _stages(run: Run, prose: _Prose) -> Iterator[Html]:
             revisions += 1
             yield _stage(f"Revision {revisions}", event, _revision(draft, event, prose))
         draft = event.draft or draft
-    if draft:
+    yield from in_reference
+    if draft or run.lookups:
         yield tag("li", tag("h3", headline(run)), class_=f"last {tone_of(run)}")
+
+
+def _lookup(lookup: Lookup) -> Html:
+    rows = [
+        *((tag("dt", "Searched"), tag("dd", words, dir="auto")) for words in lookup.searches),
+        *((tag("dt", "Read"), tag("dd", title, dir="auto")) for title in lookup.pages),
+    ]
+    title = "Looked in the reference" if lookup.in_reference else "Looked further"
+    return tag("li", tag("h3", title), tag("dl", rows) if rows else None, class_="calm")
 
 
 def _stage(title: str, event: Event, body: Content) -> Html:

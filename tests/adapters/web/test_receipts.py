@@ -11,6 +11,7 @@ from adapters.web.views.receipts import with_receipts
 from adapters.web.views.review import difference, verdict_view
 from adapters.web.views.run import run_page
 from core.finding import Finding
+from core.knowledge.source import Source
 from core.review.claims import Quote
 from tests.adapters.web.conftest import MODEL
 from tests.adapters.web.example_receipts import (
@@ -29,7 +30,7 @@ from tests.adapters.web.test_views import LIVE, MARKUP, PIECES, parsed, texts
 
 
 def rendered(text, claims=None):
-    located = with_receipts(claims_of(text) if claims is None else claims, text)
+    located = with_receipts(claims_of(text) if claims is None else claims, text, ())
     return render_markdown(text, urls=frozenset({LIVE}), citations=frozenset({1}), claims=located)
 
 
@@ -121,6 +122,28 @@ def test_each_status_is_told_in_words_and_an_exempt_sentence_is_left_alone():
     assert "proves nothing" in texts(page, ".receipt.matched")[0]
     assert "say instead" in texts(page, ".receipt.faulty")[0]
     assert not re.search("verified|correct", "".join(texts(page, ".receipt, .hint")), re.I)
+
+
+OFFER = Source(number=3, kind="asker", text="I approved a 20% discount.")
+OFFERED = Quote(source=3, quote=OFFER.text)
+
+
+@pytest.mark.parametrize(
+    ("receipt", "words", "meaning"),
+    [
+        (("backed", OFFERED), "On the asker's word", "No page backs it."),
+        (("backed", OFFERED, ANNUAL), "On the asker's word", "In part."),
+        (("matched", OFFERED), "On the asker's word", "proves nothing"),
+        (("faulty", OFFERED), "Has a finding", "say instead"),
+    ],
+)
+def test_what_the_asker_vouches_for_is_not_shown_as_backed(receipt, words, meaning):
+    run = answered("You get 20% off.", receipt).but(sources=(HANDBOOK, OFFER), cited=(1, 3))
+    page = parsed(run_page(run, MODEL))
+    assert texts(page, ".receipt strong") == texts(page, ".hint > [class]") == [words]
+    assert meaning in texts(page, ".receipt .meta")[0]
+    assert texts(page, "#source-3 bdi") == ["The asker's word"]
+    assert not page.select(".backed")
 
 
 def test_a_run_without_claims_promises_no_receipts():

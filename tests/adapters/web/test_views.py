@@ -7,12 +7,14 @@ from adapters.web.views.markdown import render_markdown
 from adapters.web.views.review import verdict_view
 from adapters.web.views.run import run_page
 from core.finding import Finding
+from core.run import Amendment, Lookup
 from tests.adapters.web.conftest import MODEL
 from tests.adapters.web.example_run import (
     CLARIFYING,
     CORRECTED,
     FAILED,
     REVIEWING,
+    STARTED,
     UNRESOLVED,
     VERDICT,
 )
@@ -120,6 +122,40 @@ async def test_a_question_comes_back_for_rewording_as_it_was_typed(client, assis
     assert texts(parsed(await response.text()), "textarea") == [text]
 
 
+@pytest.mark.parametrize(
+    ("changes", "listed"),
+    [
+        ({"unanswered": ("VAT", "Monthly plans can't.", "fund")}, ["VAT", "fund"]),
+        ({"unanswered": ("refunded within 30 days",)}, []),
+        ({"unanswered": (MARKUP,)}, [MARKUP]),
+        ({"unanswered": ("VAT",), "amendment": Amendment(kind="corrected", by="Sam")}, []),
+    ],
+)
+def test_what_stays_unanswered_is_listed_unless_the_answer_says_it(changes, listed):
+    page = parsed(run_page(CORRECTED.but(**changes), MODEL))
+    assert texts(page, ".unanswered li") == listed
+    assert ("Not in the documents" in page.get_text()) == bool(listed)
+
+
+LOOKUPS = (
+    Lookup(searches=("refund window",), pages=("Billing handbook",)),
+    Lookup(searches=("chargeback",), in_reference=True),
+)
+
+
+@pytest.mark.parametrize(
+    ("run", "steps"),
+    [
+        (REVIEWING, ["Looked further", "Draft", "Looked in the reference", "Reviewing…"]),
+        (STARTED, ["Looked further", "Looked in the reference", "Looking up…"]),
+    ],
+)
+def test_each_lookup_is_a_step_on_the_way(run, steps):
+    page = parsed(run_page(run.but(lookups=LOOKUPS), MODEL))
+    assert [step.contents[0].strip() for step in page.select(".trace h3")] == steps
+    assert texts(page, ".trace dd") == ["refund window", "Billing handbook", "chargeback"]
+
+
 def with_markup(data, key=""):
     if isinstance(data, dict):
         return {name: with_markup(value, name) for name, value in data.items()}
@@ -130,7 +166,7 @@ def with_markup(data, key=""):
 
 
 def test_every_text_of_a_run_or_verdict_stays_text():
-    run = CORRECTED.but(open_findings=VERDICT.findings, notes=("a",))
+    run = CORRECTED.but(open_findings=VERDICT.findings, notes=("a",), lookups=LOOKUPS)
     run = run.model_validate(with_markup(run.model_dump()))
     verdict = VERDICT.model_validate(with_markup(VERDICT.model_dump()))
     for html in (run_page(run, MODEL), verdict_view(MARKUP, verdict)):
