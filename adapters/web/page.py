@@ -63,7 +63,7 @@ class Page:
             run = await self.runs.find(request.match_info["id"])
         except RequestError as error:
             return html_reply(notice_page("No such run", str(error)), status=error.status)
-        return html_reply(run_page(run, self.model))
+        return html_reply(run_page(run, self.model, earlier=await self.runs.earlier(run)))
 
     async def _ask(self, request: web.Request) -> web.Response:
         run_id = await self.runs.start(await read_body(request, RunBody))

@@ -16,6 +16,8 @@ from core.run import Run
 KEEP_ALIVE_SECONDS = 15.0
 """Proxies drop a silent connection, and a review can be silent for a minute."""
 
+MAX_EARLIER_RUNS = 8
+
 _SNAPSHOT_SECONDS = 0.05
 _WEB = Origin(platform="web")
 
@@ -44,6 +46,16 @@ class Runs:
         if RUN_ID.fullmatch(run_id) and (run := await self._assistant.run(run_id)):
             return run
         raise RequestError(404, "There is no run with this id. Old runs are deleted.")
+
+    async def earlier(self, run: Run) -> list[Run]:
+        """The runs that led to this one, oldest first, back to one that is deleted or hidden."""
+        found: list[Run] = []
+        while run.follows and len(found) < MAX_EARLIER_RUNS:
+            if not (before := await self._assistant.run(run.follows)):
+                break
+            found.insert(0, before)
+            run = before
+        return found
 
     async def cancel(self, run_id: str) -> None:
         """A run that has ended stays as it is."""

@@ -25,25 +25,28 @@ export async function post(path, body = {}) {
 async function press(button, action) {
   if (button.hasAttribute("aria-disabled")) return;
   button.setAttribute("aria-disabled", "true");
-  say("error", "");
+  const alert = button.form?.querySelector("[role=alert]") ?? byId("error");
+  alert.textContent = "";
   try {
     await action();
   } catch (error) {
     say("progress", "");
-    say("error", error.message);
-    byId("error").scrollIntoView({ block: "nearest" });
+    alert.textContent = error.message;
+    alert.scrollIntoView({ block: "nearest" });
   } finally {
     button.removeAttribute("aria-disabled");
   }
 }
 
-export function onSubmit(form, send) {
-  form?.addEventListener("submit", (event) => {
+// `part` is a form, or an element that a form may arrive in later.
+export function onSubmit(part, send) {
+  part?.addEventListener("submit", (event) => {
     event.preventDefault();
+    const form = event.target;
     press(form.querySelector("button"), () => send(Object.fromEntries(new FormData(form))));
   });
-  form?.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  part?.addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
+    if (key === "Enter" && (ctrlKey || metaKey)) target.closest("form")?.requestSubmit();
   });
 }
 

@@ -49,6 +49,9 @@ function setUpRun(run) {
     stop: () => post(`/api/runs/${run.dataset.id}/cancel`),
     retry: async () => location.assign((await post(`/page/runs/${run.dataset.id}/retry`)).location),
   });
+  onSubmit(run, async ({ topic }) => {
+    location.assign((await post("/page/ask", { topic, follows: run.dataset.id })).location);
+  });
   if ("live" in run.dataset) watch(run);
 }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from adapters.web.views.html import Content, Html, optional, tag
+from adapters.web.views.html import Content, Html, tag
 from adapters.web.views.layout import document, trial_notice
 from core.model import ModelInfo
 from core.modes.mode import DEFAULT_MODE, Mode
@@ -13,10 +13,8 @@ def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) 
     """`again` is a run whose question the asker wants to reword."""
     ordered = sorted(modes.values(), key=lambda mode: mode.name != DEFAULT_MODE)
     chosen = modes.get(again.mode, ordered[0]) if again else ordered[0]
-    asked_back = again.answer if again and again.clarifying else None
     form = _form(
         "ask",
-        optional("p", asked_back, class_="notice busy"),
         text_area("topic", "Your question", rows=3, main=True, text=again.topic if again else ""),
         tag(
             "fieldset",
@@ -97,8 +95,11 @@ def needs_script() -> Html:
     return tag("noscript", tag("p", "The forms here need JavaScript.", class_="notice"))
 
 
+def shortcut_hint() -> Html:
+    return tag("span", tag("kbd", "Ctrl"), " + ", tag("kbd", "Enter"), class_="shortcut")
+
+
 def _form(name: str, *fields: Content, button: str) -> Html:
-    hint = tag("span", tag("kbd", "Ctrl"), " + ", tag("kbd", "Enter"), class_="shortcut")
     return tag(
         "form",
         fields,
@@ -107,7 +108,7 @@ def _form(name: str, *fields: Content, button: str) -> Html:
         tag(
             "div",
             tag("button", button, class_="primary"),
-            hint,
+            shortcut_hint(),
             tag("span", id="progress", role="status"),
             class_="actions",
         ),

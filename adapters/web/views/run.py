@@ -1,10 +1,11 @@
 """A run: where it stands, its answer, its sources, and each stage on the way."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from adapters.web.views.clipboard import copy_buttons
+from adapters.web.views.conversation import earlier_turns, follow_up_form
 from adapters.web.views.forms import error_line
 from adapters.web.views.html import Content, Html, join, optional, tag
 from adapters.web.views.layout import document, trial_notice
@@ -26,9 +27,10 @@ _LONG_TOPIC = 160
 _Prose = partial[Html]
 
 
-def run_page(run: Run, model: ModelInfo) -> Html:
+def run_page(run: Run, model: ModelInfo, *, earlier: Sequence[Run] = ()) -> Html:
     return document(
         run.topic[:60],
+        earlier_turns(run, earlier),
         tag("p", f"Mode: {run.mode}", class_="meta"),
         topic_heading(run.topic),
         trial_notice(model),
@@ -45,17 +47,21 @@ def topic_heading(topic: str) -> Html:
 
 
 def run_parts(run: Run, *, actions: Content = None) -> Html:
-    """Always the same three parts, so that the script can update each where it stands.
+    """Always the same four parts, so that the script can update each where it stands.
 
-    `actions` take the place of the asker's.
+    `actions` take the place of the asker's, and of the follow-up box.
     """
     prose = partial(
         render_markdown,
         urls=live_urls(run),
         citations=frozenset(source.number for source in run.sources if source.number),
     )
-    answer = _answer(run, prose, actions or _actions(run))
-    return join(answer, tag("section", _sources(run)), tag("section", trace(run, prose)))
+    return join(
+        _answer(run, prose, actions or _actions(run)),
+        tag("div", None if actions else follow_up_form(run)),
+        tag("section", _sources(run)),
+        tag("section", trace(run, prose)),
+    )
 
 
 def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
@@ -66,6 +72,7 @@ def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
     return tag(
         "section",
         tag("h2", status, class_="status", id="status", tabindex=-1),
+        _found_wrong(run),
         tag("div", prose(run.answer, claims=claims), class_="prose", id="answer"),
         tag(
             "div",
@@ -78,6 +85,13 @@ def _answer(run: Run, prose: _Prose, actions: Content) -> Html:
         tag("div", actions, class_="actions"),
         class_=f"card {tone_of(run)}",
     )
+
+
+def _found_wrong(run: Run) -> Html | None:
+    if not run.corrected_by:
+        return None
+    link = tag("a", "Read the correction", href=f"/runs/{run.corrected_by}")
+    return tag("p", tag("strong", "This answer was found wrong."), " ", link, class_="notice")
 
 
 def _unanswered(run: Run) -> Content:
@@ -99,11 +113,11 @@ def _actions(run: Run) -> Iterator[Html]:
     if run.outcome is None:
         yield tag("button", "Stop", data_action="stop")
         return
-    if run.clarifying:
-        yield tag("a", "Add the detail", href=f"/?again={run.id}", class_="button primary")
-    elif run.outcome == "declined":
-        yield tag("a", "Reword the question", href=f"/?again={run.id}", class_="button")
-    elif run.answer:
+    if run.outcome == "declined":
+        # A follow-up that was reworded on the first page would lose its conversation.
+        if not run.clarifying and not run.follows:
+            yield tag("a", "Reword the question", href=f"/?again={run.id}", class_="button")
+    elif run.answer and not run.clarifying and not run.corrected_by:
         yield from copy_buttons(run)
     if run.can_retry:
         yield tag("button", "Try again", data_action="retry", class_="primary")

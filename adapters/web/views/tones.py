@@ -13,6 +13,8 @@ TONES: dict[Outcome | None, str] = {
 
 
 def tone_of(run: Run) -> str:
+    if run.corrected_by:
+        return "bad"
     if run.amendment:
         return "calm" if run.amendment.kind == "removed" else "good"
     return TONES.get(run.outcome, "calm")

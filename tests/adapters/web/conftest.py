@@ -36,6 +36,7 @@ class StagedAssistant:
 
     def __init__(self):
         self.current = CORRECTED
+        self.others = {}
         self.admission = Accepted(run_id="r1")
         self.verdict = VERDICT
         self.desk = StagedDesk()
@@ -60,7 +61,7 @@ class StagedAssistant:
         self.show(self.current.but(outcome="cancelled", reason="Stopped by the asker."))
 
     async def run(self, run_id):
-        return self.current if run_id == self.current.id else None
+        return self.current if run_id == self.current.id else self.others.get(run_id)
 
     async def watch(self, run_id, *, words=False):
         self.watched.set()

@@ -7,7 +7,6 @@ from playwright.async_api import async_playwright, expect
 
 from core.assistant import Refused
 from tests.adapters.web.example_run import (
-    CLARIFYING,
     CORRECTED,
     REVIEWING,
     REVISING,
@@ -132,25 +131,22 @@ async def test_a_wide_answer_fits_a_phone_and_fetches_nothing(page, serve, assis
     assert all(path.startswith(("/runs/", "/static/")) for path in fetched)
 
 
-async def test_a_vague_question_is_completed_by_keyboard_and_keeps_its_scope(
+async def test_a_declined_question_is_reworded_by_keyboard_and_keeps_its_scope(
     page, serve, assistant
 ):
-    assistant.show(CLARIFYING)
+    assistant.show(STARTED.but(mode="reply").ended("declined"))
     await page.goto(await serve())
-    await page.get_by_label("Your question").fill(CLARIFYING.topic)
+    await page.get_by_label("Your question").fill(STARTED.topic)
     await page.get_by_text("Documents", exact=True).press("Enter")
     await page.get_by_label("Collection").fill("billing")
     await page.get_by_label("Answer from documents only").press("Space")
     await page.keyboard.press("Control+Enter")
-    await expect(page.get_by_role("heading", name="Needs more detail")).to_be_visible()
-    await expect(page.get_by_role("button", name="Copy")).to_have_count(0)
-    await page.get_by_role("link", name="Add the detail").press("Enter")
+    await page.get_by_role("link", name="Reword the question").press("Enter")
     await expect(page.get_by_label("Collection")).to_be_visible()
-    await expect(page.get_by_text("Which plan?")).to_be_visible()
     await expect(page.get_by_label("Your question")).to_be_focused()
     await page.keyboard.type(" Annual.")
     await page.keyboard.press("Control+Enter")
     await page.wait_for_url("**/runs/r1")
     asked = assistant.received[1]
-    assert (asked.text, asked.mode) == (f"{CLARIFYING.topic} Annual.", "reply")
+    assert (asked.text, asked.mode) == (f"{STARTED.topic} Annual.", "reply")
     assert (asked.collections, asked.documents_only) == (("billing",), True)

@@ -103,10 +103,18 @@ def test_feedback_is_shown_once_whether_or_not_a_finding_repeats_it(problem):
     ("run", "words", "buttons"),
     [
         (REVIEWING, ["not yet reviewed"], ["Stop"]),
-        (UNRESOLVED, ["Still open", "The revisions are used up."], ["Copy", "Copy with sources"]),
-        (FAILED, ["The model is out of reach.", "Nearest passages"], ["Try again"]),
-        (CLARIFYING, ["Needs more detail", "Which plan?", "Add the detail"], []),
-        (FAILED.ended("declined", "I don't know."), ["I don't know.", "Reword the question"], []),
+        (
+            UNRESOLVED,
+            ["Still open", "The revisions are used up."],
+            ["Copy", "Copy with sources", "Send"],
+        ),
+        (FAILED, ["The model is out of reach.", "Nearest passages"], ["Try again", "Send"]),
+        (CLARIFYING, ["Needs more detail", "Which plan?", "Your answer"], ["Send"]),
+        (
+            FAILED.ended("declined", "I don't know."),
+            ["I don't know.", "Reword the question"],
+            ["Send"],
+        ),
     ],
 )
 def test_a_run_says_where_it_stands(run, words, buttons):
@@ -117,7 +125,7 @@ def test_a_run_says_where_it_stands(run, words, buttons):
 
 @pytest.mark.parametrize(("run_id", "text"), [("r1", f"</textarea>{MARKUP}"), ("gone", "")])
 async def test_a_question_comes_back_for_rewording_as_it_was_typed(client, assistant, run_id, text):
-    assistant.show(CLARIFYING.but(topic=f"</textarea>{MARKUP}"))
+    assistant.show(FAILED.but(topic=f"</textarea>{MARKUP}"))
     response = await client.get("/", params={"again": run_id})
     assert texts(parsed(await response.text()), "textarea") == [text]
 
