@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from core.citations import citations
+from core.citations import citation_runs
 from core.finding import Finding
 from core.run import Change
 from core.sentences import Span, sentences, without_code
@@ -89,7 +89,7 @@ def _wording(sentence: str) -> str:
 
 
 def without_citations(text: str) -> str:
-    for mark in reversed(citations(text)):
+    for mark in reversed(citation_runs(text)):
         text = text[: mark.start].rstrip(" ") + text[mark.end :]
     return text
 

@@ -100,7 +100,7 @@ class Run(Value):
     small_talk: bool = False
     """What was overheard in a help channel asked for nothing, so declining it leaves no gap."""
     follows: str | None = None
-    """The id of the run whose answer this one follows."""
+    """The id of the run that this one follows."""
     dispute: Literal["upheld", "corrected"] | None = None
     """What became of that answer, if the asker said that it was wrong."""
     corrected_by: str | None = None
@@ -113,11 +113,6 @@ class Run(Value):
     @property
     def cited_sources(self) -> tuple[Source, ...]:
         return tuple(source for source in self.sources if source.number in self.cited)
-
-    @property
-    def left_open(self) -> tuple[str, ...]:
-        """What to show of `unanswered`: the parts that the answer doesn't name itself."""
-        return tuple(part for part in self.unanswered if part not in self.answer)
 
     @property
     def reviews(self) -> tuple[Event, ...]:

@@ -1,6 +1,8 @@
 """The words for where a run stands, the same on every platform."""
 
+from core.editing import without_citations
 from core.run import Lookup, Outcome, Run
+from core.sentences import sentences
 
 _OUTCOMES: dict[Outcome, str] = {
     "passed": "Passed review",
@@ -55,3 +57,10 @@ def looked_up_in(lookup: Lookup) -> str:
     where = "Looked in the reference for" if lookup.in_reference else "Searched for"
     done = {where: [f'"{words}"' for words in lookup.searches], "Read": lookup.pages}
     return " ".join(f"{verb} {', '.join(what)}." for verb, what in done.items() if what)
+
+
+def left_open(run: Run) -> list[str]:
+    """What to show of `unanswered`: all but those that are sentences of the answer itself."""
+    text = without_citations(run.answer) if run.unanswered else ""
+    said = {text[start:end] for start, end in sentences(text)}
+    return [part for part in run.unanswered if part not in said]

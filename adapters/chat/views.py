@@ -16,7 +16,7 @@ from core.knowledge.source import Source
 from core.links import is_web_url, live_urls, urls_held
 from core.review.claims import STATUS_WORDS, not_checked
 from core.run import Amendment, Run
-from core.status import FOUND_WRONG, LEFT_OPEN, headline, status_line
+from core.status import FOUND_WRONG, LEFT_OPEN, headline, left_open, status_line
 from core.wording import counted, shortened
 
 _NEAREST = 3
@@ -153,7 +153,7 @@ def _open_findings(run: Run, live: Set[str]) -> list[Block]:
 
 
 def _left_open(run: Run, live: Set[str]) -> list[Block]:
-    return _titled(LEFT_OPEN, (Line(literal(part, live), lead="• ") for part in run.left_open))
+    return _titled(LEFT_OPEN, (Line(literal(part, live), lead="• ") for part in left_open(run)))
 
 
 def _nearest(sources: Sequence[Source], live: Set[str]) -> list[Block]:

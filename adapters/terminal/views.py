@@ -17,7 +17,7 @@ from core.knowledge.search import Found
 from core.knowledge.source import Source
 from core.review.claims import STATUS_WORDS, Claim, not_checked
 from core.run import Event, Run
-from core.status import LEFT_OPEN, looked_up_in, status_line
+from core.status import LEFT_OPEN, left_open, looked_up_in, status_line
 from core.wording import counted, shortened
 
 _COLOURS: dict[str | None, str] = {
@@ -56,10 +56,10 @@ class Progress:
 def run_view(run: Run) -> Group:
     still_open = [Text("Still open", "bold"), *map(_finding, run.open_findings)]
     ending = [plain(status_line(run), f"bold {_COLOURS.get(run.outcome, '')}")]
-    left_open = [_indented(plain(part), 2) for part in run.left_open]
+    open_parts = [_indented(plain(part), 2) for part in left_open(run)]
     return _paragraphs(
         [markdown(run.answer)] if run.answer else [],
-        [Text(LEFT_OPEN, "bold"), *left_open] if left_open else [],
+        [Text(LEFT_OPEN, "bold"), *open_parts] if open_parts else [],
         _run_sources(run),
         _stages(run),
         _evidence(run.claims),
@@ -74,7 +74,7 @@ def warnings(run: Run) -> Iterator[str]:
         yield ": ".join(filter(None, (status_line(run), _reason(run))))
     for finding in run.open_findings:
         yield " ".join(filter(None, ("-", _claim(finding), finding.evidence)))
-    yield from (f"{LEFT_OPEN}: {part}" for part in run.left_open)
+    yield from (f"{LEFT_OPEN}: {part}" for part in left_open(run))
     yield from run.notes
 
 

@@ -156,6 +156,7 @@ class Workflow:
             mode=case.mode.name,
             max_revisions=record.run.max_revisions,
             staffed=record.run.staffed,
+            follows=record.run.follows,
         )
         if record.cancelled:
             return start.ended("cancelled", STOPPED.reason)

@@ -37,6 +37,7 @@ def new_record(question: Question, max_revisions: int, *, staffed: bool = False)
         mode=question.mode or DEFAULT_MODE,
         max_revisions=max_revisions,
         staffed=staffed,
+        follows=question.follows,
     )
     phase: Phase = "opening" if question.origin.in_chat and not question.uninvited else "waiting"
     return Record(question=question, run=run, asked_at=time.time(), phase=phase)

@@ -43,6 +43,7 @@ _LOOK = (
     "shows only part of a list, a count, steps or changes."
 )
 _LOOK_FIRST = " Look again before you decline or leave a part unanswered."
+_LOOK_ONCE_MORE = " Do so once more only if a part is still open that one of these pages may hold."
 _DECLINE = (
     '{"decline": "…"} if the documents answer no part of it: one sentence, in the asker\'s '
     "language, that says what you couldn't find there, and states nothing else."
@@ -124,7 +125,7 @@ def _other_replies(case: Case, rounds: int) -> Iterator[str]:
     if not case.writer_decides:
         return
     if case.may_look(rounds):
-        yield _LOOK + ("" if rounds else _LOOK_FIRST)
+        yield _LOOK + (_LOOK_ONCE_MORE if rounds else _LOOK_FIRST)
     yield _DECLINE
     if case.question.uninvited:
         yield _SMALL_TALK

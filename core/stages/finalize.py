@@ -59,7 +59,9 @@ def _unanswered(case: Case, run: Run) -> Run:
 def _with_sources(case: Case, run: Run) -> Run:
     if not case.transforms:
         run = _with_citations(case, run)
-    run = run.but(unanswered=case.unanswered, dispute=_dispute(case, run))
+    run = run.but(unanswered=case.unanswered)
+    if (earlier := case.question.earlier) and (dispute := _dispute(case, run)):
+        run = run.but(dispute=dispute, follows=earlier.run_id)
     caveats = {
         "nothing in the reference backs it": case.reference in ("found", "nothing")
         and not run.cited

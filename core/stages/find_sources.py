@@ -21,7 +21,7 @@ async def find_sources(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
     if meant is not None or case.mode.for_customer:
         case = as_a_reply(case, meant)
     question, earlier = case.question, case.question.earlier
-    run = run.but(mode=case.mode.name, follows=earlier and earlier.run_id)
+    run = run.but(mode=case.mode.name, follows=run.follows or (earlier and earlier.run_id))
     if meant == "":
         return case, ask_back(run, _WHICH_MESSAGE)
     attached = nearest_passages(question.attachments, question.text, limit=_ATTACHED_PASSAGES)

@@ -314,8 +314,8 @@ async def test_a_small_models_uncited_sentence_cites_the_source_that_bears_it_ou
     assert [source.text for source in run.cited_sources] == [REFUNDS]
 
 
-async def test_documents_only_declines_before_any_model_is_called():
-    model, nearest = ScriptedModel(), documents(REFUNDS, covered=False)
+async def test_documents_only_declines_without_calling_a_small_model():
+    model, nearest = ScriptedModel(small=True), documents(REFUNDS, covered=False)
 
     run = await answer(model, "Who won the cup?", found=nearest, documents_only=True)
 
@@ -331,8 +331,8 @@ async def test_elsewhere_an_uncovered_question_is_answered_from_general_knowledg
     assert "general knowledge" in run.notes[0]
 
 
-async def test_a_vague_question_gets_one_question_back():
-    run = await answer(ScriptedModel(), "it doesn't work", found=documents(REFUNDS))
+async def test_code_asks_back_for_a_small_model():
+    run = await answer(ScriptedModel(small=True), "it doesn't work", found=documents(REFUNDS))
 
     assert run.clarifying
     assert run.answer.endswith("?")
@@ -452,7 +452,7 @@ async def test_a_story_is_held_to_its_length_and_needs_no_source():
     story = " ".join(f"{a}{b}" for a in "bcdfghjklmn" for b in "aeiouyrstwz") + "."
     model = ScriptedModel(writer=["Too short."], reviser=[story])
 
-    run = await answer(model, mode="story", found=documents(REFUNDS), documents_only=True)
+    run = await answer(model, mode="story", found=documents(REFUNDS))
 
     assert (run.outcome, run.answer, run.sources) == ("corrected", story, ())
 

@@ -5,6 +5,7 @@ import json
 from core.model import ModelInfo, Reply, Usage
 
 PASS = '{"decision": "pass", "feedback": "Accurate and complete."}'
+SILENT = "The sources don't say."
 
 
 def receipts(*entries, decision="pass", feedback="", **numbered):

@@ -7,9 +7,9 @@ from adapters.web.views.passages import passage
 from adapters.web.views.sentences import Sentence, receipt_id
 from adapters.web.views.sources import source_link, source_name, source_title
 from core.knowledge.source import Source
-from core.review.claims import STATUS_WORDS, Claim, Status, located
+from core.review.claims import ASKERS_WORD, STATUS_WORDS, Claim, Status, located
 
-_STANDINGS = STATUS_WORDS | {"vouched": "On the asker's word"}
+_STANDINGS = STATUS_WORDS | {"vouched": ASKERS_WORD}
 _WITH_EVIDENCE: dict[Status, str] = {
     "backed": "The reviewer's evidence.",
     "matched": "The nearest wording, which proves nothing.",

@@ -1,6 +1,5 @@
 """A run: where it stands, its answer, its sources, and each stage on the way."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -15,11 +14,10 @@ from adapters.web.views.review import finding_list
 from adapters.web.views.sources import source_list
 from adapters.web.views.tones import tone_of
 from adapters.web.views.trace import trace
-from core.editing import without_citations
 from core.links import live_urls
 from core.model import ModelInfo
 from core.run import Run
-from core.status import headline, status_line
+from core.status import LEFT_OPEN, headline, left_open, status_line
 from core.wording import counted
 
 _LONG_TOPIC = 160
@@ -95,18 +93,8 @@ def _found_wrong(run: Run) -> Html | None:
 
 
 def _unanswered(run: Run) -> Content:
-    if run.amendment and run.amendment.kind != "approved":
-        return None  # The list is about the text that staff replaced.
-    said = _words(without_citations(run.answer))
-    items = [tag("li", part, dir="auto") for part in run.unanswered if _words(part) not in said]
-    if not items:
-        return None
-    return tag("h3", "Not in the documents"), tag("ul", items, class_="unanswered")
-
-
-def _words(text: str) -> str:
-    """With a space around each, so that only whole words are found in it."""
-    return " ".join(("", *re.findall(r"\w+", text.casefold()), ""))
+    items = [tag("li", part, dir="auto") for part in left_open(run)]
+    return (tag("h3", LEFT_OPEN), tag("ul", items, class_="unanswered")) if items else None
 
 
 def _actions(run: Run) -> Iterator[Html]:

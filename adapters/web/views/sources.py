@@ -8,8 +8,6 @@ from core.knowledge.source import Source
 from core.links import is_web_url
 from core.review.claims import Claim, Quote
 
-_KINDS = {"asker": "The asker's word", "reference": "Reference"}
-
 
 def source_list(sources: Sequence[Source], claims: Sequence[Claim] = ()) -> Html:
     """The sentences that `claims` quote are highlighted."""
@@ -19,9 +17,7 @@ def source_list(sources: Sequence[Source], claims: Sequence[Claim] = ()) -> Html
 
 def source_name(source: Source) -> str:
     """It says so where a source is not one of the documents but could pass for one."""
-    if not (kind := _KINDS.get(source.kind)):
-        return source.name
-    return f"{kind}: {source.name}" if source.title or source.document else kind
+    return f"Reference: {source.name}" if source.kind == "reference" else source.name
 
 
 def source_title(source: Source) -> Content:

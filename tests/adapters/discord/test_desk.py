@@ -10,10 +10,11 @@ from core.run import Run
 from tests.adapters.discord.desk import CAR_PARK, NOT_STAFF, PARKING, REFUNDS, all_from_bot
 from tests.adapters.discord.running import replace_platform
 from tests.fakes.discord_world import FORUM
+from tests.fakes.model import SILENT
 
 
 async def test_a_person_answers_what_the_bot_could_not_and_the_bot_keeps_it(fake, office):
-    team = await office("documents_only = true", writer=[f"{CAR_PARK[:-1]} [1]."])
+    team = await office("documents_only = true", writer=[SILENT, f"{CAR_PARK[:-1]} [1]."])
     bot, desk = team.bot, team.bot.assistant.desk
 
     declined = await bot.answer_to(fake.mention(PARKING))

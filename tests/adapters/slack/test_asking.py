@@ -209,15 +209,12 @@ async def test_a_waiting_asker_is_shown_as_queued(slack, start):
 
 
 async def test_a_vague_question_gets_one_question_back(slack, start):
-    model = ScriptedModel(writer=[RIGHT])
+    model = ScriptedModel(writer=['{"ask": "What doesn\'t work?"}', RIGHT])
     assistant = await start(model, documents=True)
     question = await slack.mention("it doesn't work")
     await assistant.settled()
     [asked_back] = slack.posts()
-    assert asked_back.shown == (
-        "Which product, feature or error message do you mean?\nNeeds more detail"
-    )
-    assert model.requests == []
+    assert asked_back.shown == "What doesn't work?\nNeeds more detail"
     await slack.reply(question, "Refunds of annual plans")
     await assistant.settled()
     assert slack.posts()[1].shown.startswith(f"{RIGHT}\n\n{SOURCE}")
@@ -234,7 +231,6 @@ async def test_a_documents_only_channel_declines_and_shows_the_nearest_page(slac
     [answer] = slack.posts()
     assert answer.shown.startswith("I don't know")
     assert SOURCE.removeprefix("[1] ") in answer.shown
-    assert model.requests == []
 
 
 async def test_a_reply_for_a_customer_has_its_sources_in_the_review(slack, start):

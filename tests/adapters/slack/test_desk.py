@@ -7,7 +7,7 @@ import pytest
 from core.desk.overview import RunFilter
 from core.question import Origin
 from tests.adapters.slack.flows import REFUNDS, over_both
-from tests.fakes.model import ScriptedModel
+from tests.fakes.model import SILENT, ScriptedModel
 from tests.fakes.slack import ASKER, GENERAL
 
 STAFF, OTHER = "U0STAFF", "U0OTHER"
@@ -56,7 +56,7 @@ async def only_run(assistant):
 async def test_a_person_answers_what_the_bot_could_not_and_the_bot_keeps_it(
     slack, start, transport
 ):
-    model = ScriptedModel(writer=[RACK.replace(".", " [1].")])
+    model = ScriptedModel(writer=[SILENT, RACK.replace(".", " [1].")])
     assistant = await start(model, transport=transport, documents=True, toml=TOML)
     question = await slack.mention(PARKING)
     await assistant.settled()

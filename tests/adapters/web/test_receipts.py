@@ -124,7 +124,7 @@ def test_each_status_is_told_in_words_and_an_exempt_sentence_is_left_alone():
     assert not re.search("verified|correct", "".join(texts(page, ".receipt, .hint")), re.I)
 
 
-OFFER = Source(number=3, kind="asker", text="I approved a 20% discount.")
+OFFER = Source(number=3, kind="asker", title="On the asker's word", text="I approved a 20% discount.")
 OFFERED = Quote(source=3, quote=OFFER.text)
 
 
@@ -142,7 +142,7 @@ def test_what_the_asker_vouches_for_is_not_shown_as_backed(receipt, words, meani
     page = parsed(run_page(run, MODEL))
     assert texts(page, ".receipt strong") == texts(page, ".hint > [class]") == [words]
     assert meaning in texts(page, ".receipt .meta")[0]
-    assert texts(page, "#source-3 bdi") == ["The asker's word"]
+    assert texts(page, "#source-3 bdi") == ["On the asker's word"]
     assert not page.select(".backed")
 
 

@@ -7,7 +7,7 @@ from adapters.web.views.markdown import render_markdown
 from adapters.web.views.review import verdict_view
 from adapters.web.views.run import run_page
 from core.finding import Finding
-from core.run import Amendment, Lookup
+from core.run import Lookup
 from tests.adapters.web.conftest import MODEL
 from tests.adapters.web.example_run import (
     CLARIFYING,
@@ -134,9 +134,8 @@ async def test_a_question_comes_back_for_rewording_as_it_was_typed(client, assis
     ("changes", "listed"),
     [
         ({"unanswered": ("VAT", "Monthly plans can't.", "fund")}, ["VAT", "fund"]),
-        ({"unanswered": ("refunded within 30 days",)}, []),
+        ({"unanswered": ("Monthly plans",)}, ["Monthly plans"]),
         ({"unanswered": (MARKUP,)}, [MARKUP]),
-        ({"unanswered": ("VAT",), "amendment": Amendment(kind="corrected", by="Sam")}, []),
     ],
 )
 def test_what_stays_unanswered_is_listed_unless_the_answer_says_it(changes, listed):
