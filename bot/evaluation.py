@@ -117,6 +117,7 @@ async def _set_up(services: Services, documents_only: bool) -> str:
         *(mode.model_dump_json() for mode in services.modes.values()),
         repr((settings.max_revisions, settings.model_temperature, settings.semantic_models)),
         repr((documents_only, documents)),
+        *filter(None, (services.about, settings.reference_url)),
     )
 
 

@@ -166,7 +166,8 @@ async def test_eval_counts_what_was_fixed_resumes_and_can_fail_a_job(redraft, mo
     results.write_text(results.read_text()[:-20])
     calls = len(model.requests)
     resumed = await redraft(*arguments, "--fail-below", "0.6")
-    assert (resumed.status, len(model.requests)) == (1, calls)
+    assert resumed.status == 1
+    assert {"Who won the cup?" in request.text for request in model.requests[calls:]} == {True}
     assert "1 of 2, 50% (9%–91%)" in resumed.out
     assert len(results.read_text().splitlines()) == 2
 

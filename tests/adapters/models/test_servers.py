@@ -104,7 +104,9 @@ async def test_without_a_schema_only_a_readable_review_passes(tmp_path, rejects,
 async def test_every_request_fits_a_small_window_with_its_instructions(tmp_path):
     class LongDocuments:
         async def search(self, query):
-            pages = (Source(text=f"The sky is blue. {'It is wide. ' * (200 + n)}") for n in range(20))
+            pages = (
+                Source(text=f"The sky is blue. {'It is wide. ' * (200 + n)}") for n in range(20)
+            )
             return Found(sources=tuple(pages), covered=True, searched=True)
 
     sent = {}

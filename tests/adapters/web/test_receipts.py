@@ -124,7 +124,9 @@ def test_each_status_is_told_in_words_and_an_exempt_sentence_is_left_alone():
     assert not re.search("verified|correct", "".join(texts(page, ".receipt, .hint")), re.I)
 
 
-OFFER = Source(number=3, kind="asker", title="On the asker's word", text="I approved a 20% discount.")
+OFFER = Source(
+    number=3, kind="asker", title="On the asker's word", text="I approved a 20% discount."
+)
 OFFERED = Quote(source=3, quote=OFFER.text)
 
 
