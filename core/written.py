@@ -17,6 +17,7 @@ _LONGEST_PHRASE = 200
 _MOST_OBJECTS = 20
 
 _OPENS = re.compile(r'(?P<fence>```(?:json)?\s*)?(?P<object>\{\s*["\'](?P<key>\w+)["\']\s*:)')
+_JSON_ONLY = re.compile(r"(?:```(?:json)?\s*)?\{.*\}\s*(?:```)?", re.DOTALL)
 _UNFINISHED = re.compile(r'(?:^|\n)\s*(?:```(?:json)?\s*)?\{\s*(?:"\w*"?)?$')
 
 
@@ -64,14 +65,15 @@ _KEYS = Written.model_fields.keys() - {"draft"}
 
 
 def read_written(text: str) -> Written:
-    """Our JSON ends the reply, and has only our keys. Any other JSON is part of the draft."""
+    """After prose, our JSON ends the reply and has only our keys. Other JSON is the draft's."""
+    if _JSON_ONLY.fullmatch(text) and (keys := (table := _merged(text)).keys() & _KEYS):
+        draft = next((table[key] for key in ("answer", "draft") if key in table), "")
+        return Written(**{key: table[key] for key in keys}, draft=draft)
     for opening in _ours(text):
         rest = text[opening.start("object") :].rstrip("` \n")
-        table = next(json_objects(rest), None) or next(iter(repaired(rest)), {})
+        table = _merged(rest)
         is_last = rest.endswith("}") or "}" not in rest
         if table and is_last and table.keys() <= _KEYS:
-            for later in json_objects(rest):  # each key may have come in an object of its own
-                table |= {key: later[key] for key in later.keys() & _KEYS}
             return Written(
                 **table, draft=text[: opening.start()].rstrip().removesuffix("---").rstrip()
             )
@@ -82,6 +84,12 @@ def words_so_far(text: str) -> str:
     """Of a reply that is still being written, what people may see."""
     opening = next(iter(_ours(text)), None) or _UNFINISHED.search(text)
     return text[: opening.start()].rstrip() if opening else text
+
+
+def _merged(text: str) -> dict[str, Any]:
+    """Each key may have come in an object of its own."""
+    tables = list(json_objects(text)) or repaired(text)
+    return {key: value for table in tables for key, value in table.items()}
 
 
 def _ours(text: str) -> list[re.Match[str]]:
@@ -97,4 +105,4 @@ def _ours(text: str) -> list[re.Match[str]]:
 
 
 def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
+    return list(value) if isinstance(value, list | tuple) else [value]

@@ -48,7 +48,7 @@ def _migrated():
 
 @asynccontextmanager
 async def assistant_for(
-    tmp_path, model, *, env=None, toml="", searcher=None, url=None, embedder=None
+    tmp_path, model, *, env=None, toml="", searcher=None, url=None, embedder=None, reference=None
 ):
     """`searcher` may also be a function that makes one from the database."""
     defaults = {
@@ -70,6 +70,7 @@ async def assistant_for(
         database=database,
         model=model,
         knowledge=Knowledge(database, library, embedder),
+        reference=reference,
     )
     assistant = HarnessedAssistant(services)
     try:

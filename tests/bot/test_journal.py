@@ -81,3 +81,11 @@ async def test_of_an_earlier_loops_pages_only_the_first_draft_is_replayed_howeve
 
     assert (results[:2], done) == (["old", "old"], STEPS[2:])
     assert (await attempt(Replaying(records), again), again) == (results, [])
+
+
+async def test_an_earlier_versions_page_is_left_where_this_loop_takes_another_step():
+    records, done = [json.dumps([{"writer": "an old draft"}])], []
+
+    results = await attempt(Replaying(records), done)
+
+    assert (done, results[1]) == (STEPS, "writer 2")

@@ -1,6 +1,7 @@
 """A chat model that says what a test tells it to."""
 
 import json
+import re
 
 from core.model import ModelInfo, Reply, Usage
 
@@ -12,6 +13,28 @@ def receipts(*entries, decision="pass", feedback="", **numbered):
     """A review with one entry for each sentence, or only for those named like `s2`."""
     sentences = dict(enumerate(entries, 1)) | {name[1:]: e for name, e in numbered.items()}
     return json.dumps({"sentences": sentences, "decision": decision, "feedback": feedback})
+
+
+def wants(**keys):
+    """A writer's request."""
+    return json.dumps(keys)
+
+
+def noting(draft, **keys):
+    """A draft with the writer's last line."""
+    return f"{draft}\n{json.dumps(keys)}"
+
+
+def backing(*needles):
+    """A reviewer that backs each sentence by the source sentence that holds these words."""
+
+    async def review(request):
+        sources = request.messages[-1].text.partition("You are the reviewer")[0]
+        marked = dict(re.findall(r"\[(\d+\.\d+)\] ([^\[]*)", sources))
+        found = (n and [next(mark for mark in marked if n in marked[mark])] for n in needles)
+        return receipts(*(marks or "none" for marks in found), feedback="Sound.")
+
+    return review
 
 
 def problem(words, *by):
