@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from adapters.storage import documents, keywords
 from adapters.storage.documents import DOCUMENTS
 from adapters.storage.keywords import KEYWORDS, POSITIONS
+from core.knowledge.candidates import Candidate
 from core.knowledge.document import Passage
-from core.knowledge.ranking import Candidate
 from core.knowledge.source import Source
 
 PASSAGES = sa.table(

@@ -9,9 +9,10 @@ import sqlalchemy as sa
 
 from adapters.storage import documents, keywords, passages
 from adapters.storage.vectors import Vector, VectorIndex
+from core.knowledge.candidates import Candidate, Statistics
 from core.knowledge.follow_up import Probe
-from core.knowledge.ranking import Candidate, Statistics, respell
-from core.knowledge.terms import PartNumber
+from core.knowledge.part_numbers import PartNumber
+from core.knowledge.respelling import respell
 
 _MAX_KEYWORDS = 24
 _COSTLY = 1000

@@ -7,8 +7,8 @@ number of passages, since among more of them, more match by chance.
 import math
 from collections.abc import Sequence
 
+from core.knowledge.candidates import Candidate, Statistics
 from core.knowledge.follow_up import Probe
-from core.knowledge.ranking import Candidate, Statistics
 from core.knowledge.terms import is_unspaced, prefix
 
 YARDSTICKS = (

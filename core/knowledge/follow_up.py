@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
+from core.knowledge.part_numbers import PartNumber, part_numbers
 from core.knowledge.search import Query
 from core.knowledge.stop_words import SMALL_TALK
-from core.knowledge.terms import PartNumber, part_numbers, prefix, terms
+from core.knowledge.terms import prefix, terms
 
 _MAX_TERMS = 96
 _MAX_PART_NUMBERS = 6

@@ -2,9 +2,10 @@
 
 import pytest
 
+from core.knowledge.candidates import Candidate, Statistics
 from core.knowledge.coverage import covers
 from core.knowledge.follow_up import probes_for
-from core.knowledge.ranking import Candidate, Statistics, rank
+from core.knowledge.ranking import rank
 from core.knowledge.search import Query
 from core.knowledge.source import Source
 from core.knowledge.terms import terms
