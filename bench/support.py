@@ -5,7 +5,6 @@ does in `POST /api/check`. The weights of the check of support are fitted on RAG
 """
 
 import asyncio
-import json
 import statistics
 import sys
 import time
@@ -16,6 +15,7 @@ from unittest.mock import patch
 
 import numpy as np
 
+from bench.labelled import SETS, labelled
 from core.assistant import CheckRequest
 from core.check_text import check_text
 from core.checks.draft import Draft
@@ -145,13 +145,14 @@ def report(title: str, results: Sequence[Result]) -> None:
 
 
 async def main(data: Path) -> None:
-    ragtruth, mtrag = (
-        list(map(json.loads, (data / "review" / name).read_text("utf-8").strip().split("\n")))
-        for name in ("ragtruth.jsonl", "mtrag.jsonl")
-    )
+    ragtruth, mtrag, summedits = (labelled(data, name) for name in SETS)
     report("RAGTruth, cross-validated by question", await cross_validate(ragtruth))
     report("RAGTruth, shipped weights", await judge(ragtruth, support.WEIGHTS))
     report("MTRAG, shipped weights", await judge(mtrag, support.WEIGHTS))
+    # All have the same question, so it is the eight texts that are resampled.
+    results = await judge(summedits, support.WEIGHTS)
+    by_text = zip(results, summedits, strict=True)
+    report("SummEdits", [r._replace(question=case["sources"][0]) for r, case in by_text])
     print(f"Fitted on all of RAGTruth: {await fit(ragtruth)}\nShipped: {support.WEIGHTS}")
 
 
