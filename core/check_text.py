@@ -1,5 +1,7 @@
 """ "Check this": the same review, for a text that a person wrote."""
 
+import re
+
 from core.assistant import CheckRequest
 from core.case import Case
 from core.checks.registry import risk
@@ -14,12 +16,13 @@ from core.modes.mode import Mode, Rules
 from core.question import Question
 from core.replies import Review
 from core.review.citing import one_for_each_section
-from core.review.claims import tally
+from core.review.claims import not_checked, tally
 from core.review.correcting import Correction, correct, fix_by_code
 from core.review.judging import Judgement, judge
 from core.steps import Steps
 from core.window import count_tokens, fit
 
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _NO_QUESTION = "(None was given. Judge only whether the text is accurate and consistent.)"
 
 
@@ -56,7 +59,7 @@ async def check_text(
         feedback=judged.feedback,
         sources=sources,
         claims=judged.claims,
-        corrected=await _to_copy(case, request.answer, correction, steps),
+        corrected=await _to_copy(case, request.answer, judged, correction, steps),
         by_model=by_model,
         unreviewed=judged.decision == "unreviewed",
         label=_label(case, sources, judged),
@@ -74,7 +77,9 @@ async def _sources(request: CheckRequest, steps: Steps) -> tuple[Source, ...]:
     return one_for_each_section(found.sources if found.covered else ())
 
 
-async def _to_copy(case: Case, text: str, correction: Correction, steps: Steps) -> str | None:
+async def _to_copy(
+    case: Case, text: str, judged: Judgement, correction: Correction, steps: Steps
+) -> str | None:
     """A text is offered only if it answers every finding, since it will be sent as it is."""
     fixed, left, new, reply = correction
     if not left:
@@ -85,7 +90,11 @@ async def _to_copy(case: Case, text: str, correction: Correction, steps: Steps) 
     changed = "\n".join(change.before for change in changes(fixed, new))
     if any(fixed[start:end] not in changed for start, end in faulty_sentences(fixed, left)):
         return None
-    # The reviser's words get no second review, but they must not bring in a figure of their own.
+    # The reviser's words get no second review, so code holds their figures: the sender's own must
+    # stay, and no other may come from nowhere.
+    own = (number for said in not_checked(judged.claims) for number in _NUMBER.findall(said))
+    if not set(own) <= set(_NUMBER.findall(new)):
+        return None
     found = await steps.check(case.draft(new), [n for n in case.checks if n != "support"])
     return None if any(f.stands_alone and f.quote not in fixed for f in found) else new
 

@@ -17,7 +17,8 @@ _NUMBERED = re.compile(r"^Sentence (\d+):[ \t]*(.*)$", re.IGNORECASE | re.MULTIL
 _REMOVED = re.compile(r"[\W_]*(?:removed?|deleted?|omit(?:ted)?)?[\W_]*", re.IGNORECASE)
 _OUR_PLACEHOLDER = re.compile(r"\W*corrected sentence(?: \d+)?\W*", re.IGNORECASE)
 _OTHER_CITATION = re.compile(
-    r"[【［〔](?P<wide>\d{1,3}(?:[,，、] ?\d{1,3})*)(?:†[^】］〕\n]{0,80})?[】］〕]"
+    r"(?P<foreign> ?【\d+:\d+†[^】\n]{0,80}】)"  # counts a file search's hits, not our sources
+    r"|[【［〔](?P<wide>\d{1,3}(?:[,，、] ?\d{1,3})*)(?:†[^】］〕\n]{0,80})?[】］〕]"
     r"|\[(?:(?i:source) ?|\^|(?=\d+†))(?P<plain>\d{1,3})(?:†[^\]\n]{0,80})?\](?![(:])"
 )
 _CLOSING_FENCE = re.compile(r"\s*\n[ \t>]*(?:`{3,}|~{3,})[ \t]*$", re.MULTILINE)
@@ -53,6 +54,9 @@ def with_plain_citations(text: str) -> str:
     """`[1]` for the marks that some models are trained to write, such as `【1†L1-L2】`."""
     marks = {}
     for mark in _OTHER_CITATION.finditer(without_code(text)):
+        if mark["foreign"]:
+            marks[mark.span()] = ""
+            continue
         numbers = re.findall(r"\d+", mark["wide"] or mark["plain"])
         # Right behind a Latin word, `[1]` could be read as an index.
         gap = " " if re.match(r"\w", text[mark.start() - 1 : mark.start()], re.ASCII) else ""

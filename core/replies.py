@@ -29,7 +29,8 @@ _NO_FAULT = re.compile(
     re.I,
 )
 _MARKS = re.compile(r"(\d{1,4})\.(\d{1,4})(?:\]? ?[-–] ?\[?(?:\1\.)?(\d{1,4})(?![.\d]))?")
-_NO_PROBLEM = ("", "none", "null", "n/a")
+_NO_PROBLEM = re.compile(r"(?:none|null|n/a|no (?:problem|issue|error)s?(?: found)?)?\.?", re.I)
+_NAMES_A_PROBLEM = ("problem", "issue", "error", "fault", "contradiction")
 _LONGEST_RANGE = 20
 _MOST_OBJECTS = 50
 _MOST_TO_REPAIR = 8_000
@@ -150,9 +151,15 @@ def _reviews(tables: Iterator[dict[str, Any]] | list[dict[str, Any]]) -> Iterato
 
 
 def _entries(table: object) -> dict[int, Entry]:
-    items = table.items() if isinstance(table, dict) else ()
-    keyed = ((re.fullmatch(r"\D*(\d{1,6})\D*", str(key)), value) for key, value in items)
-    return {int(key[1]): _entry(value) for key, value in keyed if key}
+    """A list has them in order, and a key such as "2-4" stands for each of those sentences."""
+    if isinstance(table, list):
+        table = {str(number): value for number, value in enumerate(table, start=1)}
+    entries: dict[int, Entry] = {}
+    for key, value in table.items() if isinstance(table, dict) else ():
+        if numbers := re.fullmatch(r"\D*(\d{1,6})(?: ?[-–] ?(\d{1,6}))?\D*", str(key)):
+            covered = range(int(numbers[1]), int(numbers[2] or numbers[1]) + 1)[:_LONGEST_RANGE]
+            entries |= dict.fromkeys(covered, _entry(value))
+    return entries
 
 
 def _entry(value: object) -> Entry:
@@ -161,13 +168,16 @@ def _entry(value: object) -> Entry:
             return _entry(only)
         case str() if value.strip(" .").lower() == "none":
             return Entry(needs_no_source=True)
+        case str() if value.partition(":")[0].strip().lower() in _NAMES_A_PROBLEM:
+            return Entry(problem=value.partition(":")[2].strip() or "The reviewer objects to this.")
         case dict():
             fields = {str(key).lower(): field for key, field in value.items()}
-            problem = str(fields.get("problem") or "").strip()
-            is_none = problem.rstrip(".").lower() in _NO_PROBLEM
-            by = fields.get("by")
-            is_known = by in ("known", ["known"])
-            return Entry(marks=_marks(by), problem="" if is_none else problem, is_known=is_known)
+            said = (str(fields.pop(name, None) or "").strip() for name in _NAMES_A_PROBLEM)
+            problem = " ".join(words for words in said if not _NO_PROBLEM.fullmatch(words))
+            by = fields.pop("by", None)
+            if fields and not problem:  # what else it says may be an objection
+                return Entry()
+            return Entry(marks=_marks(by), problem=problem, is_known=by in ("known", ["known"]))
         case list() if problems := [
             e for v in value if type(v) is dict and (e := _entry(v)).problem
         ]:

@@ -42,7 +42,7 @@ def headline(run: Run) -> str:
 
 
 def status_line(run: Run) -> str:
-    """The line under an answer, such as "Corrected once · checked against 1 source"."""
+    """The line under an answer, such as "Passed review · 1 of 1 statement backed by 1 page"."""
     if run.outcome:
         detail = "" if run.corrected_by else run.label
     elif run.answer and run.stage == "review":

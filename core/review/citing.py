@@ -15,13 +15,15 @@ _Numbers = Mapping[int, int]
 
 
 def pointed_at_evidence(run: Run) -> Run:
-    """A backed sentence that cites none of its receipt's sources cites those instead."""
-    runs, edits = citation_runs(run.answer), {}
+    """In a backed sentence, a citation of none of its receipt's sources cites those instead."""
+    runs = citation_runs(run.answer)
+    edits: dict[Span, str] = {}
     for (start, end), claim in located(run.claims, run.answer):
         own = [mark for mark in runs if start <= mark.start < end]
         backing = sorted({quote.source for quote in claim.evidence})
-        if claim.status == "backed" and len(own) == 1 and set(backing).isdisjoint(own[0].numbers):
-            edits[own[0].start, own[0].end] = marks_for(backing)
+        astray = (mark for mark in own if set(backing).isdisjoint(mark.numbers))
+        if claim.status == "backed":
+            edits |= {(mark.start, mark.end): marks_for(backing) for mark in astray}
     return _edited(run, edits)
 
 

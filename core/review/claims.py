@@ -56,8 +56,10 @@ def tally(claims: Sequence[Claim], sources: Sequence[Source], *, by_words: bool)
     """For a label: how much is backed, such as "2 of 3 statements backed by 1 page"."""
     statements = [claim for claim in claims if claim.status != "exempt"]
     held = [claim for claim in statements if claim.status in ("backed", "matched")]
-    if not by_words and not any(claim.evidence or claim.status == "backed" for claim in claims):
+    if not (by_words or any(claim.evidence for claim in claims)):
         return "the reviewer gave no evidence"
+    if not statements:
+        return "no statement needs a source"
     share = f"{len(held):,} of {counted(len(statements), 'statement')}"
     verb, preposition = ("matched by words", "to") if by_words else ("backed", "by")
     if not held:

@@ -81,9 +81,9 @@ async def judge(
     if with_receipts:
         entries = verdict.sentences if isinstance(verdict, Review) else {}
         claims, problems = read_receipts(draft.text, case.sources, entries, earlier)
-        claims = with_own_deeds_exempt(claims) if draft.by_person else claims
         draft = draft.but(claims=claims)
         raised = list(joined([*raised, *await steps.check(draft, later)]))
+        claims = with_own_deeds_exempt(claims) if draft.by_person else claims
     elif draft.sources and not case.transforms:
         claims = matched_by_words(draft)
     if case.by_reference:

@@ -7,7 +7,14 @@ from adapters.web.views.passages import passage
 from adapters.web.views.sentences import Sentence, receipt_id
 from adapters.web.views.sources import source_link, source_name, source_title
 from core.knowledge.source import Source
-from core.review.claims import ASKERS_WORD, STATUS_WORDS, Claim, Status, located
+from core.review.claims import (
+    ASKERS_WORD,
+    STATUS_WORDS,
+    Claim,
+    Status,
+    is_on_the_askers_word,
+    located,
+)
 
 _STANDINGS = STATUS_WORDS | {"vouched": ASKERS_WORD}
 _WITH_EVIDENCE: dict[Status, str] = {
@@ -58,7 +65,7 @@ def _quoted(claim: Claim, sources: Sequence[Source]) -> list[Source]:
 
 def _is_vouched(claim: Claim, sources: Sequence[Source]) -> bool:
     holds = claim.status in ("backed", "matched")
-    return holds and any(source.kind == "asker" for source in _quoted(claim, sources))
+    return holds and is_on_the_askers_word(claim, sources)
 
 
 def _meaning(sentence: Sentence, quoted: Sequence[Source]) -> str:

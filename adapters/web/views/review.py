@@ -10,7 +10,7 @@ from adapters.web.views.sources import source_list
 from core.diff import is_small, sides, word_diff
 from core.editing import span_of
 from core.finding import Finding, Verdict, feedback_beside
-from core.review.claims import not_checked
+from core.review.claims import STATUS_WORDS, not_checked
 from core.wording import counted
 
 
@@ -69,7 +69,7 @@ def _unchecked(sentences: Sequence[str]) -> Content:
     if not sentences:
         return None
     items = (tag("li", sentence, dir="auto") for sentence in sentences)
-    return tag("h3", "Not checked"), tag("ul", items, class_="unchecked")
+    return tag("h3", STATUS_WORDS["exempt"]), tag("ul", items, class_="unchecked")
 
 
 def _corrected(text: str | None) -> Html | None:

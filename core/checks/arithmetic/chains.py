@@ -12,6 +12,7 @@ from core.checks.reading.figures import Figure, figures
 from core.checks.reading.units import unit_named
 
 OPERATORS = ("+", "-", "*", "/", "^")
+_BINARY = re.compile(r"\b(?:binary|bits?|bytes?|base[ -](?:2|two))\b", re.I)
 _EQUALS = ("=", "≈", "is")
 _MAX_TOKENS = 120
 _MAX_LABEL_WORDS = 4
@@ -178,7 +179,7 @@ def _follows_operand(token: Token, *, words: int, depth: int) -> bool:
 def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
     if left.is_result or _is_range(left, right) or _has_unknown(left, right):
         return False
-    if _is_fragment(left, right, sentence) or _is_not_decimal(left, right):
+    if _is_fragment(left, right, sentence) or _is_not_decimal(left, right, sentence):
         return False
     if _is_share(left, right) or _is_adjusted(left, right, sentence):
         return False
@@ -201,15 +202,17 @@ def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
     return is_sum and is_plain and right.is_result and not compares
 
 
-def _is_not_decimal(left: Side, right: Side) -> bool:
-    """Bits, codes and times of day are written with leading zeros, and "101 + 11 = 1000" holds."""
+def _is_not_decimal(left: Side, right: Side, sentence: str) -> bool:
+    """Bits, codes and times of day are written with leading zeros."""
     digits = [figure.text for figure in (*left.figures, *right.figures)]
     if any(re.fullmatch(r"0\d{2,}", each) for each in digits):
         return True
-    if not all(re.fullmatch("[01]+", each) for each in digits) or max(map(len, digits)) < 3:
+    if not all(re.fullmatch("[01]+", each) for each in digits):
         return False
+    # "100 + 100 = 1000" holds in binary by chance, and "1010 + 1100 = 10110" hardly does.
+    is_unlikely = any(len(each.text) > 3 and each.text.count("1") > 1 for each in left.figures)
     one, other = (evaluate(list(map(_in_binary, side.tokens)), Reading()) for side in (left, right))
-    return one == other
+    return one == other and (is_unlikely or bool(_BINARY.search(sentence)))
 
 
 def _in_binary(token: Token) -> Token:

@@ -11,10 +11,12 @@ from core.checks.arithmetic.chains import Side, chains
 from core.checks.arithmetic.conversions import conversions, wrong_conversion
 from core.checks.arithmetic.equations import Slip, slip_in
 from core.checks.arithmetic.phrases import phrases, slip_of
+from core.checks.arithmetic.tokens import ADJUSTS_A_PRICE
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, most_figures, own_words, with_lead_in
 from core.checks.reading.figures import Figure, figures
-from core.checks.support.echoes import has_the_same_figures
+from core.checks.support.echoes import is_worked_out_alike, may_be_a_sources_unit
+from core.checks.support.evidence import evidence_for
 from core.finding import Finding
 
 _SUPPOSED = re.compile(
@@ -25,6 +27,7 @@ _SUPPOSED = re.compile(
 _IN_COLUMN = re.compile(r"\d[^\n]{0,20}\n *\+ +\Z")
 _NEGATIVE = re.compile(r"(?:^|[\s=(])[$€£]?[-−][$€£]?\d")
 _MAX_SLIPS = 20
+_FOR_THE_REVIEWER = 0.4
 _REMEMBERED_RESULTS = 4
 _LONGEST_RUN = 1_000
 
@@ -48,7 +51,9 @@ def find(draft: Draft) -> Iterator[Finding]:
     given = {figure.value for figure in figures(draft.question)}
     for sentence in sentences:
         for wrong in filter(None, map(wrong_conversion, conversions(sentence.text))):
-            if not has_the_same_figures(wrong.quote, draft):
+            if may_be_a_sources_unit(wrong.quote, draft):
+                wrong = wrong.but(grade="doubt", strength=_FOR_THE_REVIEWER, fix=None)
+            if not is_worked_out_alike(wrong.quote, draft):
                 yield sentence.place(wrong, draft.text)
         for start, end, inputs, results, slip in _calculations(sentence.text, slips):
             calculated.update(range(sentence.start + start, sentence.start + end))
@@ -115,10 +120,25 @@ def _turns_negative(finding: Finding, draft: Draft) -> bool:
 def _as_far_as_sure(
     slip: Slip, given: set[Fraction], worked_out: Iterable[Fraction], draft: Draft
 ) -> Slip | None:
-    if has_the_same_figures(slip.finding.quote, draft):
+    if is_worked_out_alike(slip.finding.quote, draft) or _is_adjusted(slip, draft):
         return None
     is_unsure = slip.finding.fix is not None and _may_be_a_typo(slip, given, worked_out, draft)
     return Slip(slip.finding.but(fix=None)) if is_unsure else slip
+
+
+def _is_adjusted(slip: Slip, draft: Draft) -> bool:
+    """Whether a price in words has a discount or a fee in it that another sentence names."""
+    if slip.finding.grade == "error" or not (result := slip.result) or not result.currency:
+        return False
+    elsewhere = f"{draft.question} {draft.text.replace(slip.finding.quote, ' ')}"
+    lines = evidence_for(draft).lines if draft.sources else ()
+    rates = [f for line in lines for f in line.figures if f.percent]
+    changes = (
+        slip.right * figure.value / 100 if figure.percent else figure.value
+        for figure in (*figures(elsewhere), *rates)
+        if figure.percent or (figure.currency and ADJUSTS_A_PRICE.search(elsewhere))
+    )
+    return any(result.rounds(slip.right + sign * change) for change in changes for sign in (1, -1))
 
 
 def _may_be_a_typo(

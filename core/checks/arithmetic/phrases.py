@@ -18,12 +18,16 @@ _SHARE_IS = re.compile(
 )
 _NAMED = re.compile(r"\b[Tt]he (sum|product|average) of $")
 _ENDS = re.compile(r" *(?:[.,;)]|$)")
-_AT = re.compile(r"(?: [a-z]+){0,2}s (?:at|@) ")
+_AT = re.compile(r"(?:(?: [a-z]+){0,2}s| people| staff) (?:at|@|(?P<for>for)) ")
 _COSTS = re.compile(
-    r" +(?:is|are|=|equals?|costs?|totals?|makes?|comes? to|(?:would|will) (?:be|cost)) +"
+    r"(?P<each> each)? +(?:is|are|=|equals?|costs?|totals?|makes?|comes? to"
+    r"|(?:would|will) (?:be|cost)) +"
     r"(?P<hedge>(?:about|around|roughly|nearly) +)?"
 )
-_TOTAL_ENDS = re.compile(r"(?: in (?:total|all))? *(?:[.;)]|$|, (?:so|and|but)\b)")
+_TOTAL_ENDS = re.compile(
+    r"(?: in (?:total|all)|(?P<period>(?: per | a |/)(?:month|year)))?"
+    r" *(?:[.;)]|$|, (?:so|and|but)\b)"
+)
 _WORKING = re.compile(r"(?: *(?:/|per |an? )[a-z]+)? *\(([^()]{3,80})\)")
 
 
@@ -107,19 +111,21 @@ def _share(sentence: str, part: Figure, whole: Figure, result: Figure) -> Phrase
 
 
 def _priced(sentence: str, count: Figure, price: Figure, result: Figure) -> Phrase | None:
-    """As in "12 seats at $15 is $180". With "each", it is read as an equation instead."""
+    """As in "12 seats at $15 is $180". "At $15 each" is read as an equation instead."""
     link = _COSTS.fullmatch(sentence, price.end, result.start)
-    if not (link and _AT.fullmatch(sentence, count.end, price.start)):
+    at = _AT.fullmatch(sentence, count.end, price.start)
+    if not (link and at and bool(at["for"]) == bool(link["each"])):
         return None
     is_count = not (count.currency or count.percent or count.is_year) and count.value > 1
     if not (is_count and price.currency and price.currency == result.currency):
         return None
     # Another figure, or a surcharge in words, may belong to the sum.
     is_all = len(figures(sentence)) == 3 and not ADJUSTS_A_PRICE.search(sentence)
-    if not (is_all and _TOTAL_ENDS.match(sentence, result.end)):
+    if not (is_all and (end := _TOTAL_ENDS.match(sentence, result.end))):
         return None
     # The price may be that of them all, and the result that of one.
     values = [count.value * price.value, price.value / count.value]
+    values += [values[0] * 12, values[0] / 12] if end["period"] else []
     is_right = any(result.rounds(value, roughly=bool(link["hedge"])) for value in values)
     working = sentence[count.start : price.end]
     return Phrase(count.start, result.end, working, result, values[0], is_right)

@@ -7,7 +7,7 @@ from core.checks.facts.known import Known, follows, is_same, kind, ranges, with_
 from core.checks.facts.lists import counts_a_list
 from core.checks.facts.rates import comes_to, is_count
 from core.checks.facts.restating import can_be_copied, is_allowed, restates
-from core.checks.facts.rivals import Rival, is_about_another, rival
+from core.checks.facts.rivals import Rival, is_about_another, rival, with_heading
 from core.checks.reading.assertions import Sentence, prose
 from core.checks.reading.clauses import clauses
 from core.checks.reading.figures import Figure, count_numbers
@@ -16,6 +16,8 @@ from core.checks.support.evidence import Evidence, Line
 from core.checks.support.language import ENGLISH
 from core.checks.support.vocabulary import words
 from core.finding import Finding
+
+ANOTHER_PERIOD = "The source gives this figure for another period."
 
 _MOST_FIGURES = 150
 _MOST_HOLDERS = 20
@@ -80,6 +82,8 @@ def beyond(receipt: Evidence, claim: Sentence, worked_out: list[Figure]) -> Iter
             ledger.given.append(figure)
             worked_out.append(figure)
         elif _must_be_in(receipt, figure):
+            is_invented = figure.currency and not ledger.asked.holds(figure)
+            finding = finding.but(strength=max(finding.strength, 0.6)) if is_invented else finding
             yield claim.place(finding, receipt.draft.text)
         elif _differs_from(receipt, figure, claim.text) and not ledger.asked.holds(figure):
             yield claim.place(finding.but(strength=max(finding.strength, 0.6)), receipt.draft.text)
@@ -146,7 +150,7 @@ class _Ledger:
         is_safe = clear is not None and self._may_fix(figure, sentence, clear)
         if clear and self._has_another_period(figure, clear):
             finding = _contradicted(figure, claim, clear, 0.9, is_safe=False)
-            return finding.but(problem="The source gives this figure for another period.")
+            return finding.but(problem=ANOTHER_PERIOD)
         if clear and is_sourced:
             return self._mixed_up(figure, claim, clear, is_safe=is_safe)
         if self.asked.holds(figure, roughly=roughly):
@@ -232,11 +236,13 @@ class _Ledger:
         lines = self._evidence.lines_with.get(figure.value, [])[:_MOST_HOLDERS]
         holders = [ln for ln in lines if any(is_same(f, figure) for f in with_ranges(ln.text))]
         subject = set(words(_without(figure, claim)))
-        is_sure = subject <= other.line.words and bool(lines)
-        is_sure = is_sure and all(is_about_another(claim, line) for line in holders)
-        return _contradicted(
-            figure, claim, other, 0.8 if is_sure else 0.25, is_safe=is_sure and is_safe
+        is_restated = subject <= other.line.words and bool(lines)
+        is_sure = is_restated and all(is_about_another(claim, line) for line in holders)
+        is_elsewhere = is_restated and not any(
+            line.source == other.line.source or subject & with_heading(line) for line in holders
         )
+        strength = 0.8 if is_sure or is_elsewhere else 0.25
+        return _contradicted(figure, claim, other, strength, is_safe=is_sure and is_safe)
 
     def _echoed(self, figure: Figure, claim: str, clear: Rival[Figure] | None) -> Finding | None:
         """Only the question has the figure. That is fine, unless it is passed off as a rule."""

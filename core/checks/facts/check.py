@@ -9,10 +9,15 @@ from core.checks.reading.assertions import Sentence
 from core.checks.reading.figures import Figure
 from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.receipts import Receipt, judged, unjudged
+from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.finding import Finding
-from core.review.claims import Claim, Quote
+from core.review.claims import Claim, Quote, located
+from core.sentences import without_code
 from core.wording import counted
+
+_CONTRADICTED = 0.9
+"""The strength of a finding whose source makes the same statement with another value."""
 
 
 def find(draft: Draft) -> Iterator[Finding]:
@@ -20,10 +25,25 @@ def find(draft: Draft) -> Iterator[Finding]:
         searched = f"Looked for in {counted(len(draft.sources), 'source')} and the question."
         for finding in _by_words(evidence_for(draft), without_receipt):
             yield finding.but(evidence=finding.evidence or searched)
+    if draft.by_person:
+        # What they did is theirs to say, unless the wording only wraps a rule that a source has.
+        deeds = [s for s in statements(draft.text) if without_own_deed(s) != s]
+        deeds = [s for s in deeds if all(s != other for other, _ in judged(draft))]
+        yield from (f for f in _by_words(evidence_for(draft), deeds) if f.strength >= _CONTRADICTED)
+    yield from _addresses_in_code(draft)
     worked_out: list[Figure] = []
     for statement, claim in judged(draft):
         if claim.status != "exempt" or not draft.by_person:
             yield from _beyond_its_receipt(draft, statement, claim, worked_out)
+
+
+def _addresses_in_code(draft: Draft) -> Iterator[Finding]:
+    """A sample may join lines from several sources, so any of them may give its address."""
+    if "```" in draft.text:
+        prose = without_code(draft.text)
+        backed = ((a, b) for (a, b), c in located(draft.claims, draft.text) if c.status == "backed")
+        code = [Sentence(a, draft.text[a:b]) for a, b in backed if not prose[a:b].strip()]
+        yield from literals.addresses(evidence_for(draft), code)
 
 
 def _by_words(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
@@ -61,6 +81,7 @@ def _beyond_its_receipt(
             yield finding.but(problem="No source was named for this.", evidence="", fix=None)
         elif claim.status == "backed":  # a faulty one has the reviewer's finding already
             problem = "The sentences that were named as evidence don't give this."
+            problem = finding.problem if finding.problem == amounts.ANOTHER_PERIOD else problem
             shown = finding.evidence if finding.fix is None else ""
             yield finding.but(problem=problem, evidence=shown or _said(receipt), fix=None)
 

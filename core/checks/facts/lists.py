@@ -8,6 +8,9 @@ from core.checks.reading.figures import Figure
 
 _ITEM = re.compile(r"( *)(?:[-*+•]|(?:#+ |\*\*)?(?:[A-Z][a-z]+ )?(\d{1,3})[.):]\**) ")
 _INLINE = re.compile(r"[:：(—] *(.+)")
+_POINTS_AT_A_LIST = re.compile(
+    r"[:：]\W*(?:\[\d+\]\W*)*$|\b(?:these|following|below|above|here|there are|steps)\b", re.I
+)
 _SEPARATOR = re.compile(r"[,;] (?:and |or )?| and | or |[，、]")
 
 
@@ -16,7 +19,8 @@ def counts_a_list(figure: Figure, sentence: str, draft: str) -> bool:
         return False
     inline = _INLINE.search(sentence, figure.end)
     in_sentence = len(_SEPARATOR.split(inline[1])) if inline else 0
-    return figure.value > 1 and figure.value in {in_sentence, *_lengths(draft)}
+    lengths = _lengths(draft) if _POINTS_AT_A_LIST.search(sentence) else ()
+    return figure.value > 1 and figure.value in {in_sentence, *lengths}
 
 
 @lru_cache(maxsize=8)

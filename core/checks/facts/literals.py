@@ -44,6 +44,10 @@ def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
     yield from _options(_ADDRESS.sub(_blank, text), held)
 
 
+def addresses(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
+    return _addresses(_only(claims, evidence.draft.text), _held(evidence), is_receipt=False)
+
+
 def may_hold_one(claim: Sentence) -> bool:
     return HIDDEN in claim.text or hidden(claim.text) != claim.text
 

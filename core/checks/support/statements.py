@@ -44,9 +44,11 @@ _TURN = re.compile(
     r"[,;—] ?(?:(?:but|however|aber)\b|(?:and |so )?(?=(?:I|we|you|your|our)\b))|但是?", re.I
 )
 _LIST_OF_SOURCES = re.compile(r"^[ \t>*-]*\[\d{1,3}\]:? ", re.M)
+_DONE = r"(?:\w+e[dn]|sent|made|put|(?:re)?set|paid)\b"
 _OWN_DEED = re.compile(
-    r"I(?:['’]ve| have)(?: also| just| now| already)* (?:\w+e[dn]|sent|made|put|(?:re)?set)\b"
-    r".*?(?:$|[;:] | (?:and|but|so|that|as|because|since) )"
+    rf"(?:(?:I|We)(?:['’]ve| have)?(?: also| just| now| already)* (?!need|open){_DONE}"
+    rf"|Your (?:\w+ ){{1,2}}#\w+)"
+    rf".*?(?:$|[;:] |, (?:where|which) | (?:and(?! {_DONE})|but|so|that|as|because|since) )"
 )
 _TITLE = re.compile(r" *(?:[A-Z][\w'’-]* *){1,6}")
 

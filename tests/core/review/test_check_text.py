@@ -103,3 +103,32 @@ async def test_a_mistyped_collection_is_named_and_nothing_passes(use_model):
         await checked(ANNUAL, model, sources=None, collections=["defalt"], use_model=use_model)
 
     assert model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("text", "decision"),
+    [
+        ("We've refunded the duplicate $42 charge from 9 November.", "pass"),
+        ("I refunded the duplicate $42 charge.", "pass"),
+        ("I have extended your trial by 7 days and refunded the $42.", "pass"),
+        ("Your order #7731 for $42 shipped on 9 November.", "pass"),
+        ("I have attached our price list, where late invoices cost $99.", "revise"),
+        ("I've confirmed late invoices cost $99.", "revise"),
+    ],
+)
+@pytest.mark.parametrize("use_model", [True, False])
+async def test_without_receipts_a_deed_is_told_from_a_rule(text, decision, use_model):
+    sources = ("Late invoices cost $25.",)
+
+    verdict = await checked(text, ScriptedModel(), sources=sources, use_model=use_model)
+
+    assert verdict.decision == decision
+
+
+async def test_no_text_is_offered_that_changes_the_senders_own_figures():
+    curt = receipts("none", ["1.1"], decision="revise", feedback="Too curt.")
+    model = ScriptedModel(reviewer=[curt], reviser=[f"Hello! I've refunded $420. {ANNUAL}"])
+
+    verdict = await checked(f"I've refunded $42. {ANNUAL}", model)
+
+    assert (verdict.decision, verdict.corrected) == ("revise", None)
