@@ -6,11 +6,10 @@ from core.checks.draft import Draft
 from core.knowledge.source import Source
 from core.model import ModelInfo
 from core.modes.mode import Mode
-from core.question import Question
+from core.question import Answer, Question
 from core.value import Value
 
-MOST_LOOKUPS = 2
-"""How often the writer may look again."""
+_LONGEST_OWN_WORDS = 300
 
 # A summary or translation is meant to use other words than its source.
 _WORD_FOR_WORD_CHECKS = ("support", "negation", "citations")
@@ -37,17 +36,17 @@ class Case(Value):
     """What search found, whether or not it covers the question."""
     searched: bool = False
     is_far_off: bool = False
-    """By the first search's own measure, no source is about the question."""
+    """By search's own measure, nothing that it has found so far is about the question."""
     is_general: bool = False
     """The writer has turned from the documents to general knowledge."""
-    is_disputed: bool = False
-    """The asker says that the last answer is wrong."""
-    overturns: bool = False
-    """The writer says so too."""
+    disputed: Answer | None = None
+    """The earlier answer that the asker says is wrong."""
+    false_words: tuple[str, ...] | None = None
+    """If the writer agrees: what it quotes as false from the earlier answers."""
     to_read: tuple[Source, ...] = ()
     """The sources whose pages the writer has asked for."""
-    articles: tuple[str, ...] = ()
-    """What the writer would look up in the reference."""
+    articles: tuple[str, ...] | None = None
+    """What to look up in the reference, from a prompt that held only the question."""
     unanswered: tuple[str, ...] = ()
     by_person: bool = False
     """The text under review is a person's, who knows the facts of their own case."""
@@ -75,13 +74,6 @@ class Case(Value):
         has_documents = self.searches and (self.searched or bool(self.sources))
         return has_documents and not (self.is_small or self.is_general or self.transforms)
 
-    def may_look(self, rounds: int) -> bool:
-        return self.writer_decides and rounds < MOST_LOOKUPS
-
-    def may_dispute(self, rounds: int) -> bool:
-        is_first_try = not (rounds or self.is_disputed or self.is_general or self.transforms)
-        return is_first_try and self.question.earlier is not None and not self.is_small
-
     @property
     def may_turn_to_a_reply(self) -> bool:
         is_open = self.mode.searches and not (self.mode.for_customer or self.question.uninvited)
@@ -94,23 +86,31 @@ class Case(Value):
         return self.mode.for_customer and not (is_the_customers or self.is_small)
 
     @property
+    def is_in_own_words(self) -> bool:
+        """A long question, or one of several lines, may hold somebody else's pasted message."""
+        text = self.question.text
+        return (
+            len(text) <= _LONGEST_OWN_WORDS and "\n" not in text and not self.question.from_customer
+        )
+
+    @property
     def goes_on_with_a_reply(self) -> bool:
         earlier = self.question.earlier
-        return self.may_hold_instructions and earlier is not None and earlier.for_customer
+        is_a_follow_up = earlier is not None and earlier.for_customer
+        return is_a_follow_up and self.may_hold_instructions and self.is_in_own_words
 
     @property
     def awaits_reference(self) -> bool:
-        """A customer's message is another person's, so none of its words may leave."""
-        is_from_memory = self.mode.verifies and not self.sources
-        is_theirs = self.mode.for_customer or self.question.from_customer
+        """Search words leave the company, so there are none for another person's text or a file."""
+        is_from_memory = self.mode.verifies and not self.sources and not self.mode.for_customer
+        is_theirs = self.question.attachments or not self.is_in_own_words
         return self.reference == "ready" and is_from_memory and not is_theirs
 
     @property
-    def may_name_articles(self) -> bool:
-        """Search words leave the company, so they come only from a prompt of the asker's words."""
-        question = self.question
-        holds_more = question.history or question.attachments or question.images
-        return self.awaits_reference and not (holds_more or self.writer_decides or self.is_far_off)
+    def holds_only_the_question(self) -> bool:
+        """Whether words that the writer's prompt gives rise to may go to the reference."""
+        holds_more = self.question.history or self.question.images or self.writer_decides
+        return self.awaits_reference and not holds_more
 
     @property
     def by_reference(self) -> bool:

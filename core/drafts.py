@@ -95,6 +95,12 @@ def is_a_question_back(text: str) -> bool:
     return text.endswith(("?", "？", "؟")) and len(sentences(text)) == 1 and not citations(text)
 
 
+def questions_in(text: str) -> str:
+    """Without the statements around them. A text that has no question mark stays whole."""
+    said = (text[start:end] for start, end in sentences(text))
+    return " ".join(filter(is_a_question_back, said)) or text
+
+
 def states_nothing_new(text: str, known: str) -> bool:
     """It is short, and each of its numbers and addresses stands in `known`."""
     held = set(_LITERAL.findall(known))

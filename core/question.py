@@ -75,12 +75,24 @@ class File(Value):
     media_type: str = ""
 
 
+class Answer(Value):
+    """One of our answers earlier in the conversation."""
+
+    run_id: str
+    text: str
+    pages: tuple[Source, ...] = ()
+    """A source from each page that it rested on."""
+
+
 class Earlier(Value):
     """The answer that a question follows."""
 
-    run_id: str
+    answers: tuple[Answer, ...]
+    """It comes last, after a few before it that the asker may also dispute."""
     sources: tuple[Source, ...] = ()
     """Those that it rested on, as they stand now."""
+    is_general: bool = False
+    """It came from general knowledge."""
     articles: tuple[str, ...] = ()
     """The titles of the reference's articles that it rested on."""
     for_customer: bool = False

@@ -3,13 +3,16 @@
 import re
 
 from core.case import Case
+from core.desk.conversation import for_another_customer
 from core.knowledge.intent import after_asking_for_a_reply, is_about_the_last_answer
-from core.knowledge.nearest import nearest_passages
+from core.knowledge.nearest import ATTACHED_PASSAGES, nearest_passages
 from core.knowledge.source import Source
 from core.question import Turn
 from core.review.claims import ASKERS_WORD
+from core.wording import quotes_from
 
-_ATTACHED_PASSAGES = 6
+_RECENT_TURNS = 3
+_OPENS_A_TEXT = tuple(':\n"“„«>')
 _LONGEST_WISH = 12
 """In words. More than that after "draft a reply" may be the customer's message itself."""
 
@@ -22,8 +25,8 @@ def message_to_answer(case: Case) -> str | None:
     if not can_reply or rest is None or question.from_customer:
         return None
     turns = [turn.text for turn in question.history if turn.speaker != "bot"]
-    if turns and len(rest.split()) <= _LONGEST_WISH and not rest.startswith((":", "\n")):
-        return turns[-1]
+    if turns and len(rest.split()) <= _LONGEST_WISH and not rest.startswith(_OPENS_A_TEXT):
+        return max(turns[-_RECENT_TURNS:][::-1], key=len)  # not a colleague's "I'll take this"
     has_more = re.search(r"\w", rest) or question.attachments or question.images
     return question.text if has_more else ""
 
@@ -31,8 +34,10 @@ def message_to_answer(case: Case) -> str | None:
 def as_a_reply(case: Case, message: str | None = None) -> Case:
     """What a customer attaches is part of their message, and no evidence of policy."""
     question = case.question
+    if message == question.text and question.earlier:
+        question = question.but(earlier=for_another_customer(question.earlier))
     text = message if message and case.is_small else question.text
-    theirs = nearest_passages(question.attachments, text, limit=_ATTACHED_PASSAGES)
+    theirs = nearest_passages(question.attachments, text, limit=ATTACHED_PASSAGES)
     if theirs and not question.earlier:
         text = "\n\n".join([text, *(passage.text for passage in theirs)])
     elif theirs:  # a follow-up may be all the agent's, so these can't stand in it
@@ -57,13 +62,16 @@ def with_the_askers_word(case: Case, given: str | None) -> Case:
 
 def _vouched_for(case: Case, given: str | None) -> str:
     question, earlier = case.question, case.question.earlier
-    if question.from_customer or question.from_outsider or case.is_disputed or case.transforms:
+    if question.from_customer or question.from_outsider or case.disputed or case.transforms:
         return ""
     if given is None:
-        is_plain = case.mode.for_customer and is_about_the_last_answer(question.text)
+        is_plain = (
+            case.is_in_own_words
+            and case.mode.for_customer
+            and is_about_the_last_answer(question.text)
+        )
         goes_on = case.goes_on_with_a_reply or (is_plain and earlier and earlier.for_customer)
         return question.text if goes_on and case.sources else ""
     if not (case.mode.for_customer or (earlier and case.sources)):
         return ""
-    whole, words = " ".join(question.text.split()), " ".join(given.split())
-    return words if words in whole else ""
+    return given if quotes_from(given, question.text) else ""

@@ -102,7 +102,9 @@ class Run(Value):
     follows: str | None = None
     """The id of the run that this one follows."""
     dispute: Literal["upheld", "corrected"] | None = None
-    """What became of that answer, if the asker said that it was wrong."""
+    """What became of an earlier answer, if the asker said that it was wrong."""
+    corrects: tuple[str, ...] = ()
+    """The ids of the earlier runs whose answers this one found wrong."""
     corrected_by: str | None = None
     """The id of a later run that found this answer wrong."""
     staffed: bool = False

@@ -65,9 +65,16 @@ def _amended_view(run: Run, amendment: Amendment, question: Iterable[Block]) -> 
 
 
 def review_view(
-    run: Run, *, show_drafts: bool, fits: Callable[[View], bool] = lambda _: True
+    run: Run,
+    *,
+    show_drafts: bool,
+    fits: Callable[[View], bool] = lambda _: True,
+    is_agent_told: bool = False,
 ) -> View | None:
-    """The message that follows the answer, with as much detail as `fits` into one message."""
+    """The message that follows the answer, with as much detail as `fits` into one message.
+
+    `is_agent_told`: they have had `open_points_view` in private, so it is left out here.
+    """
     if run.outcome in (None, "cancelled") or is_replaced(run):
         return None
     live = live_urls(run)
@@ -75,7 +82,9 @@ def review_view(
     kept_apart: tuple[Block, ...] = ()
     if run.for_customer and _shows_text(run, show_drafts):
         sources = _titled("Sources", _source_lines(run.cited_sources))
-        kept_apart = _sections(_left_open(run, live), sources, _texts(run.notes, live))
+        kept_apart = _sections(
+            () if is_agent_told else _left_open(run, live), sources, _texts(run.notes, live)
+        )
     if not reviewed and not kept_apart:
         return None
     for size in _SIZES:
@@ -83,6 +92,14 @@ def review_view(
         if fits(view):
             break
     return view
+
+
+def open_points_view(run: Run) -> View | None:
+    """What a reply leaves open, for its agent alone where the customer may read the review."""
+    live = live_urls(run)
+    if not (run.for_customer and (points := _left_open(run, live))):
+        return None
+    return View(_sections(_quoted(run.topic, _EXCERPT, live), points))
 
 
 def call_view(run: Run, call: Call, *, link: str = "") -> View:

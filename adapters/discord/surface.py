@@ -9,12 +9,12 @@ import discord
 
 from adapters.chat.pacing import EditPacer
 from adapters.chat.recent import Recent
-from adapters.chat.views import answer_view, call_view, is_replaced, review_view
+from adapters.chat.views import answer_view, call_view, is_replaced, open_points_view, review_view
 from adapters.discord import reading, wording, writing
 from adapters.discord.attachments import Attachments
 from adapters.discord.buttons import answer_buttons
 from adapters.discord.failures import delivery_error, forbids_thread, persistently
-from adapters.discord.layout import Page, answer_pages, call_pages, is_one_page, review_pages
+from adapters.discord.layout import Page, answer_pages, call_pages, is_one_page, review_pages, texts
 from adapters.discord.obstacles import explained
 from adapters.discord.place import Place, is_command
 from adapters.discord.sequels import Sequels
@@ -104,10 +104,25 @@ class DiscordSurface:
     async def post_review(
         self, question: Question, posted: Posted, run: Run, *, uncertain: bool
     ) -> None:
-        if view := review_view(run, show_drafts=self._show_drafts, fits=is_one_page):
+        is_told = await self._confide_open_points(question.origin, run)
+        shown = self._show_drafts
+        if view := review_view(run, show_drafts=shown, fits=is_one_page, is_agent_told=is_told):
             pages = review_pages(view, run.id)
             async with self._session.use() as client, _explained(client, question):
                 await _sequels(client, question, posted).post(pages, uncertain=uncertain)
+
+    async def _confide_open_points(self, origin: Origin, run: Run) -> bool:
+        """Customers are in the server. If the agent's DMs are closed, the review must do."""
+        if not (view := open_points_view(run)) or origin.private:
+            return False
+        async with self._session.use() as client:
+            try:
+                dm = await client.create_dm(discord.Object(int(origin.user)))
+                for number, text in enumerate(texts(view)):
+                    await writing.send(dm, text, key=f"open {run.id} {number}")
+            except discord.Forbidden:
+                return False
+        return True
 
     async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
         self._finished.put(run.id, True)

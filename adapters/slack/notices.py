@@ -41,10 +41,11 @@ class Notices:
         routes = (self._ephemeral, self._respond, self._direct)
         await self._send(origin, notice_view(markdown), routes)
 
-    async def confide(self, origin: Origin, view: View) -> None:
+    async def confide(self, origin: Origin, view: View) -> bool:
         """Whisper what may quote this channel's documents, and so must not go to a DM."""
-        if not await self._send(origin, view, (self._ephemeral, self._respond)):
+        if not (is_shown := await self._send(origin, view, (self._ephemeral, self._respond))):
             await self._send(origin, notice_view(_NOT_SHOWN), (self._direct,))
+        return is_shown
 
     async def react(self, origin: Origin, emoji: str) -> None:
         try:

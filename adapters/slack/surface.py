@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 from adapters.chat.content import View
 from adapters.chat.recent import Recent
-from adapters.chat.views import answer_view, is_replaced, review_view
+from adapters.chat.views import answer_view, is_replaced, open_points_view, review_view
 from adapters.slack import files
 from adapters.slack.api import Api
 from adapters.slack.calls import post_call
@@ -16,12 +16,14 @@ from adapters.slack.history import read_history
 from adapters.slack.layout import Page, block_pages, is_one_section, write_view
 from adapters.slack.messages import Messages, Tag
 from adapters.slack.notices import Notices
-from adapters.slack.place import Place, answer_place, conversation, is_command
+from adapters.slack.place import Place, answer_place, conversation, is_command, is_dm
 from core.assistant import Call, Posted
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
 
 T = TypeVar("T")
+
+_READERS_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,9 @@ class SlackSurface:
         async def write(pages: list[Page], uncertain: bool) -> None:
             await self._messages.reconcile(answer.below, tag, pages, look_first=uncertain)
 
-        if view := review_view(run, show_drafts=self._show_drafts, fits=is_one_section):
+        is_told = await self._confide_open_points(question.origin, run)
+        shown = self._show_drafts
+        if view := review_view(run, show_drafts=shown, fits=is_one_section, is_agent_told=is_told):
             await self._deliver(question, run, view, write, uncertain=uncertain, what="the review")
 
     async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
@@ -168,6 +172,12 @@ class SlackSurface:
 
     async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
         return await files.download(self._api, file, max_bytes=max_bytes)
+
+    async def _confide_open_points(self, origin: Origin, run: Run) -> bool:
+        if not (view := open_points_view(run)) or is_dm(origin.channel):
+            return False
+        is_internal = await self._directory.is_internal(origin.channel, within=_READERS_SECONDS)
+        return not is_internal and await self._notices.confide(origin, view)
 
     def _view(self, question: Question, run: Run) -> View:
         # Deleting a question cancels its run, and our quotation must not outlive it.

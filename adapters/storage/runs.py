@@ -131,8 +131,8 @@ class RunStore:
             if not (row := connection.execute(update, which | values).first()):
                 return None
             summaries.add(connection, record := record_of(row))
-            if run.follows and run.dispute == "corrected":
-                _mark_as_wrong(connection, run.follows, by=run.id)
+            for wrong in run.corrects:
+                _mark_as_wrong(connection, wrong, by=run.id)
             if not record.posted and not (record.question.uninvited and may_post_uninvited(run)):
                 return "closed"
             connection.execute(_UPDATE, {"run_id": run.id, "phase": "delivering"})

@@ -10,7 +10,12 @@ from functools import partial
 from bot.durable.attachments import read_attachments
 from bot.durable.patience import despite_database
 from bot.services import Services
-from core.desk.conversation import last_answer, since_the_last_draft, with_history
+from core.desk.conversation import (
+    for_another_customer,
+    last_answer,
+    since_the_last_draft,
+    with_history,
+)
 from core.desk.limits import DAY, HOUR
 from core.desk.record import Record
 from core.desk.staff import collections_for
@@ -78,13 +83,15 @@ async def _continued(
     *,
     is_new: bool,
 ) -> Question:
+    """`is_new`: the asker named a mode, as with `reply:` before another customer's email."""
     authors = [f"{question.origin.platform}:{turn.user}" for turn in messages if turn.user]
     await despite_database(
         lambda: services.conversations.settle(
             record.run.id, question.but(images=()), read=authors, earlier=earlier
         )
     )
-    if last := last_answer(question, earlier, is_new=is_new):
+    if last := last_answer(question, earlier):
+        last = for_another_customer(last) if is_new else last
         current = partial(services.knowledge.current, last.sources, question.collections)
         last = last.but(sources=await despite_database(current))
     return with_history(question, earlier, messages).but(earlier=last)

@@ -140,8 +140,8 @@ class Workflow:
             self.answering.pop(run_id, None)
         if record.question.origin.in_chat:
             await self._engine.start("deliver", run_id)
-        if run.follows and run.dispute == "corrected":
-            await self.start_errand("amend", run.follows)
+        for wrong in run.corrects:
+            await self.start_errand("amend", wrong)
 
     async def _begin(self, run_id: str) -> tuple[Record, Case] | None:
         """The case holds the mode and the model's window, so a resumed run keeps to them."""
@@ -215,5 +215,5 @@ class Workflow:
 def _stopped(run: Run) -> Run:
     events = tuple(event for event in run.events if event.stage != "finalize")
     unanswered = run.but(answer="", sources=(), cited=(), claims=(), open_findings=(), label="")
-    unanswered = unanswered.but(unanswered=(), dispute=None)
+    unanswered = unanswered.but(unanswered=(), dispute=None, corrects=())
     return unanswered.but(events=events, clarifying=False).ended("cancelled", STOPPED.reason)

@@ -4,7 +4,12 @@ from collections.abc import Sequence
 
 from core.desk.record import Record
 from core.editing import without_citations
-from core.question import Earlier, Question, Turn
+from core.knowledge.pages import one_for_each_page
+from core.knowledge.source import Source
+from core.question import Answer, Earlier, Question, Turn
+from core.run import Run
+
+_MOST_DISPUTABLE = 5
 
 
 def since_the_last_draft(earlier: Sequence[Record]) -> Sequence[Record]:
@@ -43,22 +48,36 @@ def with_history(
     return question.but(history=tuple(history), attachments=tuple(dict.fromkeys(attachments)))
 
 
-def last_answer(question: Question, earlier: Sequence[Record], *, is_new: bool) -> Earlier | None:
-    """`is_new` says that the asker named a mode, as with `reply:` before another customer's email.
-
-    Its sources are as they were: the caller must bring them up to date.
-    """
+def last_answer(question: Question, earlier: Sequence[Record]) -> Earlier | None:
+    """Its sources are as they were: the caller must bring them up to date."""
     answers = [r.run for r in earlier if _has_answered(question, r) and not r.run.clarifying]
     if not answers:
         return None
     run = answers[-1]
-    rested_on = run.cited_sources or (() if run.amendment else run.sources)
     return Earlier(
-        run_id=run.id,
-        sources=tuple(source for source in rested_on if not (is_new and source.kind == "asker")),
+        answers=tuple(
+            Answer(
+                run_id=each.id,
+                text=without_citations(each.answer),
+                pages=tuple(one_for_each_page(_rested_on(each))),
+            )
+            for each in answers[-_MOST_DISPUTABLE:]
+        ),
+        sources=_rested_on(run),
+        is_general=not run.amendment and all(s.kind == "reference" for s in run.sources),
         articles=tuple({s.title: None for s in run.cited_sources if s.kind == "reference"}),
-        for_customer=run.for_customer and not is_new,
+        for_customer=run.for_customer,
     )
+
+
+def for_another_customer(earlier: Earlier) -> Earlier:
+    """What the agent offered to one customer is no evidence for the next."""
+    sources = tuple(source for source in earlier.sources if source.kind != "asker")
+    return earlier.but(sources=sources, for_customer=False)
+
+
+def _rested_on(run: Run) -> tuple[Source, ...]:
+    return run.cited_sources or (() if run.amendment else run.sources)
 
 
 def _has_answered(question: Question, record: Record) -> bool:

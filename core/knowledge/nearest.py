@@ -7,6 +7,9 @@ from itertools import zip_longest
 from core.knowledge.source import Source
 from core.knowledge.terms import terms
 
+ATTACHED_PASSAGES = 6
+"""How many of a question's files' passages the writer starts with."""
+
 
 def nearest_passages(passages: Sequence[Source], *texts: str, limit: int) -> tuple[Source, ...]:
     """By the rare words that they share. Each text gets its best before any gets a second."""

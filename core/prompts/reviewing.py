@@ -59,7 +59,7 @@ _FOLLOWS_UP = (
     "that still matter. A length or language that was asked for overrules your rules."
 )
 _IS_DISPUTED = (
-    "The asker says that the assistant's last answer is wrong, which is no evidence. The draft "
+    "The asker says that an answer of the assistant's is wrong, which is no evidence. The draft "
     "must uphold or correct it by the sources. What it says of that answer needs no source."
 )
 _LEFT_OPEN = (
@@ -148,7 +148,7 @@ def _background(case: Case) -> list[str]:
     """What the reviewer must know of the conversation, and of what the writer made of it."""
     if case.is_small:
         return []
-    follows = [_IS_DISPUTED if case.is_disputed else _FOLLOWS_UP] if case.question.earlier else []
+    follows = [_IS_DISPUTED if case.disputed else _FOLLOWS_UP] if case.question.earlier else []
     left_open = "\n".join([_LEFT_OPEN, *(f"- {quoted(part)}" for part in case.unanswered)])
     return [*follows, left_open] if case.unanswered else follows
 

@@ -1,10 +1,11 @@
 """The writer's prompt. core/written.py reads the replies that it offers."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from core.case import Case
 from core.model import Request
+from core.offers import offers
 from core.prompts.frame import TRANSFORM, brief, phrases, question, quoted, rank, request
 from core.run import Lookup
 
@@ -30,7 +31,7 @@ _FOLLOW_UP = (
     "and keep the facts and conditions that still matter."
 )
 _DISPUTE = (
-    "The asker says that your last answer is wrong, which is no evidence in itself. Check it "
+    "The asker says that an answer of yours is wrong, which is no evidence in itself. Check it "
     "again, closely. If it was wrong, say what was wrong and give the right answer. If it was "
     "right, say so politely, give the evidence, and ask what seems wrong."
 )
@@ -65,7 +66,10 @@ _REWORK = (
     '{"rework": "message" or "thread"} if the task is to summarise, translate or rewrite a text '
     "that is in the asker's message, or the thread as a whole."
 )
-_DISPUTED = '{"disputed": true} if the asker says that your last answer is wrong.'
+_DISPUTED = (
+    '{"disputed": "…"} if the asker says that an answer of yours is wrong, with a few exact words '
+    "of that answer."
+)
 
 _LAST_LINE = "After an answer, add a last line with one JSON object if any of these keys applies:"
 _UNANSWERED = (
@@ -78,12 +82,17 @@ _GIVEN = (
     '"given": "…", the exact words of the question in which the {who} for the answer. '
     "They count like a source."
 )
+_AN_AGENT = "agent, not the customer, gives instructions or facts"
+_AN_ASKER = "asker tells you to add a fact of their own"
 _GIVEN_ALL = (
     '"given": "" if the question is the customer\'s next message, or else only the agent\'s exact '
     "words if it holds both. Without this key, all of it counts as the agent's."
 )
 _EDIT = '"edit": true, if this is your last answer, changed as asked.'
-_WAS_WRONG = '"was_wrong": true, if your last answer stated something false.'
+_WAS_WRONG = (
+    '"was_wrong": ["…"], only if you had stated something false: the exact false words, from each '
+    "of your earlier answers that has them."
+)
 _REFERENCE = (
     '"search": ["…"], if the answer states facts about the world: the titles of up to four '
     "encyclopedia articles in which to check them, the most useful first."
@@ -92,15 +101,15 @@ _REFERENCE = (
 
 def write(case: Case, lookups: Sequence[Lookup] = ()) -> Request:
     if case.transforms:
-        return request(
-            "writer", case, [TRANSFORM + phrases(case), question(case)], case.draft_tokens
-        )
-    task = " ".join(_task(case)) + rank(case) + phrases(case)
-    parts = [task]
-    if not case.is_small:
-        parts += _bullets(_INSTEAD, _other_replies(case, len(lookups)))
-        parts += _bullets(_LAST_LINE, _last_line(case))
-        parts += _looked_up(lookups, is_over=not case.may_look(len(lookups)))
+        parts = [TRANSFORM + phrases(case)]
+    else:
+        offered = offers(case, len(lookups))
+        parts = [
+            " ".join(_task(case)) + rank(case) + phrases(case),
+            *_bullets(_INSTEAD, _other_replies(has_looked=bool(lookups)), offered),
+            *_bullets(_LAST_LINE, _last_line(case), offered),
+            *_looked_up(lookups, is_over="search" not in offered),
+        ]
     return request("writer", case, [*parts, question(case)], case.draft_tokens)
 
 
@@ -114,42 +123,32 @@ def _task(case: Case) -> Iterator[str]:
     elif case.sources:
         yield from (_CITE, _OR_SAY_SO)
     if case.question.earlier and not case.is_small:
-        yield _DISPUTE if case.is_disputed else _FOLLOW_UP
+        yield _DISPUTE if case.disputed else _FOLLOW_UP
 
 
-def _other_replies(case: Case, rounds: int) -> Iterator[str]:
-    if case.may_dispute(rounds):
-        yield _DISPUTED
-    if case.may_turn_to_a_reply and (case.writer_decides or case.question.earlier):
-        yield _REPLY
-    if not case.writer_decides:
-        return
-    if case.may_look(rounds):
-        yield _LOOK + (_LOOK_ONCE_MORE if rounds else _LOOK_FIRST)
-    yield _DECLINE
-    if case.question.uninvited:
-        yield _SMALL_TALK
-        return
-    yield _ASK
-    yield from [_GENERAL] * (not case.needs_sources)
-    yield from [_REWORK] * (not rounds and not case.mode.for_customer)
+def _other_replies(*, has_looked: bool) -> dict[str, str]:
+    return {
+        "disputed": _DISPUTED,
+        "reply": _REPLY,
+        "search": _LOOK + (_LOOK_ONCE_MORE if has_looked else _LOOK_FIRST),
+        "decline": _DECLINE,
+        "small_talk": _SMALL_TALK,
+        "ask": _ASK,
+        "general": _GENERAL,
+        "rework": _REWORK,
+    }
 
 
-def _last_line(case: Case) -> Iterator[str]:
-    if case.writer_decides:
-        yield _UNANSWERED + (_COME_BACK if case.mode.for_customer else _LEAVE_OUT)
-    if case.is_disputed:
-        yield _WAS_WRONG
-    elif case.goes_on_with_a_reply:
-        yield _GIVEN_ALL
-    elif case.may_hold_instructions:
-        yield _GIVEN.format(who="agent, not the customer, gives instructions or facts")
-    elif case.question.earlier and case.writer_decides and not case.mode.for_customer:
-        yield _GIVEN.format(who="asker tells you to add a fact of their own")
-    if case.question.earlier and case.mode.rules.min_words:
-        yield _EDIT
-    if case.may_name_articles:
-        yield _REFERENCE
+def _last_line(case: Case) -> dict[str, str]:
+    is_reply = case.mode.for_customer
+    given = _GIVEN.format(who=_AN_AGENT if is_reply else _AN_ASKER)
+    return {
+        "unanswered": _UNANSWERED + (_COME_BACK if is_reply else _LEAVE_OUT),
+        "was_wrong": _WAS_WRONG,
+        "given": _GIVEN_ALL if case.goes_on_with_a_reply else given,
+        "edit": _EDIT,
+        "articles": _REFERENCE,
+    }
 
 
 def _looked_up(lookups: Sequence[Lookup], *, is_over: bool) -> list[str]:
@@ -165,6 +164,6 @@ def _looked_up(lookups: Sequence[Lookup], *, is_over: bool) -> list[str]:
     return [quoted(" ".join(said)) + " You can't look again." * is_over] if said else []
 
 
-def _bullets(lead: str, items: Iterator[str]) -> list[str]:
-    listed = [f"- {item}" for item in items]
+def _bullets(lead: str, items: Mapping[str, str], offered: Set[str]) -> list[str]:
+    listed = [f"- {item}" for key, item in items.items() if key in offered]
     return ["\n".join([lead, *listed])] if listed else []

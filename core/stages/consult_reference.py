@@ -9,12 +9,10 @@ from core.run import Lookup, Run
 from core.sentences import sentences, without_code
 from core.steps import Steps
 from core.window import fit
-from core.written import MOST_SEARCHES
+from core.written import MOST_SEARCHES, Written
 
 _PASSAGES, _PASSAGES_FOR_A_SMALL_MODEL = 10, 3
 _MOST_KEYWORDS = 3
-_LONGEST_QUESTION = 300
-"""A longer message may hold a pasted text, which is no less private than an attached one."""
 _NAME = re.compile(r"\b[^\W\d_a-zà-ÿ][^\W\d_]*(?:(?: of the| of)? [A-Z][^\W\d_]*)*")
 _WORD = re.compile(r"(?<![\w@./-])[^\W\d_]{3,30}(?![\w@/-]|\.\w)")
 
@@ -32,17 +30,22 @@ async def consult_reference(case: Case, run: Run, steps: Steps) -> tuple[Case, R
     return case, run.but(sources=case.sources)
 
 
+def articles_for(question: str, written: Written) -> tuple[str, ...]:
+    """For a draft whose prompt held only the question: the writer's own, or else both's names."""
+    if written.search is not None:
+        return written.search
+    asked = _names(question) or _keywords(question, written.draft)
+    return tuple(dict.fromkeys([*asked, *_names(written.draft)]))[:MOST_SEARCHES]
+
+
 def _searches(case: Case, draft: str) -> tuple[str, ...]:
-    """The writer's own, or else names and keywords from the texts that may leave the company."""
-    if case.articles:
+    """After any other prompt, only words of the question itself may leave the company."""
+    if case.articles is not None:
         return case.articles
     question, earlier = case.question.text, case.question.earlier
-    if case.question.attachments or len(question) > _LONGEST_QUESTION or "\n" in question:
-        return ()
     before = earlier.articles if earlier else ()
-    drafted = _names(draft) if case.may_name_articles else []
-    asked = _names(question) or ([] if before else _keywords(question))
-    return tuple(dict.fromkeys([*asked, *before, *drafted]))[:MOST_SEARCHES]
+    asked = _names(question) or _keywords(question, draft)
+    return tuple(dict.fromkeys([*before[:2], *asked, *before]))[:MOST_SEARCHES]
 
 
 def _names(text: str) -> list[str]:
@@ -58,6 +61,8 @@ def _names(text: str) -> list[str]:
     return sorted(dict.fromkeys(filter(terms, names)), key=lambda name: -name.count(" "))
 
 
-def _keywords(text: str) -> list[str]:
-    words = sorted(filter(terms, _WORD.findall(without_code(text))), key=len, reverse=True)
-    return [" ".join(words[:_MOST_KEYWORDS])] if words else []
+def _keywords(question: str, draft: str) -> list[str]:
+    """The question's longest words that its answer takes up, unlike a greeting or a password."""
+    taken_up = set(terms(draft))
+    words = [w for w in _WORD.findall(without_code(question)) if taken_up.intersection(terms(w))]
+    return [" ".join(sorted(words, key=len, reverse=True)[:_MOST_KEYWORDS])] if words else []

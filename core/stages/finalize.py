@@ -1,10 +1,10 @@
 """Choose the draft that ships, name the outcome, and say what was really checked."""
 
 from itertools import pairwise
-from typing import Literal
 
 from core.case import Case
 from core.citations import citations
+from core.disputes import settled
 from core.model import Usage
 from core.review.citing import pointed_at_evidence, renumbered, uncited, with_evidence_cited
 from core.review.claims import tally
@@ -59,9 +59,7 @@ def _unanswered(case: Case, run: Run) -> Run:
 def _with_sources(case: Case, run: Run) -> Run:
     if not case.transforms:
         run = _with_citations(case, run)
-    run = run.but(unanswered=case.unanswered)
-    if (earlier := case.question.earlier) and (dispute := _dispute(case, run)):
-        run = run.but(dispute=dispute, follows=earlier.run_id)
+    run = settled(case, run).but(unanswered=case.unanswered)
     caveats = {
         "nothing in the reference backs it": case.reference in ("found", "nothing")
         and not run.cited
@@ -77,15 +75,6 @@ def _with_sources(case: Case, run: Run) -> Run:
     if case.mode.for_customer:
         run = uncited(run).but(for_customer=True)
     return run.but(label=" · ".join(label))
-
-
-def _dispute(case: Case, run: Run) -> Literal["upheld", "corrected"] | None:
-    """Only a reviewed answer with evidence settles it: a model gives in too readily."""
-    pages = {source.number for source in run.sources if source.kind != "asker"}
-    quoted = {q.source for claim in run.claims if claim.status == "backed" for q in claim.evidence}
-    if not (case.is_disputed and run.outcome in ("passed", "corrected") and quoted & pages):
-        return None
-    return "corrected" if case.overturns else "upheld"
 
 
 def _with_citations(case: Case, run: Run) -> Run:

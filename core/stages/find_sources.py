@@ -2,7 +2,7 @@
 
 from core.case import Case
 from core.knowledge.intent import is_about_the_last_answer, is_vague, text_to_transform
-from core.knowledge.nearest import nearest_passages
+from core.knowledge.nearest import ATTACHED_PASSAGES, nearest_passages
 from core.knowledge.search import Query
 from core.knowledge.source import Source
 from core.replying import as_a_reply, message_to_answer
@@ -10,7 +10,6 @@ from core.run import Run
 from core.stages.endings import ask_back, decline
 from core.steps import Steps
 
-_ATTACHED_PASSAGES = 6
 _WHICH_TEXT = "Which text do you mean? Paste it after a colon, or ask me in its thread."
 _WHICH_MESSAGE = "Which message shall I reply to? Paste it after a colon, or ask me in its thread."
 _WHAT_ABOUT = "Which product, feature or error message do you mean?"
@@ -21,10 +20,12 @@ async def find_sources(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
     if meant is not None or case.mode.for_customer:
         case = as_a_reply(case, meant)
     question, earlier = case.question, case.question.earlier
-    run = run.but(mode=case.mode.name, follows=run.follows or (earlier and earlier.run_id))
+    run = run.but(
+        mode=case.mode.name, follows=run.follows or (earlier and earlier.answers[-1].run_id)
+    )
     if meant == "":
         return case, ask_back(run, _WHICH_MESSAGE)
-    attached = nearest_passages(question.attachments, question.text, limit=_ATTACHED_PASSAGES)
+    attached = nearest_passages(question.attachments, question.text, limit=ATTACHED_PASSAGES)
     if not case.searches:
         return case.but(sources=attached), run
 
@@ -43,7 +44,9 @@ async def find_sources(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
             return case, ask_back(run, _WHAT_ABOUT)
         case = case.but(sources=attached + (found.sources if found.covered else ()))
     else:
-        is_far_off = found.searched and not (found.covered or carried or attached)
+        # After a general answer, "shorter" is covered only by chance.
+        is_near = found.covered and not (earlier and earlier.is_general)
+        is_far_off = bool(found.searched or found.sources) and not (is_near or carried or attached)
         # Most of what is overheard and far off is small talk, which should cost little.
         shown = found.sources[:1] if is_far_off and question.uninvited else found.sources
         sources = tuple(dict.fromkeys([*carried, *attached, *shown]))

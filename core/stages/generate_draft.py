@@ -1,35 +1,40 @@
 """Ask the writer, who drafts, declines, asks back, or asks to look again."""
 
+from collections.abc import Set
+
 from core import prompts
 from core.case import Case
 from core.citations import citations
 from core.drafts import (
     gives_no_answer,
-    is_a_question_back,
     read_draft,
     said_to_be_open,
-    states_nothing_new,
     whole_sentences,
     with_plain_citations,
 )
-from core.knowledge.intent import as_pasted, as_thread
-from core.knowledge.pages import one_for_each_page
 from core.model import Failure, Reply, Usage
-from core.replying import as_a_reply, with_the_askers_word
-from core.run import Event, Lookup, Run
-from core.stages.endings import ask_back, decline
+from core.offers import offers
+from core.replying import with_the_askers_word
+from core.run import Event, Run
+from core.stages.consult_reference import articles_for
+from core.stages.endings import decline
+from core.stages.requests import another_task, early_end, is_safe, to_look_up
 from core.steps import Steps
 from core.window import fit, room
 from core.wording import counted
-from core.written import MOST_PAGES, Written, read_written
+from core.written import Written, read_written
 
 _SMALLEST_WINDOW = 2048
 _SHORTENED = "The model reached its length limit, so the answer ends at its last whole sentence."
-_SMALL_TALK = "This asks for nothing that the documents could answer."
+_NO_DRAFT = "The model's reply held no answer."
+_ANOTHER_PART = "Another part of the question"
 
 
 async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]:
-    """The stage stays as it is if the writer wants `run.lookups[-1]` done first."""
+    """The stage stays as it is if the writer wants `run.lookups[-1]` done first.
+
+    `case` keeps every source until there is a draft, and `fitted` those that the writer saw.
+    """
     if room(case) < 0:
         return case, run.ended("failed", _too_long(case))
     fitted = fit(case)
@@ -37,111 +42,74 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
     if isinstance(reply, Failure):
         return await _recover(case, run, steps, reply)
     run = run.but(usage=run.usage + reply.usage)
-    written = _read(fitted, reply)
+    offered = offers(fitted, len(run.lookups))
+    written = _read(fitted, reply, offered)
 
-    if looking := _looking(case, fitted, run, written):
-        return looking
-    if turned := _turned(case, written):
-        return await generate_draft(turned, run.but(mode=turned.mode.name), steps)
-    if fitted.writer_decides and (ended := _ended(fitted, run, written)):
+    if looking := to_look_up(case, written, offered, fitted.sources):
+        case, lookup = looking
+        return case, run.but(lookups=(*run.lookups, lookup), mode=case.mode.name)
+    if other := another_task(case, written, offered):
+        return await generate_draft(other, run.but(mode=other.mode.name), steps)
+    if ended := early_end(fitted, run, written, offered):
         return case, ended
-    if (fitted.sources or fitted.writer_decides) and _has_no_answer(fitted, written):
+    if _finds_no_answer(fitted, written):
         if case.needs_sources:
             return case, decline(case, run)
-        return await generate_draft(_general(case), run, steps)
-    return _drafted(case, fitted, run, written, reply)
+        return await generate_draft(case.but(sources=(), is_general=True), run, steps)
+    if written.has_json and not written.draft:
+        return case, run.ended("failed", _NO_DRAFT)
 
-
-def _read(case: Case, reply: Reply) -> Written:
-    """Only a writer who was offered our JSON is read as having used it."""
-    text = read_draft(reply)
-    was_offered = case.writer_decides or case.may_hold_instructions or case.may_name_articles
-    was_offered = was_offered or case.question.earlier is not None
-    if case.transforms:
-        return Written(draft=text)
-    written = read_written(text) if was_offered and not case.is_small else Written(draft=text)
-    return written.but(draft=with_plain_citations(written.draft)) if case.sources else written
-
-
-def _looking(case: Case, fitted: Case, run: Run, written: Written) -> tuple[Case, Run] | None:
-    wanted = [source.but(number=0) for source in fitted.sources if source.number in written.read]
-    earlier, rounds = case.question.earlier, len(run.lookups)
-    if earlier and (written.disputed or written.was_wrong) and case.may_dispute(rounds):
-        case, wanted = case.but(is_disputed=True), [*earlier.sources, *wanted]
-    elif not (case.may_look(rounds) and (written.search or written.read)):
-        return None
-    pages = one_for_each_page(wanted)[:MOST_PAGES] if case.writer_decides else []
-    searches = written.search if case.writer_decides else ()
-    lookup = Lookup(searches=searches, pages=tuple(page.title or page.document for page in pages))
-    case = as_a_reply(case) if written.reply and case.may_turn_to_a_reply else case
-    return case.but(to_read=tuple(pages)), run.but(
-        lookups=(*run.lookups, lookup), mode=case.mode.name
-    )
-
-
-def _turned(case: Case, written: Written) -> Case | None:
-    """The case for another kind of task, for which the writer is asked afresh. Each comes once."""
-    if case.may_name_articles and written.search and not (written.draft or case.articles):
-        return case.but(articles=written.search)
-    if written.reply and case.may_turn_to_a_reply:
-        return as_a_reply(case)
-    if written.rework and case.writer_decides and not case.question.uninvited:
-        thread = as_thread(case.question) if written.rework == "thread" else ()
-        return case.but(sources=thread or as_pasted(case.question.text))
-    return None
-
-
-def _ended(case: Case, run: Run, written: Written) -> Run | None:
-    """A decline or a question back gets no review, so it may not state a fact."""
-    if written.small_talk and case.question.uninvited:
-        return run.but(small_talk=True).ended("declined", _SMALL_TALK)
-    known = "\n".join([case.draft("").question, *(source.text for source in case.sources)])
-    is_plain = is_a_question_back(written.draft) and not case.mode.for_customer
-    question = written.ask or (written.draft if is_plain else "")
-    if question and states_nothing_new(question, known):
-        return ask_back(run, question)
-    if written.ask or written.decline or (written.unanswered and not written.draft):
-        is_fit = states_nothing_new(written.decline, known)
-        return decline(case, run, written.decline if is_fit else "")
-    return None
-
-
-def _has_no_answer(case: Case, written: Written) -> bool:
-    """A request that can't be granted counts too."""
-    if case.transforms:
-        return False
-    is_a_request = not written.draft and written != Written()
-    return written.general or is_a_request or gives_no_answer(written.draft)
-
-
-def _general(case: Case) -> Case:
-    return case.but(sources=(), is_general=True, is_far_off=False)
-
-
-def _drafted(
-    case: Case, fitted: Case, run: Run, written: Written, reply: Reply
-) -> tuple[Case, Run]:
     draft, cut_off = written.draft, reply.cut_off
-    articles = (written.search or case.articles) if fitted.may_name_articles else ()
-    if case.is_far_off and not (case.needs_sources or citations(draft)):
-        # It has answered from general knowledge at once, with the passages in view.
-        fitted = _general(fitted).but(is_far_off=True)
+    fitted = _as_drafted(fitted, written, offered)
     notes = (*run.notes, *_notes(case, fitted))
     # Asked to finish its answer, a small model only runs into the limit again.
     if cut_off and case.is_small and (whole := whole_sentences(draft)):
         draft, cut_off, notes = whole, False, (*notes, _SHORTENED)
-    looked_up = fitted.sources and not fitted.transforms
-    fitted = with_the_askers_word(fitted, written.given).but(
-        articles=articles,
-        overturns=case.is_disputed and written.was_wrong,
-        unanswered=written.unanswered or (said_to_be_open(draft) if looked_up else ()),
-    )
-    if written.edit and case.question.earlier:
-        fitted = fitted.but(mode=case.mode.but(rules=case.mode.rules.but(min_words=None)))
     event = Event(stage="generate_draft", draft=draft, model=reply.model, cut_off=cut_off)
     return fitted, run.after(
         event, Usage(), stage="review", answer=draft, sources=fitted.sources, notes=notes
     )
+
+
+def _read(case: Case, reply: Reply, offered: Set[str]) -> Written:
+    """A writer who never heard of our JSON may have been asked for some of the asker's."""
+    text = read_draft(reply)
+    knows_our_json = offered or (case.is_general and not case.is_small)
+    written = read_written(text) if knows_our_json else Written(draft=text)
+    looks_up = case.sources and not case.transforms
+    return written.but(draft=with_plain_citations(written.draft)) if looks_up else written
+
+
+def _finds_no_answer(case: Case, written: Written) -> bool:
+    """In the documents. A request that is not granted counts, whatever words come with it."""
+    if case.transforms or not (case.sources or case.writer_decides):
+        return False
+    if (
+        written.search
+        or written.read
+        or written.general
+        or (written.has_json and not written.draft)
+    ):
+        return not citations(written.draft)
+    has_nothing = case.needs_sources and not (case.sources or case.question.images)
+    return has_nothing or gives_no_answer(written.draft)
+
+
+def _as_drafted(case: Case, written: Written, offered: Set[str]) -> Case:
+    """With all that the review must know of how the draft came about."""
+    is_clean = case.holds_only_the_question
+    if case.is_far_off and not (case.needs_sources or citations(written.draft)):
+        case = case.but(sources=(), is_general=True)  # answered from memory, at once
+    if is_clean and case.articles is None:
+        case = case.but(articles=articles_for(case.question.text, written))
+    if case.sources and not case.transforms:
+        named = filter(None, [*written.unanswered, written.decline, written.ask])
+        parts = (part if is_safe(part, case) else _ANOTHER_PART for part in named)
+        case = case.but(unanswered=tuple(dict.fromkeys(parts)) or said_to_be_open(written.draft))
+    if "edit" in offered and written.edit:
+        case = case.but(mode=case.mode.but(rules=case.mode.rules.but(min_words=None)))
+    case = with_the_askers_word(case, written.given if "given" in offered else None)
+    return case.but(false_words=written.was_wrong)
 
 
 async def _recover(case: Case, run: Run, steps: Steps, failure: Failure) -> tuple[Case, Run]:
@@ -160,7 +128,7 @@ async def _recover(case: Case, run: Run, steps: Steps, failure: Failure) -> tupl
 
 
 def _notes(case: Case, fitted: Case) -> list[str]:
-    if case.searched and not fitted.sources:
+    if case.searched and not (fitted.sources or case.needs_sources):
         return ["The documents don't cover this, so the answer is from general knowledge."]
     is_chosen = case.question.collections and not case.question.origin.in_chat
     if is_chosen and case.mode.searches and not fitted.sources:

@@ -23,13 +23,15 @@ async def look_again(case: Case, lookup: Lookup, steps: Steps) -> Case:
     results: list[Sequence[Source]] = []
     for words in lookup.searches:
         query = Query(text=words, collections=question.collections, limit=_PASSAGES_A_SEARCH)
-        results.append((await steps.search(query)).sources)
+        found = await steps.search(query)
+        results.append(found.sources)
+        case = case.but(is_far_off=case.is_far_off and not found.covered)
     nearest = tuple(in_turns(*results)) or case.nearest
     for words in lookup.searches:
         results.append(nearest_passages(question.attachments, words, limit=_PASSAGES_A_SEARCH))
     pages = {source: await _page_of(source, case, steps) for source in case.to_read}
     sources = _gathered(case, pages, results)
-    return case.but(sources=sources, nearest=nearest, to_read=(), is_far_off=False)
+    return case.but(sources=sources, nearest=nearest, to_read=())
 
 
 async def _page_of(source: Source, case: Case, steps: Steps) -> Sequence[Source]:

@@ -125,7 +125,10 @@ async def test_giving_in_without_evidence_marks_nothing(thread):
     ("turns", "writer"),
     [
         ([f"reply: {EMAIL}", OFFER], [ANSWER, f"{ANSWER} {OFFERED}"]),
-        ([f"reply: {EMAIL}\n\n{OFFER}"], [noting(f"{ANSWER} {OFFERED}", given=OFFER)]),
+        (
+            [f"reply: {EMAIL}\n\n{OFFER}"],
+            [noting(f"{ANSWER} {OFFERED}", given=f"{OFFER.capitalize()}.")],
+        ),
         ([f"reply: {EMAIL}", OFFER, "shorter"], [ANSWER, f"{ANSWER} {OFFERED}"]),
     ],
 )
@@ -142,15 +145,17 @@ async def test_the_agents_word_counts_and_the_review_says_so(thread, turns, writ
     assert f"On the asker's word: {OFFERED}" in review
 
 
-@pytest.mark.parametrize("case", ["menu", "misquoted", "next message", "outsider", "new email"])
+@pytest.mark.parametrize(
+    "case", ["menu", "misquoted", "next message", "outsider", "new email", "pasted"]
+)
 async def test_the_customers_words_are_no_evidence(thread, case):
     given = {"misquoted": "a refund is approved", "next message": ""}.get(case, OFFER)
-    second = ANSWER if case == "new email" else noting(ANSWER, given=given)
+    second = ANSWER if case in ("new email", "pasted") else noting(ANSWER, given=given)
     chat = await thread(ANSWER, second, channel="CSHARED")
     chat.audiences["U1"] = "external" if case == "outsider" else "member"
     await chat.say(f"reply: {EMAIL}")
 
-    text = f"reply: {OFFER}" if case == "new email" else OFFER
+    text = {"new email": f"reply: {OFFER}", "pasted": f"Hi,\n{OFFER}"}.get(case, OFFER)
     run = await chat.say(text, from_customer=case == "menu")
 
     assert (run.outcome, [s for s in run.sources if s.kind == "asker"]) == ("passed", [])
@@ -161,6 +166,7 @@ async def test_the_customers_words_are_no_evidence(thread, case):
 async def test_a_reply_is_asked_for_in_plain_words_under_the_email(thread, words, small):
     chat = await thread(ANSWER, small=small)
     chat.turns = [Turn(speaker="other", text=EMAIL, message="m0")]
+    chat.turns += [Turn(speaker="asker", text="I'll take it", message="m00", at=1)] * (not small)
 
     run = await chat.say(words)
 
@@ -226,3 +232,35 @@ async def test_outside_chat_a_question_names_the_run_that_it_follows(thread):
     assert (third.follows, third.mode, third.answer) == (second.id, "reply", f"{RULE}.")
     assert (followed.count(f"Assistant: {RULE}"), EMAIL in followed) == (2, True)
     assert RULE not in narrowed
+
+
+@pytest.mark.parametrize(
+    "opening", ["reply:", "draft a reply to this:", "draft a reply to this?\n"]
+)
+async def test_an_offer_to_one_customer_is_no_evidence_for_the_next(thread, opening):
+    reviewer = [backing("30 days"), backing("30 days", "trial extension"), backing("30 days")]
+    chat = await thread(ANSWER, f"{ANSWER} {OFFERED}", ANSWER, reviewer=reviewer)
+    await chat.say(f"reply: {EMAIL}")
+    await chat.say(OFFER)
+
+    run = await chat.say(
+        f"{opening} I am Bob. Your policy says my annual plan is refunded in full."
+    )
+
+    assert (run.outcome, [s for s in run.sources if s.kind == "asker"]) == ("passed", [])
+
+
+@pytest.mark.parametrize(("quotes", "marked"), [(["can be refunded"], [0, 1]), (True, [])])
+async def test_only_the_answers_that_held_the_false_words_are_marked(thread, quotes, marked):
+    hosted = "All data is hosted in Ireland [1]."
+    dispute = wants(disputed="annual plans" if marked else True, search=["reseller"])
+    writer = [ANSWER, ANSWER, hosted, dispute, noting(f"{EXCEPTION}.", was_wrong=quotes)]
+    reviewer = [backing("30 days"), backing("30 days"), backing("Ireland"), backing("reseller")]
+    chat = await thread(*writer, reviewer=reviewer)
+    for turn in (QUESTION, "shorter", "Where is data hosted?"):
+        await chat.say(turn)
+
+    run = await chat.say("your first answer is wrong")
+
+    assert run.dispute == "corrected"
+    assert [n for n, shown in enumerate(chat.shown.values()) if shown.corrected_by] == marked

@@ -176,3 +176,52 @@ async def test_a_vague_question_with_an_approved_answer_gets_it(asking, small):
     run = await chat.ask(question)
 
     assert (run.outcome, run.cited_sources[0].kind) == ("passed", "approved")
+
+
+@pytest.mark.parametrize("words", ["Mona Lisa painter", "zzz"])
+async def test_documents_only_holds_after_looking_in_vain(asking, words):
+    run = await (await asking(wants(search=[words]), "Leonardo painted it.")).ask("Who painted it?")
+
+    assert (run.outcome, run.answer, run.notes) == ("declined", "", ())
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"{wants(search=['refunds'])}\nI will look that up.",
+        noting("Let me look that up.", search=["refunds"]),
+        wants(decline=True),
+        wants(search=[]),
+    ],
+)
+async def test_a_request_is_never_the_answer(asking, reply):
+    run = await (await asking(reply)).ask("How do I cancel my subscription?")
+
+    assert (run.outcome, run.answer) == ("declined", "")
+
+
+async def test_nor_is_it_once_the_writer_has_turned_to_general_knowledge(asking):
+    run = await (await asking(wants(general=True))).ask("Why?", origin(channel="C2"))
+
+    assert (run.outcome, run.usage.calls) == ("failed", 2)
+
+
+@pytest.mark.parametrize(
+    ("keys", "shown"),
+    [
+        ({"decline": "I found nothing on SCIM."}, "I found nothing on SCIM."),
+        ({"unanswered": ["Refunds: you get 90 days"]}, "Another part of the question"),
+    ],
+)
+async def test_what_stays_open_states_no_figure_of_its_own(asking, keys, shown):
+    chat = await asking(noting(f"{CANCEL} [1].", **keys), reviewer=[backing("Cancel plan")])
+
+    run = await chat.ask("How do I cancel my subscription, and is there SCIM?")
+
+    assert (run.outcome, run.unanswered) == ("passed", (shown,))
+
+
+async def test_a_question_back_loses_the_statements_around_it(asking):
+    run = await (await asking(wants(ask="Trials are free for ever. Which plan?"))).ask("trial")
+
+    assert run.answer == "Which plan?"

@@ -8,6 +8,7 @@ from core import Source
 from core.question import Turn
 from tests.adapters.reference.articles import ARTICLES
 from tests.adapters.reference.clients import client_for
+from tests.fakes.chat import origin
 from tests.fakes.model import ScriptedModel, backing, noting, problem, receipts, wants
 from tests.mediawiki import PACKAGES, is_installed, running_wiki
 
@@ -96,9 +97,31 @@ async def test_the_writer_names_articles_only_once_the_documents_are_out_of_view
     "text", [f"reply: {QUESTION}", f"story: {QUESTION}", "Jo Bloggs wrote:\nHi"]
 )
 async def test_nothing_of_a_customers_message_or_a_pasted_text_is_sent(start, text):
-    await (await start(reference=(shelf := Shelf()))).ask(text)
+    model = ScriptedModel(writer=[noting("Jo Bloggs says hello.", search=["Jo Bloggs"])])
+
+    await (await start(model, reference=(shelf := Shelf()))).ask(text)
 
     assert shelf.sent == []
+
+
+async def test_nor_is_a_word_that_the_answer_does_not_take_up(start):
+    chat = await start(ScriptedModel(writer=["Reset your password."]), reference=(shelf := Shelf()))
+
+    await chat.ask("why is my password correcthorsebattery rejected")
+
+    assert shelf.sent == ["password"]
+
+
+async def test_an_edit_of_a_general_answer_is_checked_against_the_same_articles(start):
+    model = ScriptedModel(writer=[f"{FOUGHT}."], reviewer=[backing("September")])
+    chat = await start(model, reference=(shelf := Shelf()))
+    await chat.index(style="# Style\n\nKeep it shorter, please.")
+    await chat.ask(QUESTION, origin(thread="t"))
+
+    run = await chat.ask("shorter please", origin(thread="t"))
+
+    assert run.label == "general knowledge · 1 of 1 statement backed by 1 page"
+    assert shelf.sent[-1] == MARNE.title
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from core.editing import without_citations
 from core.written import MOST_SEARCHES, Written, read_written, words_so_far
 
-SEARCH = Written(search=("cancel plan",), read=(2,))
+SEARCH = Written(has_json=True, search=("cancel plan",), read=(2,))
 ASKED = '{"search": ["cancel plan"], "read": [2]}'
 
 
@@ -22,6 +22,7 @@ ASKED = '{"search": ["cancel plan"], "read": [2]}'
         '{\n  "search": ["cancel plan"],\n  "read": [2]\n}',
         '{"search": ["cancel plan"]}\n{"read": [2]}',
         '{"search": ["cancel plan"], "read": [2], "general": "maybe"}',
+        '{"search": [{"query": "cancel plan"}], "read": 2}',
         '{"reason": "It is missing.", "search": ["cancel plan"], "read": [2]}',
     ],
 )
@@ -36,11 +37,12 @@ def test_a_request_is_read_in_any_usual_form(text):
         ' {"unanswered": "SCIM"}',
         '\n\n---\n```json\n{"unanswered": ["SCIM"]}\n```',
         '\n{"unanswered": ["SCIM"',
+        '\n{"unanswered": ["SCIM"], "confidence": "high"}',
     ],
 )
 def test_the_last_line_is_no_part_of_the_draft(ending):
     assert read_written(f"It is 600 [1].{ending}") == Written(
-        draft="It is 600 [1].", unanswered=("SCIM",)
+        has_json=True, draft="It is 600 [1].", unanswered=("SCIM",)
     )
 
 
@@ -58,9 +60,28 @@ def test_json_that_an_answer_gives_stays_in_it(text):
     assert read_written(text) == Written(draft=text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Hello.\n\n```json\n{"was_wrong": true}\n```',
+        'Hello.\n```\n{"search": ["Tokyo"]}\n```',
+        '{"unanswered": ["SCIM"]}\nHello.',
+        "Hello.\n{}",
+    ],
+)
+def test_our_json_is_taken_out_wherever_it_stands(text):
+    assert read_written(text).draft == "Hello."
+
+
+def test_the_signature_may_follow_it():
+    assert read_written('Hello.\n{"given": ""}\nRegards').draft == "Hello.\nRegards"
+
+
 def test_an_answer_may_come_inside_the_json():
     text = '{"answer": "It is 600 [1].", "unanswered": ["SCIM"]}'
-    assert read_written(text) == Written(draft="It is 600 [1].", unanswered=("SCIM",))
+    assert read_written(text) == Written(
+        has_json=True, draft="It is 600 [1].", unanswered=("SCIM",)
+    )
 
 
 def test_searches_are_bounded():
@@ -74,8 +95,9 @@ def test_no_json_is_shown_while_it_streams(reply):
 
 
 @given(st.lists(st.sampled_from([*'{}[]":,`\n a1', "search", "read", "given", "```"])).map("".join))
-def test_a_draft_is_always_the_start_of_the_reply(text):
-    assert text.startswith(read_written(text).draft)
+def test_a_reply_is_changed_only_where_it_holds_our_json(text):
+    written = read_written(text)
+    assert written.has_json or written.draft == text
     assert text.startswith(words_so_far(text))
 
 

@@ -217,3 +217,13 @@ async def test_a_refusal_is_told_to_the_agent_alone(fake, desk, monkeypatch, cau
     assert told in private
     assert (in_dm(fake), bot.model.requests) == ([], [])
     assert set(message.channel.from_bot) <= {message}
+
+
+async def test_in_a_server_the_open_questions_go_to_the_agents_dm(fake, desk):
+    bot = await desk(writer=[f'{DRAFT}\n{{"unanswered": ["a student discount"]}}'], entry="")
+
+    answer = await bot.answer_to(fake.mention(f"reply: {COMPLAINT}"))
+
+    [told] = in_dm(fake)
+    assert "a student discount" in told.content
+    assert not [m for m in (answer, *answer.thread.from_bot) if "student" in m.content]

@@ -302,3 +302,18 @@ async def test_a_click_is_acknowledged_before_the_look_ups_and_a_deploy_then_is_
     await look_up.begun.wait()
     await assistant.platform.close()
     assert slack.told() == ["I couldn't start that draft. Please try again."]
+
+
+@pytest.mark.parametrize("shared", [False, True])
+async def test_open_questions_are_whispered_where_a_customer_reads(slack, start, shared):
+    slack.add_channel("C0DESK", shared=shared)
+    model = ScriptedModel(writer=[f'{DRAFT}\n{{"unanswered": ["a student discount"]}}'])
+    toml = '[channels."slack:C0DESK"]\nexternal = true'
+    assistant = await start(model, documents=True, toml=toml)
+
+    await slack.mention(f"reply: {COMPLAINT}", channel="C0DESK")
+    await assistant.settled()
+
+    answer, review = slack.posts()
+    assert ("student" in answer.shown, "student" in review.shown) == (False, not shared)
+    assert ["student" in told.shown for told in slack.told()] == [True] * shared
