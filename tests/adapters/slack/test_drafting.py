@@ -316,4 +316,4 @@ async def test_open_questions_are_whispered_where_a_customer_reads(slack, start,
 
     answer, review = slack.posts()
     assert ("student" in answer.shown, "student" in review.shown) == (False, not shared)
-    assert ["student" in told.shown for told in slack.told()] == [True] * shared
+    assert ["student" in told for told in slack.told()] == [True] * shared
