@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench.labelled import SETS, Replay, labelled
 from core import ModelInfo, Reply, Request, Run
-from core.editing import changes, without_citations
+from core.text.editing import changes, without_citations
 
 ALTERED_AT_MOST = 0.01
 

@@ -14,10 +14,10 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from adapters.documents.folder import FolderShelf
 from adapters.slack.config import SlackConfig
 from adapters.slack.place import message_origin
 from adapters.slack.platform import SlackPlatform
+from adapters.sources.folder import FolderShelf
 from bench.exchange import UnansweredError, arguments, judged, model_for
 from bench.indexed import indexed
 from bench.search_sets import lines

@@ -18,8 +18,8 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from adapters.documents.formats.markdown import blocks_of
-from adapters.documents.shelves import open_shelf
+from adapters.formats.markdown import blocks_of
+from adapters.sources.shelves import open_shelf
 from bench import aws
 from bench.search_sets import opened
 from core.knowledge.passages import cut

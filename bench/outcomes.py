@@ -24,7 +24,7 @@ from bot.steps import DirectSteps
 from core import Case, Question, Run, run_loop
 from core.drafts import gives_no_answer
 from core.question import Turn
-from core.sentences import sentences
+from core.text.sentences import sentences
 
 DRAWN = 100
 DECLINED_AT_MOST, OWNED_UP_AT_LEAST = 0.05, 0.7

@@ -26,7 +26,7 @@ from bot.settings import Settings
 from bot.steps import DirectSteps
 from bot.wiring import chat_model
 from core import Case, Found, Question, Reply, Run, run_loop
-from core.editing import without_citations
+from core.text.editing import without_citations
 from core.written import read_written
 from tests.mediawiki import running_wiki
 

@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from bench.aws import questions
-from core.editing import without_citations
 from core.evaluation.scoring import missing_facts
 from core.knowledge.terms import terms
+from core.text.editing import without_citations
 
 SUMS_AND_DATES = {
     "A customer adds 29 users at $14 a user. How much do they pay?": "406",

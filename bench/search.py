@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from adapters.documents.shelves import open_shelf
 from adapters.models.embedder import OnnxEmbedder
+from adapters.sources.shelves import open_shelf
 from bench import aws, search_sets
 from bench.search_cache import CachedEmbedder
 from bench.search_handbooks import handbook

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from functools import partial
 
-from adapters.storage.errands import Errand
+from adapters.storage.outbox import Errand
 from bot.checking import check_for
 from bot.desk.gaps import GapGrouper
 from bot.desk.operator import OperatorDesk

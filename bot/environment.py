@@ -9,8 +9,8 @@ from pathlib import Path
 
 from dotenv.parser import Binding, parse_stream
 
-from adapters.documents.content import UnreadableError
-from adapters.documents.decoding import decode
+from adapters.formats.content import UnreadableError
+from adapters.formats.decoding import decode
 from bot import config_file
 from bot.config_file import ConfigFile
 from bot.settings import Settings

@@ -5,8 +5,6 @@ import re
 from core.assistant import CheckRequest
 from core.case import Case
 from core.checks.registry import risk
-from core.citations import citations
-from core.editing import changes, faulty_sentences, without_citations
 from core.errors import InputError
 from core.finding import REVIEWER, STRONG_DOUBT, Verdict
 from core.knowledge.search import Query
@@ -20,6 +18,8 @@ from core.review.claims import not_checked, tally
 from core.review.correcting import Correction, correct, fix_by_code
 from core.review.judging import Judgement, judge
 from core.steps import Steps
+from core.text.citations import citations
+from core.text.editing import changes, faulty_sentences, without_citations
 from core.window import count_tokens, fit
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.case import Case
 from core.question import Answer, Earlier
 from core.run import Run
-from core.wording import quotes_from
+from core.text.wording import quotes_from
 
 
 def meant(earlier: Earlier, quotes: Sequence[str]) -> Answer:

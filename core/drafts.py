@@ -4,11 +4,11 @@ import json
 import re
 from contextlib import suppress
 
-from core.citations import citations
-from core.editing import replace, without_citations
 from core.model import Reply
 from core.replies import json_objects, repaired
-from core.sentences import sentences, without_code
+from core.text.citations import citations
+from core.text.editing import replace, without_citations
+from core.text.sentences import sentences, without_code
 
 _WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", re.DOTALL)
 _STRAY_TAG = re.compile(r"^</?history>$\n*", re.MULTILINE)

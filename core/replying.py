@@ -9,7 +9,7 @@ from core.knowledge.nearest import ATTACHED_PASSAGES, nearest_passages
 from core.knowledge.source import Source
 from core.question import Turn
 from core.review.claims import ASKERS_WORD
-from core.wording import quotes_from
+from core.text.wording import quotes_from
 
 _RECENT_TURNS = 3
 _OPENS_A_TEXT = tuple(':\n"“„«>')

@@ -1,8 +1,8 @@
 """The words for where a run stands, the same on every platform."""
 
-from core.editing import without_citations
 from core.run import Lookup, Outcome, Run
-from core.sentences import sentences
+from core.text.editing import without_citations
+from core.text.sentences import sentences
 
 _OUTCOMES: dict[Outcome, str] = {
     "passed": "Passed review",

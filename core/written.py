@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 from pydantic import ValidationError, ValidationInfo, ValidatorFunctionWrapHandler, field_validator
 
-from core.editing import replace
 from core.replies import json_objects, repaired
-from core.sentences import Span, without_code
+from core.text.editing import replace
+from core.text.sentences import Span, without_code
+from core.text.wording import shortened
 from core.value import Value
-from core.wording import shortened
 
 MOST_SEARCHES = 4
 MOST_PAGES = 3

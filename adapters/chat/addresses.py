@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from adapters.chat.content import Span
-from core.links import URL_BODY
+from core.text.links import URL_BODY
 
 JOINER = "\u2060"
 """Invisible, and enough to keep a platform from recognising what it stands in."""

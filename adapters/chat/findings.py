@@ -7,10 +7,10 @@ from typing import NamedTuple
 from adapters.chat.content import Block, Line, Span
 from adapters.chat.inline import literal, one_line, settled
 from adapters.chat.markdown import parse
-from core.diff import Piece, is_small, sides, word_diff
 from core.finding import Finding, feedback_beside
 from core.run import Change
-from core.wording import shortened
+from core.text.diff import Piece, is_small, sides, word_diff
+from core.text.wording import shortened
 
 INDENT = "   "
 _CONTEXT = 60

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from adapters.chat.content import Block, Code, Line, Span, Style
 from adapters.chat.inline import inline_lines, sendable, settled
 from adapters.chat.tables import Cell, table_blocks
-from core.links import URL_BODY
+from core.text.links import URL_BODY
 
 _MAX_NESTING = 20
 _SYNTAX = re.compile(r"[\[*_`~<&|\n]")
@@ -45,7 +45,7 @@ def _as_written(text: str, live: Set[str]) -> tuple[Block, ...]:
 
 
 class VerbatimParser(MarkdownIt):
-    """Leaves each URL as it was written: `core.links` decides what becomes of it."""
+    """Leaves each URL as it was written: `core.text.links` decides what becomes of it."""
 
     def validateLink(self, url: str) -> bool:
         return True

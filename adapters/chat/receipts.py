@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence, Set
 from adapters.chat.content import Line, Span
 from adapters.chat.findings import Size, excerpt
 from adapters.chat.inline import settled
-from core.citations import marks_for
-from core.editing import without_citations
 from core.knowledge.source import Source
 from core.review.claims import ASKERS_WORD, Claim, is_on_the_askers_word
-from core.wording import counted
+from core.text.citations import marks_for
+from core.text.editing import without_citations
+from core.text.wording import counted
 
 _MOST_VOUCHED = 5
 _LEADS = {"backed": "✓ ", "matched": "≈ "}

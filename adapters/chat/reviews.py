@@ -15,7 +15,7 @@ from adapters.chat.inline import literal, settled
 from adapters.chat.receipts import receipt_lines
 from core.run import Change, Event, Run
 from core.status import headline, looked_up_in
-from core.wording import counted, shortened
+from core.text.wording import counted, shortened
 
 
 def review_blocks(run: Run, live: Set[str], size: Size, *, show_drafts: bool) -> Iterator[Block]:

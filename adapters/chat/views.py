@@ -13,11 +13,11 @@ from adapters.chat.reviews import review_blocks
 from core.assistant import Call
 from core.finding import CORRECTED_TEXT, Verdict
 from core.knowledge.source import Source
-from core.links import is_web_url, live_urls, urls_held
 from core.review.claims import STATUS_WORDS, not_checked
 from core.run import Amendment, Run
 from core.status import FOUND_WRONG, LEFT_OPEN, headline, left_open, status_line
-from core.wording import counted, shortened
+from core.text.links import is_web_url, live_urls, urls_held
+from core.text.wording import counted, shortened
 
 _NEAREST = 3
 _EXCERPT = 200

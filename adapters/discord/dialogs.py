@@ -20,7 +20,7 @@ from core.desk.approved import (
     Scope,
 )
 from core.question import Origin
-from core.wording import shortened
+from core.text.wording import shortened
 
 _FIELD_LIMIT = 4000
 _REASON_LIMIT = 1000

@@ -13,11 +13,11 @@ from adapters.chat.views import answer_view, call_view, is_replaced, open_points
 from adapters.discord import reading, wording, writing
 from adapters.discord.attachments import Attachments
 from adapters.discord.buttons import answer_buttons
+from adapters.discord.continuations import Sequels
 from adapters.discord.failures import delivery_error, forbids_thread, persistently
 from adapters.discord.layout import Page, answer_pages, call_pages, is_one_page, review_pages, texts
 from adapters.discord.obstacles import explained
 from adapters.discord.place import Place, is_command
-from adapters.discord.sequels import Sequels
 from adapters.discord.servers import sees_all_text
 from adapters.discord.session import Session
 from core.assistant import Call, Posted

@@ -8,9 +8,9 @@ from urllib.parse import quote, urlsplit
 
 from lxml.html import HtmlElement
 
-from adapters.documents.content import UnreadableError
-from adapters.documents.formats.html import parse
-from adapters.documents.formats.html_blocks import HEADINGS, blocks_in
+from adapters.formats.content import UnreadableError
+from adapters.formats.html import parse
+from adapters.formats.html_blocks import HEADINGS, blocks_in
 from adapters.reference.api import WikiPage
 from core.knowledge.passages import Block, Heading, cut
 from core.knowledge.source import Source

@@ -4,7 +4,7 @@ import time
 
 import sqlalchemy as sa
 
-from adapters.storage import errands, gaps, summaries
+from adapters.storage import gaps, outbox, summaries
 from adapters.storage import run_tables as tables
 from adapters.storage.database import insert_if_new, take_turn
 from adapters.storage.run_tables import calls, run_authors, runs, votes
@@ -53,7 +53,7 @@ def call(connection: sa.Connection, run_id: str) -> bool:
         return False
     row = {"run_id": run_id, "called_at": time.time(), "waiting": True, "notified": False}
     connection.execute(calls.insert().values(row))
-    errands.add(connection, run_id, "call")
+    outbox.add(connection, run_id, "call")
     return True
 
 
@@ -97,7 +97,7 @@ def amend(connection: sa.Connection, record: Record, people: set[str]) -> None:
     for person in people:
         insert_if_new(connection, run_authors, run_id=run.id, person=person)
     summaries.amend(connection, record)
-    errands.add(connection, run.id, "amend")
+    outbox.add(connection, run.id, "amend")
     if run.answer:
         mark_call(connection, run.id, waiting=False)
         gaps.leave(connection, run.id)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from adapters.storage import errands, ledger, summaries
+from adapters.storage import ledger, outbox, summaries
 from adapters.storage.database import Database, take_turn
 from adapters.storage.run_tables import run_authors, runs
 from core.assistant import Ignored, Posted, Refused
@@ -170,7 +170,7 @@ def _mark_as_wrong(connection: sa.Connection, run_id: str, *, by: str) -> None:
         snapshot = record.run.but(corrected_by=by).model_dump_json()
         connection.execute(_UPDATE, {"run_id": run_id, "snapshot": snapshot})
         if record.posted:
-            errands.add(connection, run_id, "amend")
+            outbox.add(connection, run_id, "amend")
 
 
 def _hurry(deadline: float) -> None:

@@ -7,7 +7,7 @@ from rich.table import Table
 from adapters.terminal.text import console_on
 from core.evaluation.intervals import Estimate
 from core.evaluation.results import Summary
-from core.wording import counted
+from core.text.wording import counted
 
 
 def show_summary(summary: Summary, *, as_json: bool) -> None:

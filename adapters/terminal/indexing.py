@@ -7,7 +7,7 @@ from itertools import groupby
 
 from adapters.terminal.text import printable, tolerant
 from core.knowledge.catalogue import Listing, Report
-from core.wording import counted
+from core.text.wording import counted
 
 
 def show_report(report: Report, collection: str) -> None:

@@ -10,15 +10,15 @@ from rich.text import Text
 
 from adapters.terminal.text import markdown, plain, printable
 from core.diagnosis import Diagnosis
-from core.diff import is_small, sides, word_diff
-from core.editing import without_citations
 from core.finding import CORRECTED_TEXT, Finding, Verdict, feedback_beside
 from core.knowledge.search import Found
 from core.knowledge.source import Source
 from core.review.claims import STATUS_WORDS, Claim, not_checked
 from core.run import Event, Run
 from core.status import LEFT_OPEN, left_open, looked_up_in, status_line
-from core.wording import counted, shortened
+from core.text.diff import is_small, sides, word_diff
+from core.text.editing import without_citations
+from core.text.wording import counted, shortened
 
 _COLOURS: dict[str | None, str] = {
     **dict.fromkeys(("passed", "corrected", "pass", "ok", "backed"), "green"),

@@ -16,7 +16,7 @@ from bot.environment import read_settings
 from bot.wiring import open_services
 from core import Case, Query, Question, Reply, Request, Run, run_loop
 from core.model import Message
-from core.sentences import sentences
+from core.text.sentences import sentences
 
 DRAFT_WORDS = 150
 ERRORS = (

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import aiohttp
 
-from core.sentences import sentences
+from core.text.sentences import sentences
 from tests.fakes.model_server import ModelServer
 from tests.processes import Worker
 

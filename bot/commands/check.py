@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from adapters.documents.reading import read_file
+from adapters.formats.reading import read_file
 from adapters.terminal.show import show_verdict
 from bot.checking import check_for
 from bot.commands.start import read_bytes, read_text, start, within

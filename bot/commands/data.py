@@ -9,7 +9,7 @@ from adapters.storage.schema import migrate
 from bot.commands.start import start
 from bot.wiring import existing_database
 from core.errors import InputError
-from core.wording import counted
+from core.text.wording import counted
 
 
 def erase(person: str) -> None:

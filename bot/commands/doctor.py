@@ -6,8 +6,8 @@ import typer
 
 from adapters.terminal.show import show_diagnoses
 from bot.commands.start import start
+from bot.doctor import examine
 from bot.environment import read_config
-from bot.examination import examine
 from core.diagnosis import Diagnosis
 from core.errors import SetupError
 

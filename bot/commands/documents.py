@@ -13,7 +13,7 @@ from core.desk.admission import refuse_length, storable
 from core.errors import InputError
 from core.knowledge.access import DEFAULT_COLLECTION
 from core.knowledge.search import Query
-from core.wording import counted
+from core.text.wording import counted
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import typer
 
-from adapters.documents.content import UnreadableError
-from adapters.documents.examples import read_examples
+from adapters.formats.content import UnreadableError
+from adapters.formats.examples import read_examples
 from adapters.terminal.evaluation import show_summary
 from adapters.terminal.progress import progress_bar
 from bot.commands.start import read_bytes, start, within

@@ -4,7 +4,7 @@ import asyncio
 
 import typer
 
-from adapters.documents.shelves import open_shelf
+from adapters.sources.shelves import open_shelf
 from adapters.terminal.indexing import show_report
 from adapters.terminal.progress import progress_bar
 from bot.commands.start import start

@@ -4,8 +4,8 @@ import logging
 import sys
 from pathlib import Path
 
-from adapters.documents.content import UnreadableError
-from adapters.documents.decoding import decode
+from adapters.formats.content import UnreadableError
+from adapters.formats.decoding import decode
 from bot.environment import misspelt, read_dotenv, read_settings
 from bot.library import Library
 from bot.logs import set_up_logging

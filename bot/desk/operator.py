@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 import sqlalchemy as sa
 
 from adapters.storage import approved, feedback, gaps, summaries
-from adapters.storage.errands import Errand
+from adapters.storage.outbox import Errand
 from adapters.storage.runs import records_by_id
 from bot.desk.approving import Draft, approve
 from bot.desk.gaps import GapGrouper
@@ -193,8 +193,8 @@ class _Upload:
         return f"upload:{self.name}"
 
     def scan(self, known: Mapping[str, str]) -> Iterator[Document | Unchanged | Skipped]:
-        from adapters.documents.fingerprints import Known
-        from adapters.documents.reading import read_file
+        from adapters.formats.reading import read_file
+        from adapters.sources.fingerprints import Known
 
         stamp = hashlib.sha256(self.data).hexdigest()
         return Known(known).stamped(read_file(self.name, self.data), stamp)

@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar
 import sqlalchemy as sa
 
 from adapters.storage import approved, feedback
-from adapters.storage.errands import Errand
+from adapters.storage.outbox import Errand
 from bot.desk.approving import Draft, approve
 from bot.desk.gaps import GapGrouper
 from bot.services import Services

@@ -53,7 +53,7 @@ async def _download(question: Question, surface: Surface, file: File) -> bytes:
 
 
 def _read(name: str, data: bytes) -> tuple[list[Source], list[str]]:
-    from adapters.documents.reading import read_file  # the readers are large, and seldom needed
+    from adapters.formats.reading import read_file  # the readers are large, and seldom needed
 
     sources: list[Source] = []
     notes: list[str] = []

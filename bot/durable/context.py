@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.durable.attachments import read_attachments
-from bot.durable.patience import despite_database
+from bot.durable.retry import despite_database
 from bot.services import Services
 from core.desk.conversation import (
     for_another_customer,

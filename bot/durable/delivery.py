@@ -7,8 +7,8 @@ from typing import TypeVar
 from pydantic import TypeAdapter
 
 from bot.durable.engine import Engine
-from bot.durable.patience import despite_database
 from bot.durable.recording import NOTHING, recorded
+from bot.durable.retry import despite_database
 from bot.durable.writing import write_to
 from bot.services import Services
 from core.assistant import Posted, Surface

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pydantic import TypeAdapter
 
 from bot.durable.journal import Journal
-from bot.durable.patience import despite_database, despite_model
+from bot.durable.retry import despite_database, despite_model
 from bot.durable.snapshots import Snapshots
 from bot.services import Services
 from core.checks.draft import Draft

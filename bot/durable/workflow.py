@@ -12,15 +12,15 @@ from functools import partial
 
 from pydantic import TypeAdapter
 
-from adapters.storage import errands
-from adapters.storage.errands import Errand
+from adapters.storage import outbox
+from adapters.storage.outbox import Errand
 from bot.durable.context import settle
 from bot.durable.delivery import Delivery
 from bot.durable.engine import Engine, Part
-from bot.durable.errands import run_errand
 from bot.durable.journal import Journal
-from bot.durable.patience import despite_database
+from bot.durable.outbox import run_errand
 from bot.durable.recording import NOTHING, recorded
+from bot.durable.retry import despite_database
 from bot.durable.snapshots import Snapshots
 from bot.durable.steps import STOPPED, DurableSteps
 from bot.durable.writing import write_to
@@ -173,7 +173,7 @@ class Workflow:
         if not (record := await despite_database(lambda: self._runs.get(run_id))):
             return
         if part == "call" or part == "amend":
-            drop = partial(errands.drop, run_id=run_id, errand=part)
+            drop = partial(outbox.drop, run_id=run_id, errand=part)
             await despite_database(lambda: self._services.database.write(drop))
         elif part == "deliver":
             await despite_database(lambda: self._runs.close(run_id))

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeVar
 
-from bot.durable.patience import despite_platform
+from bot.durable.retry import despite_platform
 from core.assistant import Surface
 from core.desk.limits import DAY
 from core.errors import DeliveryError

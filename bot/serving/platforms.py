@@ -12,7 +12,7 @@ from aiohttp.typedefs import Handler
 from adapters.storage.database import Database
 from adapters.storage.workers import claim_identify
 from bot.assistant import DurableAssistant
-from bot.durable.patience import despite_database
+from bot.durable.retry import despite_database
 from bot.serving.membership import Membership, Work
 from bot.settings import Settings
 from bot.wiring import discord_config, slack_config

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Mapping, Sequence
 
-from adapters.storage import errands
+from adapters.storage import outbox
 from adapters.storage.runs import Unclosed
 from bot.durable.dbos import DbosEngine, Job
 from bot.durable.engine import Part
@@ -53,7 +53,7 @@ class Upkeep:
         """One worker does this. The order of the reads keeps each conclusion safe."""
         jobs = await self._engine.jobs()
         unclosed = await self._services.runs.unclosed()
-        owed = await self._services.database.read(errands.owed)
+        owed = await self._services.database.read(outbox.owed)
         if dead := {job.worker for job in jobs if job.worker} - await self._membership.living():
             log.info("Taking over the runs of %s.", ", ".join(sorted(dead)))
             await self._engine.take_over(dead)

@@ -19,9 +19,9 @@ from bot.durable.dbos import DbosEngine
 from bot.durable.workflow import Workflow
 from bot.ephemeral import EPHEMERAL_DISK, is_ephemeral
 from bot.services import Services
-from bot.serving.freshness import keep_fresh, sources
 from bot.serving.membership import alone_on_sqlite, joined
 from bot.serving.platforms import Platforms
+from bot.serving.sync import keep_fresh, sources
 from bot.serving.tasks import every, running
 from bot.serving.upkeep import Upkeep
 from bot.settings import Settings, revealed

@@ -9,10 +9,10 @@ from core.checks.reading.figures import figures
 from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.receipts import unjudged
 from core.checks.support.vocabulary import weight, words
-from core.citations import Citation, citation_runs, citations, marks_for
 from core.finding import Finding
 from core.review.claims import located
-from core.wording import counted
+from core.text.citations import Citation, citation_runs, citations, marks_for
+from core.text.wording import counted
 
 _FOOTNOTE = re.compile(r"^[ \t>*-]*\[(\d{1,3})\]:? \S", re.M)
 _LEADS_IN = re.compile(r"\b(?:and|but|while|whereas|according to|per|source) +$", re.I)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from core.checks.draft import Draft
 from core.finding import Finding
-from core.sentences import Span, sentences, without_code
+from core.text.sentences import Span, sentences, without_code
 
 _STUTTER = re.compile(r"(?<!\S)([^\W\d_][^\n|]{1,60}?\s)\1{5,}+")
 _SHORTEST_REPEAT = 30

@@ -13,7 +13,7 @@ from core.checks.support.statements import quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.knowledge.terms import terms
-from core.sentences import HIDDEN
+from core.text.sentences import HIDDEN
 
 _NOT = re.compile(
     r"\b(?:not(?! (?:only|just|least)\b)|cannot|never|no(?= [^\W\d])(?! (?:more|less|later|matter))"

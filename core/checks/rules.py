@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from core.checks.draft import Draft
 from core.finding import Finding
 from core.modes.mode import Rules
-from core.sentences import without_code
-from core.wording import counted
+from core.text.sentences import without_code
+from core.text.wording import counted
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from core.desk.record import Record
-from core.editing import without_citations
 from core.knowledge.pages import one_for_each_page
 from core.knowledge.source import Source
 from core.question import Answer, Earlier, Question, Turn
 from core.run import Run
+from core.text.editing import without_citations
 
 _MOST_DISPUTABLE = 5
 

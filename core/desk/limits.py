@@ -4,8 +4,8 @@ import math
 from datetime import UTC, datetime
 
 from core.assistant import Refused
+from core.text.wording import counted
 from core.value import Value
-from core.wording import counted
 
 HOUR = 3600
 DAY = 24 * HOUR

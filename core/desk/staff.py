@@ -4,12 +4,12 @@ from core.assistant import Call
 from core.desk.admission import storable
 from core.desk.approved import MAX_AUTHOR_CHARACTERS, Scope, channel_collection, channel_of
 from core.desk.record import Record
-from core.editing import without_citations
 from core.knowledge.access import Access, Channel
 from core.knowledge.source import Source
 from core.question import Audience, Origin
 from core.run import Amendment, Run
 from core.status import headline
+from core.text.editing import without_citations
 
 CHECK_MODE = "check"
 """The `mode` under which a "Check this" text is stored, if the operator wants that."""

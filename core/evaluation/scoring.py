@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from core.checks.dates.written import MONTHS
 from core.checks.reading.figures import figures
-from core.editing import without_citations
+from core.text.editing import without_citations
 from core.value import Value
 
 _ALTERNATIVES = re.compile(r"\s*\|\s*")

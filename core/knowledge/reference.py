@@ -5,7 +5,7 @@ from typing import Protocol
 
 from core.knowledge.nearest import nearest_passages
 from core.knowledge.source import Source
-from core.sentences import sentences
+from core.text.sentences import sentences
 
 _MOST_SENTENCES = 30
 

@@ -9,7 +9,7 @@ from core.model import Request
 from core.prompts.frame import draft_part, listed, question, quoted, rank, request
 from core.prompts.schemas import object_of, one_of, text_of
 from core.review.marks import neutralised, numbered
-from core.sentences import sentences
+from core.text.sentences import sentences
 
 _JUDGE_TRANSFORM = "Judge only whether it does what was asked and is faithful to the given text."
 _JUDGE_BY_SOURCES = (

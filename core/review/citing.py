@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from core.citations import citation_runs, marks_for
-from core.editing import replace
 from core.finding import Finding
 from core.knowledge.source import Source
 from core.review.claims import Claim, located
 from core.run import Change, Event, Run
-from core.sentences import Span, without_code
+from core.text.citations import citation_runs, marks_for
+from core.text.editing import replace
+from core.text.sentences import Span, without_code
 
 _Numbers = Mapping[int, int]
 """From a source's old number to its new one."""

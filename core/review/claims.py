@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from core.knowledge.source import Source
-from core.sentences import Span
+from core.text.sentences import Span
+from core.text.wording import counted
 from core.value import Value
-from core.wording import counted
 
 Status = Literal["backed", "matched", "exempt", "faulty", "unbacked"]
 

@@ -7,7 +7,11 @@ from typing import NamedTuple
 from core import prompts
 from core.case import Case
 from core.drafts import read_replacements, read_rewrite, with_plain_citations
-from core.editing import (
+from core.finding import REVIEWER, Finding, feedback_beside
+from core.knowledge.terms import terms
+from core.model import Failure, Reply
+from core.steps import Steps
+from core.text.editing import (
     apply_fixes,
     faulty_sentences,
     fitted,
@@ -16,11 +20,7 @@ from core.editing import (
     span_of,
     without_citations,
 )
-from core.finding import REVIEWER, Finding, feedback_beside
-from core.knowledge.terms import terms
-from core.model import Failure, Reply
-from core.sentences import Span
-from core.steps import Steps
+from core.text.sentences import Span
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[。，；：！？\n]")

@@ -7,7 +7,6 @@ from typing import Literal
 from core.case import Case
 from core.checks.draft import Draft
 from core.checks.registry import CHECKS, checked, joined
-from core.editing import apply_fixes, overlap, span_of
 from core.finding import Finding
 from core.model import Failure, Reply, Usage
 from core.replies import Review
@@ -19,8 +18,9 @@ from core.review.reference import contradictions, without_mere_silence
 from core.review.reviewer import ask_reviewer, objections
 from core.review.second_opinion import verify
 from core.run import Event
-from core.sentences import Span
 from core.steps import Steps
+from core.text.editing import apply_fixes, overlap, span_of
+from core.text.sentences import Span
 
 
 @dataclass(frozen=True, kw_only=True)

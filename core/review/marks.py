@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from core.editing import replace
 from core.knowledge.source import Source
 from core.review.claims import Quote
-from core.sentences import Span, sentences
+from core.text.editing import replace
+from core.text.sentences import Span, sentences
 
 _LOOKS_LIKE_A_MARK = re.compile(r"\[\s*(\d+\.\d+)\s*\]|\(\s*(\d+)\s*\)")
 _MARK = re.compile(r"(\d{1,4})\.(\d{1,4})")

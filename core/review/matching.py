@@ -8,10 +8,10 @@ from core.checks.reading.figures import figures
 from core.checks.support.receipts import unjudged
 from core.checks.support.statements import is_heading, without_courtesy, without_own_deed
 from core.checks.support.vocabulary import words
-from core.editing import overlap, without_citations
 from core.review.claims import Claim, Quote
 from core.review.marks import sentences_of
-from core.sentences import sentences
+from core.text.editing import overlap, without_citations
+from core.text.sentences import sentences
 
 _FEWEST_WORDS = 2
 _ENOUGH = 0.6

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from core.editing import overlap, span_of
 from core.finding import REVIEWER, Finding
 from core.knowledge.source import Source
 from core.replies import Entry
 from core.review.claims import Claim, Quote, located
 from core.review.marks import as_citations, quotes_at
 from core.run import Event
-from core.sentences import sentences
-from core.wording import shortened
+from core.text.editing import overlap, span_of
+from core.text.sentences import sentences
+from core.text.wording import shortened
 
 _LONGEST_QUOTE = 240
 _MOST_QUOTES = 3

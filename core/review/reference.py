@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from core.checks.draft import Draft
-from core.editing import overlap, span_of
 from core.finding import Finding
 from core.replies import Entry, Review
 from core.review.claims import Claim, located
+from core.text.editing import overlap, span_of
 
 _GIVES_ANOTHER = "The source gives"
 """How the check of facts opens a finding for which it has a rival value."""

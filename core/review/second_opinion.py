@@ -10,8 +10,8 @@ from core.checks.dates.written import MONTHS
 from core.finding import Finding
 from core.model import Reply, Usage
 from core.replies import json_objects
-from core.sentences import sentences
 from core.steps import Steps
+from core.text.sentences import sentences
 
 _MOST_FIGURES = 3
 _TOLERANCE = 0.15

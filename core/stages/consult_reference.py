@@ -6,8 +6,8 @@ from core.case import Case
 from core.knowledge.search import Query
 from core.knowledge.terms import terms
 from core.run import Lookup, Run
-from core.sentences import sentences, without_code
 from core.steps import Steps
+from core.text.sentences import sentences, without_code
 from core.window import fit
 from core.written import MOST_SEARCHES, Written
 

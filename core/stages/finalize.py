@@ -3,13 +3,13 @@
 from itertools import pairwise
 
 from core.case import Case
-from core.citations import citations
 from core.disputes import settled
 from core.model import Usage
 from core.review.citing import pointed_at_evidence, renumbered, uncited, with_evidence_cited
 from core.review.claims import tally
 from core.run import Event, Run
-from core.wording import counted
+from core.text.citations import citations
+from core.text.wording import counted
 
 _NEAREST_SHOWN = 3
 

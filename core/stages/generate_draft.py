@@ -4,7 +4,6 @@ from collections.abc import Set
 
 from core import prompts
 from core.case import Case
-from core.citations import citations
 from core.drafts import (
     gives_no_answer,
     read_draft,
@@ -20,8 +19,9 @@ from core.stages.consult_reference import articles_for
 from core.stages.endings import decline
 from core.stages.requests import another_task, early_end, is_safe, to_look_up
 from core.steps import Steps
+from core.text.citations import citations
+from core.text.wording import counted
 from core.window import fit, room
-from core.wording import counted
 from core.written import Written, read_written
 
 _SMALLEST_WINDOW = 2048

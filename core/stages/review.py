@@ -1,12 +1,12 @@
 """Review the newest draft, and ask for a revision while one is allowed."""
 
 from core.case import Case
-from core.citations import citations
 from core.model import Failure
 from core.review.judging import Judgement, judge
 from core.run import Event, Run
 from core.stages.endings import decline
 from core.steps import Steps
+from core.text.citations import citations
 
 
 async def review(case: Case, run: Run, steps: Steps) -> Run:

@@ -2,13 +2,13 @@
 
 from core.case import Case
 from core.drafts import whole_sentences
-from core.editing import changes, faulty_sentences, replace_sentences
 from core.finding import STRONG_DOUBT
 from core.model import Failure, Reply, Usage
 from core.review.correcting import correct
 from core.run import Event, Run
 from core.stages.endings import decline
 from core.steps import Steps
+from core.text.editing import changes, faulty_sentences, replace_sentences
 
 _INVENTED = {"facts": STRONG_DOUBT, "support": 0.7}
 """From what strength a small model's sentence is removed. A paraphrase can raise a lesser doubt."""

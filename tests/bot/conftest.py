@@ -2,7 +2,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from adapters.documents.shelves import open_shelf
+from adapters.sources.shelves import open_shelf
 from tests.fakes.chat import Chat
 from tests.fakes.model import ScriptedModel
 from tests.harness import assistant_for

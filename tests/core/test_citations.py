@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.citations import citations
+from core.text.citations import citations
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.diff import word_diff
+from core.text.diff import word_diff
 
 TEXTS = st.text() | st.lists(st.sampled_from(["a", "b", "1.5", " ", " ", "\n", ".", "日"])).map(
     "".join

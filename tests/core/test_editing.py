@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.editing import apply_fixes, changes, faulty_sentences, fitted, replace_sentences
 from core.finding import Finding
+from core.text.editing import apply_fixes, changes, faulty_sentences, fitted, replace_sentences
 
 
 def finding(quote, fix=None, start=None):

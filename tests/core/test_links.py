@@ -1,8 +1,8 @@
 import pytest
 
 from core.knowledge.source import Source
-from core.links import live_urls
 from core.run import Run
+from core.text.links import live_urls
 
 
 def live(topic="", **source):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.sentences import HIDDEN, sentences, without_code
+from core.text.sentences import HIDDEN, sentences, without_code
 
 markdown = st.text('aA1 .!?。\n`~#-|>[]"*')
 

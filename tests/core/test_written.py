@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.editing import without_citations
+from core.text.editing import without_citations
 from core.written import MOST_SEARCHES, Written, read_written, words_so_far
 
 SEARCH = Written(has_json=True, search=("cancel plan",), read=(2,))

@@ -12,7 +12,7 @@ from adapters.web.views.desk.documents import MAX_UPLOAD_BYTES, TOO_LARGE
 from adapters.web.wire import RequestError, read_body, read_query, unless_refused
 from core.desk.overview import Desk
 from core.knowledge.catalogue import Report
-from core.wording import counted
+from core.text.wording import counted
 
 _WARNINGS_SHOWN = 3
 

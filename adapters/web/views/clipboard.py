@@ -7,9 +7,9 @@ from adapters.chat.markdown import parse
 from adapters.web.views.html import Html, join, tag
 from adapters.web.views.markdown import render_markdown
 from adapters.web.views.sources import source_name
-from core.editing import without_citations
-from core.links import live_urls
 from core.run import Run
+from core.text.editing import without_citations
+from core.text.links import live_urls
 
 
 def copy_buttons(run: Run) -> Iterator[Html]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from adapters.web.views.clipboard import plain_text
 from adapters.web.views.forms import needs_script, shortcut_hint
 from adapters.web.views.html import Html, optional, tag
-from core.editing import without_citations
 from core.run import Run
 from core.status import headline
-from core.wording import counted, shortened
+from core.text.editing import without_citations
+from core.text.wording import counted, shortened
 
 _UNFOLDED = 2
 """The newest turns. More would push the answer off a phone's screen."""

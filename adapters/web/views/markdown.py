@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from adapters.chat.markdown import VerbatimParser, bare_url
 from adapters.web.views.html import Content, Html, join, tag
 from adapters.web.views.sentences import Piece, Sentence, SentenceMarker
-from core.links import URL_BODY
+from core.text.links import URL_BODY
 
 _URL_OR_CITATION = re.compile(
     rf"(?P<url>https?://{URL_BODY})|\[(?P<numbers>[0-9]{{1,3}}(?:, ?[0-9]{{1,3}})*)\]",

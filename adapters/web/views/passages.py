@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from adapters.web.views.html import Html, tag
 from core.knowledge.source import Source
 from core.review.claims import Quote
-from core.sentences import Span, sentences
+from core.text.sentences import Span, sentences
 
 _CONTEXT = 100
 """The characters that an excerpt keeps on each side of a quote."""

@@ -7,11 +7,11 @@ from adapters.web.views.passages import split_at
 from adapters.web.views.receipts import receipts, with_receipts
 from adapters.web.views.sentences import Piece, SentenceMarker
 from adapters.web.views.sources import source_list
-from core.diff import is_small, sides, word_diff
-from core.editing import span_of
 from core.finding import Finding, Verdict, feedback_beside
 from core.review.claims import STATUS_WORDS, not_checked
-from core.wording import counted
+from core.text.diff import is_small, sides, word_diff
+from core.text.editing import span_of
+from core.text.wording import counted
 
 
 def finding_list(findings: Sequence[Finding]) -> Html | None:

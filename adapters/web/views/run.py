@@ -14,11 +14,11 @@ from adapters.web.views.review import finding_list
 from adapters.web.views.sources import source_list
 from adapters.web.views.tones import tone_of
 from adapters.web.views.trace import trace
-from core.links import live_urls
 from core.model import ModelInfo
 from core.run import Run
 from core.status import LEFT_OPEN, headline, left_open, status_line
-from core.wording import counted
+from core.text.links import live_urls
+from core.text.wording import counted
 
 _LONG_TOPIC = 160
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from adapters.web.views.html import Html, join, tag
 from core.review.claims import Claim
-from core.sentences import Span
+from core.text.sentences import Span
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _REWRITTEN = "&\0"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from adapters.web.views.html import Content, Html, optional, tag
 from adapters.web.views.passages import passage
 from core.knowledge.source import Source
-from core.links import is_web_url
 from core.review.claims import Claim, Quote
+from core.text.links import is_web_url
 
 
 def source_list(sources: Sequence[Source], claims: Sequence[Claim] = ()) -> Html:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.checks.dates.written import LEAP_YEAR, MONTHS, Date, outline
 from core.checks.reading.figures import Figure, figures
 from core.finding import Finding
-from core.wording import counted
+from core.text.wording import counted
 
 _DAYS: dict[str, Fraction | int] = {
     "day": 1,

@@ -13,8 +13,8 @@ from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.finding import Finding
 from core.review.claims import Claim, Quote, located
-from core.sentences import without_code
-from core.wording import counted
+from core.text.sentences import without_code
+from core.text.wording import counted
 
 _CONTRADICTED = 0.9
 """The strength of a finding whose source makes the same statement with another value."""

@@ -10,7 +10,7 @@ from core.checks.reading.assertions import Sentence
 from core.checks.reading.figures import figures
 from core.checks.support.evidence import Evidence, Line
 from core.finding import Finding
-from core.sentences import HIDDEN
+from core.text.sentences import HIDDEN
 
 _MOST_DATES = 50
 _SECONDS_A_DAY = 86_400

@@ -9,9 +9,9 @@ from core.checks.reading.assertions import LINK, QUOTATION, Sentence
 from core.checks.support.evidence import Evidence, plain
 from core.checks.support.statements import quoted
 from core.checks.support.vocabulary import words
-from core.citations import citations
 from core.finding import Finding
-from core.sentences import HIDDEN, without_code
+from core.text.citations import citations
+from core.text.sentences import HIDDEN, without_code
 
 _MOST_OF_A_KIND = 100
 _SHORTEST_QUOTATION = 4

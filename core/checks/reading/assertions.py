@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from core.checks.reading.clauses import asserted
 from core.checks.reading.figures import count_numbers
-from core.citations import citations
 from core.finding import Finding
-from core.sentences import HIDDEN, sentences, without_code
+from core.text.citations import citations
+from core.text.sentences import HIDDEN, sentences, without_code
 
 LINK = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\]|)，。]*[^\s<>\"'`\]|)，。.,;:!?*_]")
 QUOTATION = re.compile(r"\"([^\"\n]{1,600})\"|“([^“”\n]{1,600})”")

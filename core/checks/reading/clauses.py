@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from core.sentences import HIDDEN
+from core.text.sentences import HIDDEN
 
 _BREAK = re.compile(
     r"(?:,(?! \d{4}\b)|[;:]| [-–]) |[—，；]"

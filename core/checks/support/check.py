@@ -15,7 +15,7 @@ from core.checks.support.receipts import unjudged
 from core.checks.support.statements import is_heading, quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import STRONG_DOUBT, Finding
-from core.sentences import HIDDEN
+from core.text.sentences import HIDDEN
 
 
 class Signs(NamedTuple):

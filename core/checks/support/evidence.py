@@ -12,7 +12,7 @@ from core.checks.reading.figures import Figure, figures
 from core.checks.support.language import language_of, shares_language
 from core.checks.support.vocabulary import words
 from core.knowledge.source import Source
-from core.sentences import sentences
+from core.text.sentences import sentences
 
 _MOST_LINES_A_WORD = 200
 _LONGEST_LINE = 600

@@ -14,7 +14,7 @@ from tests.fakes.discord import FakeDiscord
 def _short_pauses(monkeypatch):
     monkeypatch.setattr("adapters.discord.failures._PAUSES", (0.0, 0.0, 0.0))
     monkeypatch.setattr("adapters.discord.platform._FIRST_PAUSE", 0.01)
-    monkeypatch.setattr("bot.durable.patience._FIRST_PAUSE", 0.01)
+    monkeypatch.setattr("bot.durable.retry._FIRST_PAUSE", 0.01)
 
 
 @pytest.fixture

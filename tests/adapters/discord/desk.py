@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from adapters.documents.folder import FolderShelf
+from adapters.sources.folder import FolderShelf
 from tests.adapters.discord.running import Bot
 from tests.fakes.discord_world import User
 

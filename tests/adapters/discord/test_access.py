@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.documents.folder import FolderShelf
+from adapters.sources.folder import FolderShelf
 from bot.library import Library
 from core.model import Failure
 from tests.adapters.discord.running import ANSWERED

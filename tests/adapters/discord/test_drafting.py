@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.documents.folder import FolderShelf
+from adapters.sources.folder import FolderShelf
 from bot.library import Library
 from core.errors import StorageError
 from core.model import Failure

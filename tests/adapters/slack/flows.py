@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from adapters.documents.folder import FolderShelf
+from adapters.sources.folder import FolderShelf
 from bot.library import Library
 from core.model import Failure
 

@@ -2,7 +2,7 @@
 
 from core.finding import Finding, Verdict
 from core.review.claims import Claim, Quote
-from core.sentences import sentences
+from core.text.sentences import sentences
 from tests.adapters.web.example_run import CORRECTED, FINDING, PRICES, REFUNDS
 
 ANNUAL = Quote(source=1, quote="Annual plans can be refunded within 30 days of purchase.")

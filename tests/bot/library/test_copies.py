@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.documents.shelves import open_shelf
+from adapters.sources.shelves import open_shelf
 from adapters.storage import search as gathering
 from tests.bot.library.shelves import Pages, paths, search, write
 from tests.fakes.embedder import WordEmbedder

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from adapters.documents.shelves import open_shelf
+from adapters.sources.shelves import open_shelf
 from adapters.storage import documents, index_writer, passages, refresh
 from core.errors import ScanError, StorageError
 from core.knowledge.catalogue import Collection

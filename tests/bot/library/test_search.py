@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from adapters.documents.shelves import open_shelf
+from adapters.sources.shelves import open_shelf
 from adapters.storage import keywords, passages
 from adapters.storage import search as gathering
 from adapters.storage.postgres_vectors import PostgresVectors

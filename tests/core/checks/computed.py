@@ -1,7 +1,7 @@
 """What the tests of the computing checks share."""
 
 from core.checks.draft import Draft
-from core.editing import apply_fixes
+from core.text.editing import apply_fixes
 
 
 def lines(block):

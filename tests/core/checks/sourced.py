@@ -2,8 +2,8 @@
 
 from core.checks.draft import Draft
 from core.checks.registry import run_checks
-from core.editing import apply_fixes
 from core.knowledge.source import Source
+from core.text.editing import apply_fixes
 
 AGAINST_SOURCES = ("citations", "facts", "negation", "support")
 HANDBOOK = (

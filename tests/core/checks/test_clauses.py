@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.checks.reading.clauses import asserted
-from core.sentences import HIDDEN
+from core.text.sentences import HIDDEN
 from tests.core.checks.computed import lines
 from tests.core.checks.sourced import BILLING, standing
 

@@ -2,7 +2,7 @@ import pytest
 
 from core.checks import form
 from core.checks.draft import Draft
-from core.editing import apply_fixes
+from core.text.editing import apply_fixes
 
 SENTENCE = "Annual plans can be refunded within thirty days."
 

@@ -2,9 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import Found, Run, Source
-from core.citations import citations
 from core.review.citing import renumbered
 from core.review.claims import Claim, Quote
+from core.text.citations import citations
 from tests.core.looping import answer, documents
 from tests.fakes.model import ScriptedModel, problem, receipts
 

@@ -9,7 +9,7 @@ from core import Reply, Source
 from core.question import Turn
 from core.replies import Entry, read_review
 from core.review.marks import marked, numbered, quotes_at
-from core.sentences import sentences
+from core.text.sentences import sentences
 from tests.core.looping import answer, documents
 from tests.fakes.model import ScriptedModel
 

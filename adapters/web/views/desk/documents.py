@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from adapters.documents.formats import FORMATS
-from adapters.documents.limits import MEGABYTE, too_large
+from adapters.formats import FORMATS
+from adapters.formats.limits import MEGABYTE, too_large
 from adapters.web.desk.queries import DocumentsQuery, Paged
 from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
@@ -12,7 +12,7 @@ from adapters.web.views.html import Content, Html, optional, tag
 from core.desk.approved import Scope
 from core.knowledge.access import DEFAULT_COLLECTION
 from core.knowledge.catalogue import Listing
-from core.wording import counted
+from core.text.wording import counted
 
 MAX_UPLOAD_BYTES = 25 * MEGABYTE
 TOO_LARGE = f"The file is {too_large(MAX_UPLOAD_BYTES)}. Add it with “redraft index” instead."

@@ -11,7 +11,7 @@ from core.desk.approved import Approved, Scope, channel_of
 from core.desk.overview import Gap
 from core.desk.staff import proposed_answer
 from core.run import Run
-from core.wording import counted
+from core.text.wording import counted
 
 _WRITE = "Write the answer"
 

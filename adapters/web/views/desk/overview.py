@@ -11,7 +11,7 @@ from core.desk.approved import Approved
 from core.desk.overview import Day, Gap, WaitingCall
 from core.knowledge.catalogue import Listing
 from core.run import Outcome
-from core.wording import counted
+from core.text.wording import counted
 
 MOST_COUNTED = 100
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from adapters.web.desk.queries import Paged
 from adapters.web.views.html import Content, Html, tag
-from core.wording import counted, shortened
+from core.text.wording import counted, shortened
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _RECENT_SECONDS = 14 * 86_400

@@ -13,7 +13,7 @@ from adapters.web.views.tones import TONES
 from core.desk.overview import RunLine, Trace
 from core.modes.mode import DEFAULT_MODE
 from core.run import Outcome
-from core.wording import counted
+from core.text.wording import counted
 
 _PATH = "/desk/runs"
 _OUTCOMES = {outcome: outcome.capitalize() for outcome in get_args(Outcome)}

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.documents.examples import read_examples
+from adapters.formats.examples import read_examples
 from adapters.web.desk.spreadsheet import COLUMNS, as_csv, cells
 from core.errors import StorageError
 from core.evaluation.scoring import Example

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from adapters.documents.examples import read_examples
+from adapters.formats.examples import read_examples
 from adapters.web.desk import actions, pages
 from tests.adapters.web.desk.reading import BILLING, INVOICE, LISTS, REFUNDS, link, page_at, texts
 from tests.fakes.chat import origin

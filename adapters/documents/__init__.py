@@ -1,1 +1,0 @@
-"""Files, folders and sites, read into documents."""

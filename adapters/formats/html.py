@@ -1,0 +1,84 @@
+"""HTML, without the navigation around its content."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree, html
+from lxml.html import HtmlElement
+
+from adapters.formats.content import Content
+from adapters.formats.decoding import Decoded, decode
+from adapters.formats.html_blocks import HEADINGS, blocks_in
+from core.knowledge.passages import Block, Heading
+
+_CHARSET = re.compile(rb"""<(?:meta|\?xml)[^>]+(?:charset|encoding)=["']?([\w-]+)""", re.I)
+_MAIN = ("//*[@id='main-content']", "//main", "//*[@role='main']")
+_LANDMARKS = {"navigation", "banner", "contentinfo", "search", "dialog", "complementary"}
+_FURNITURE = re.compile(
+    r"(?:(?:site|page|main|top|side|left|right|docs?)[-_]?)?"
+    r"(?:nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|toc|pagination)"
+    r"|breadcrumb-section|table[-_]of[-_]contents|toc-macro|sphinxsidebar|headerlink|hash-link"
+    r"|skip-link|skip-to-content|cookie-(?:banner|consent|notice|bar)|page-metadata|linenos"
+)
+
+
+def read(data: bytes) -> Iterator[Content]:
+    decoded = decode_page(data)
+    yield content_of(parse(decoded.text), warnings=decoded.warnings)
+
+
+def decode_page(data: bytes, *, declared: str = "") -> Decoded:
+    own = _CHARSET.search(data[:4096])
+    return decode(data, declared=declared or (own[1].decode() if own else ""))
+
+
+def parse(text: str) -> HtmlElement:
+    parser = html.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    root = etree.fromstring(text.encode(errors="replace").strip() or b"<p>", parser)
+    return html.Element("html") if root is None else root
+
+
+def blocks_of(text: str) -> list[Block]:
+    """For HTML that is all content, such as an article's body."""
+    return blocks_in(parse(text))
+
+
+def main_of(root: HtmlElement) -> HtmlElement:
+    return next((found[0] for path in _MAIN if len(found := root.xpath(path)) == 1), root)
+
+
+def content_of(root: HtmlElement, *, warnings: tuple[str, ...] = ()) -> Content:
+    """Takes the furniture out of `root` as it goes."""
+    title = " ".join((root.findtext("head/title") or "").split())
+    main = main_of(root)
+    outside = "" if main is root else " ".join(root.xpath("string(//h1)").split())
+    for element in [each for each in main.iterdescendants() if _is_furniture(each, main is root)]:
+        element.drop_tree()
+    blocks = blocks_in(main)
+    first = next((block for block in blocks if isinstance(block, Heading)), None)
+    if first and first.level == 1:
+        title = first.text
+    elif outside and title.startswith(outside):
+        title = outside
+    if root.get_element_by_id("title-text", None) is not None:
+        title = title.partition(" : ")[2] or title  # Confluence puts the space's name first.
+    return Content(blocks, title=title, warnings=warnings)
+
+
+def _is_furniture(element: HtmlElement, whole_page: bool) -> bool:
+    role = element.get("role")
+    if element.tag == "nav" or role in _LANDMARKS:
+        return True
+    if element.tag in ("header", "footer", "aside") and whole_page:
+        titled = element.tag == "header" and element.xpath(".//h1 and count(//h1) = 1")
+        return not titled and not element.xpath("ancestor::article | ancestor::section")
+    if element.get("hidden") == "" or re.search(r"display: *none", element.get("style", "")):
+        return role not in ("tabpanel", "region")  # These open on a click.
+    if element.tag in HEADINGS or element.tag in ("body", "section"):
+        return False  # Their ids come from their words, and a section may be about pagination.
+    names = element.get("class", "").lower().split()
+    if not (len(element) and element[0].tag in HEADINGS and "section" in names):
+        names.append(element.get("id", "").lower())
+    return any(map(_FURNITURE.fullmatch, names)) and not element.xpath(".//article | .//main")

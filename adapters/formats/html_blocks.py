@@ -1,0 +1,188 @@
+"""An HTML element's text as blocks."""
+
+import re
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+from adapters.formats.markdown_inline import link_suffix
+from adapters.formats.tables import check_size, rows_of
+from core.knowledge.passages import Block, Code, Heading, Prose, Row
+
+_UNSEEN = {
+    "head", "script", "style", "template", "noscript", "svg", "canvas", "iframe", "object",
+    "select", "textarea",
+}  # fmt: skip
+_BLOCKS = {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
+    "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li",
+    "main", "ol", "p", "section", "summary", "table", "td", "th", "tr", "ul",
+}  # fmt: skip
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+
+
+def blocks_in(element: HtmlElement) -> list[Block]:
+    walk = _Walk()
+    walk.inside(element)
+    walk.end_paragraph()
+    return walk.blocks
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self._words: list[str] = []
+        self._marker = ""
+
+    def inside(self, element: HtmlElement) -> None:
+        self._words.append(_SPACES.sub(" ", element.text or ""))
+        start = element.get("start", "")
+        number = int(start) if start.isdecimal() else 1
+        for child in element:
+            if child.tag == "li":
+                self.end_paragraph()
+                self._marker = f"{number}. " if element.tag == "ol" else "- "
+                number += 1
+            if isinstance(child.tag, str) and child.tag not in _UNSEEN:
+                self._visit(child)
+            self._words.append(_SPACES.sub(" ", child.tail or ""))
+
+    def end_paragraph(self) -> None:
+        text = re.sub(r" ?\n ?", "\n", re.sub(" +", " ", "".join(self._words))).strip()
+        self._words = []
+        if text:
+            self.blocks.append(Prose(self._marker + text))
+            self._marker = ""
+
+    def _visit(self, element: HtmlElement) -> None:
+        if (whole := _whole(element)) is not None:
+            self.end_paragraph()
+            self.blocks += whole
+            self._marker = ""
+        elif element.tag in _BLOCKS:
+            self.end_paragraph()
+            self.inside(element)
+            self.end_paragraph()
+            self._marker = "" if element.tag == "li" else self._marker
+        else:
+            before, after = _around(element)
+            self._words.append(before)
+            self.inside(element)
+            self._words.append(after)
+
+
+def _around(element: HtmlElement) -> tuple[str, str]:
+    match element.tag:
+        case "br":
+            return "\n", ""
+        case "img":
+            return f" {element.get('alt')} " if element.get("alt") else "", ""
+        case "code":
+            return "`", "`"
+        case "sup":
+            return "^", ""  # Or 10<sup>3</sup> would read as 103.
+        case "del" | "s" | "strike":
+            return "~~", "~~"
+        case "button" | "label":
+            return " ", " "
+        case "a":
+            return "", link_suffix(element.text_content(), element.get("href", ""))
+    return "", ""
+
+
+def _whole(element: HtmlElement) -> list[Block] | None:
+    """The blocks of an element that isn't running text."""
+    if element.tag in HEADINGS:
+        words = " ".join(element.text_content().replace("\u200b", "").split()).removesuffix("¶")
+        return [Heading(int(element.tag[1]), words, _fragment(element))] if words else []
+    if element.tag == "pre":
+        for line in element.xpath(".//br | ./div | ./code/div"):
+            line.tail = "\n" + (line.tail or "").removeprefix("\n" * (line.tag == "div"))
+        classes = " ".join(element.xpath("@class | code/@class"))
+        language = re.search(r"lang(?:uage)?-([\w+#]{1,20})", classes)
+        return [Code(str(element.text_content()), language[1] if language else "")]
+    if element.tag == "table" and not _is_layout(element):
+        return list(_table(element))
+    return None
+
+
+def _fragment(heading: HtmlElement) -> str:
+    found = heading.xpath(
+        "@id | .//*/@id | .//a/@name | preceding-sibling::*[1][self::a][not(@href)]/@name"
+    )
+    if found:
+        return str(found[0])
+    section = heading.getparent()
+    if section is None:
+        return ""
+    opens_it = next(section.iterchildren(*HEADINGS)) is heading
+    is_section = section.tag == "section" or "section" in section.get("class", "")
+    return str(section.get("id", "")) if opens_it and is_section else ""
+
+
+def _is_layout(table: HtmlElement) -> bool:
+    if table.xpath("(tr | */tr)/th"):
+        return False
+    return table.get("role") == "presentation" or bool(
+        table.xpath(".//table | .//h1 | .//h2 | .//pre") or not table.xpath(".//td[2]")
+    )
+
+
+def _table(table: HtmlElement) -> Iterator[Block]:
+    yield from (Prose(_flat(caption)) for caption in table.findall("caption"))
+    rows = table.xpath("tr | */tr")
+    grid = _grid(rows)
+    heads = next((index for index, row in enumerate(rows) if not _names_columns(row)), len(rows))
+    if 0 < heads < len(rows):
+        width = max(map(len, grid[:heads]))
+        above = [[row[n] for row in grid[:heads] if row[n : n + 1] > [""]] for n in range(width)]
+        columns = tuple(" ".join(dict.fromkeys(names)) for names in above)
+        yield from (Row(columns, tuple(cells)) for cells in grid[heads:])
+    elif table.xpath("(tr | */tr)/th"):  # Each row has its own name.
+        yield from (
+            Row(tuple(row[:1]), (" | ".join(row[1:]),)) if any(row[1:]) else Row((), tuple(row))
+            for row in grid
+        )
+    else:
+        yield from rows_of(grid)
+
+
+def _names_columns(row: HtmlElement) -> bool:
+    return bool(
+        row.xpath(
+            "parent::thead or (th and not(td[normalize-space()]) and not(td and *[1][self::th]))"
+        )
+    )
+
+
+def _grid(rows: list[HtmlElement]) -> list[list[str]]:
+    """A merged cell's text goes into each place that it covers."""
+    grid: list[dict[int, str]] = [{} for _ in rows]
+    count = 0
+    for index, row in enumerate(rows):
+        column = 0
+        for cell in row.iterchildren("td", "th"):
+            while column in grid[index]:
+                column += 1
+            across, covered = _span(cell, "colspan"), grid[index : index + _span(cell, "rowspan")]
+            count += across * len(covered)
+            check_size(cells=count)
+            cells = dict.fromkeys(range(column, column + across), _flat(cell))
+            for line in covered:
+                line.update(cells)
+    check_size(cells=sum(max(line, default=0) for line in grid))
+    return [[line.get(n, "") for n in range(max(line, default=-1) + 1)] for line in grid]
+
+
+def _span(cell: HtmlElement, name: str) -> int:
+    value = cell.get(name, "").strip()
+    return min(max(int(value[:9]), 1), 1000) if value.isdecimal() else 1
+
+
+def _flat(element: HtmlElement) -> str:
+    return " ".join(
+        "; ".join(filter(None, block.cells)) if isinstance(block, Row) else block.text
+        for block in blocks_in(element)
+        if isinstance(block, Row | Prose | Code | Heading)
+    )

@@ -1,0 +1,94 @@
+"""Excel workbooks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.cell import column_index_from_string
+
+from adapters.formats.content import Content, UnreadableError
+from adapters.formats.limits import MAX_CELLS
+from adapters.formats.packing import checked_office_file
+from adapters.formats.tables import Line, check_size, table_of
+from adapters.formats.xlsx_numbers import shown
+from adapters.formats.xlsx_regions import regions
+from core.knowledge.passages import Block, Heading
+
+_Sheet = Any  # openpyxl's types describe its editable sheets, not the streaming ones.
+_LAST_ROW = 1_048_576
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)"')
+_UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+def read(data: bytes) -> Iterator[Content]:
+    book = openpyxl.load_workbook(
+        checked_office_file(data), read_only=True, data_only=True, keep_links=False
+    )
+    blocks: list[Block] = []
+    warnings: list[str] = []
+    cells = _Cells()
+    for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            warnings.append(f'sheet "{sheet.title}" is hidden and was left out')
+            continue
+        lines, faults = cells.of(sheet)
+        tables = [table_of(region) for region in regions(lines)]
+        blocks += [Heading(2, sheet.title)] if tables else []
+        for table in tables:
+            if len(tables) > 1:
+                blocks.append(Heading(3, ""))  # Keeps each table to passages of its own.
+            blocks += table.blocks()
+            faults += table.warnings
+        warnings += [f'sheet "{sheet.title}": {fault}' for fault in faults[:5]]
+    book.close()
+    yield Content(blocks, warnings=tuple(warnings))
+
+
+class _Cells:
+    """Counts across the whole workbook, so that many sheets are no way round a limit."""
+
+    def __init__(self) -> None:
+        self._filled = self._visited = 0
+
+    def of(self, sheet: _Sheet) -> tuple[list[Line], list[str]]:
+        grid: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        sheet.reset_dimensions()  # What a sheet declares is often wrong, either way.
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            self._visit(len(row) or 1)
+            if number > _LAST_ROW:
+                raise UnreadableError("damaged: it has more rows than a sheet can")
+            if row and (cells := _filled(row)):
+                grid[number] = cells
+                self._filled += len(cells)
+                check_size(rows=len(grid), cells=self._filled)
+        # A streaming sheet has no public way to its merged cells.
+        with sheet._get_source() as source:
+            xml = source.read()
+        for merged in _MERGED.finditer(xml):
+            self._spread(grid, *(part.decode() for part in merged.groups()))
+        faults = ["some formulas have no saved result"] if _UNCALCULATED.search(xml) else []
+        return [Line(n, dict(sorted(cells.items()))) for n, cells in grid.items()], faults
+
+    def _spread(self, grid: dict[int, dict[int, str]], *corners: str) -> None:
+        """A cell merged downwards belongs to each of its rows."""
+        column = column_index_from_string(corners[0]) - 1
+        top, bottom = int(corners[1]), int(corners[3])
+        if text := grid.get(top, {}).get(column):
+            self._visit(bottom - top)
+            for number in filter(grid.__contains__, range(top + 1, bottom + 1)):
+                grid[number][column] = text
+
+    def _visit(self, count: int) -> None:
+        self._visited += max(count, 0)
+        if self._visited > 5 * MAX_CELLS:
+            raise UnreadableError(f"spread over more than the limit of {5 * MAX_CELLS:,} cells")
+
+
+def _filled(row: Sequence[Any]) -> dict[int, str]:
+    return {
+        column: text
+        for column, cell in enumerate(row)
+        if cell.value is not None and (text := shown(cell.value, cell.number_format).strip())
+    }

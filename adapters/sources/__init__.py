@@ -1,0 +1,1 @@
+"""Folders and sites that documents come from."""

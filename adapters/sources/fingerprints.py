@@ -1,0 +1,75 @@
+"""Telling what has changed, also where one file holds many documents."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+
+from adapters.formats import format_for
+from adapters.formats.content import DISALLOWED, NO_TEXT, UNPUBLISHED
+from core.knowledge.document import Document, Skipped, Unchanged
+
+
+class Known:
+    """What the index holds. A file's documents have its path, alone or before `/` or `#`.
+
+    The last document of a file carries their count after the file's stamp. Without that, a
+    refresh interrupted halfway through an archive would look complete to the next one.
+    """
+
+    def __init__(self, fingerprints: Mapping[str, str]) -> None:
+        self._fingerprints = fingerprints
+        self._paths = sorted(fingerprints)
+
+    def stamp(self, path: str) -> str:
+        """The file's stamp when it was last read to its end, or "" if it never was."""
+        found = [self._fingerprints[each].partition("|") for each in self._inside(path)]
+        stamps = {stamp for stamp, _, _ in found}
+        complete = any(count == str(len(found)) for _, _, count in found)
+        return stamps.pop() if complete and len(stamps) == 1 else ""
+
+    def unchanged(self, path: str) -> Iterator[Unchanged]:
+        return (Unchanged(path=each) for each in self._inside(path))
+
+    def kept(self, skipped: Skipped) -> Iterator[Skipped | Unchanged]:
+        """Names a file once, and vouches for the documents that came out of it before."""
+        yield skipped
+        yield from (each for each in self.unchanged(skipped.path) if each.path != skipped.path)
+
+    def stamped(
+        self, items: Iterable[Document | Skipped], stamp: str
+    ) -> Iterator[Document | Skipped | Unchanged]:
+        """One file's documents with their fingerprints. `stamp` must not contain `|`."""
+        held: Document | None = None
+        paths: set[str] = set()
+        skipped: list[Skipped] = []
+        for item in items:
+            if isinstance(item, Skipped) and self._withdrawn(item):
+                # Its author took the text away. As `Skipped`, the old text would stay in the index.
+                item = Document(path=item.path, title="", passages=(), warnings=(item.cause,))
+            if isinstance(item, Skipped):
+                skipped.append(item)
+                continue
+            if held:
+                yield held.but(fingerprint=stamp)
+            held = item
+            paths.add(item.path)
+        if held:
+            yield held.but(fingerprint=f"{stamp}|{len(paths)}")
+        for item in skipped:
+            kept = self.kept(item)
+            yield next(kept)
+            yield from (each for each in kept if each.path not in paths)
+
+    def _withdrawn(self, item: Skipped) -> bool:
+        return item.cause in (NO_TEXT, UNPUBLISHED, DISALLOWED) and item.path in self._fingerprints
+
+    def _inside(self, path: str) -> list[str]:
+        found = [path] if path in self._fingerprints else []
+        if path.lower().endswith(".zip"):
+            separator = "/"
+        elif "://" in path or ((reader := format_for(path)) and reader.holds_many):
+            separator = "#"
+        else:
+            return found
+        start = bisect_left(self._paths, path + separator)
+        end = bisect_left(self._paths, path + chr(ord(separator) + 1), start)
+        return found + self._paths[start:end]

@@ -1,0 +1,1 @@
+"""Sentences, citations, figures, edits and diffs, each read in one way."""
