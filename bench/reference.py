@@ -22,7 +22,7 @@ from adapters.reference.mediawiki import MediaWiki
 from bench.exchange import UnansweredError, arguments, judged, model_for
 from bench.labelled import MODE, labelled
 from bench.remembering import RememberingModel
-from bot.settings import Settings
+from bot.environment import read_settings
 from bot.steps import DirectSteps
 from bot.wiring import chat_model
 from core import Case, Found, Question, Reply, Run, run_loop
@@ -141,7 +141,8 @@ async def main(data: Path, work: Path, *, endpoint: bool, trial: bool) -> bool:
     async with AsyncExitStack() as stack:
         model = judge = await stack.enter_async_context(model_for(work, endpoint=endpoint))
         if trial:
-            model = RememberingModel(chat_model(Settings()), work / "trial.jsonl")
+            embedded = read_settings().but(inference_base_url=None, openai_api_key=None)
+            model = RememberingModel(chat_model(embedded), work / "trial.jsonl")
             stack.push_async_callback(model.close)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         url = stack.enter_context(running_wiki(folder, pages(everything)))
