@@ -1,7 +1,5 @@
 """ "Check this": the same review, for a text that a person wrote."""
 
-import re
-
 from core.assistant import CheckRequest
 from core.case import Case
 from core.checks.registry import risk
@@ -20,9 +18,9 @@ from core.review.judging import Judgement, judge
 from core.steps import Steps
 from core.text.citations import citations
 from core.text.editing import changes, faulty_sentences, without_citations
+from core.text.figures import numerals
 from core.window import count_tokens, fit
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _NO_QUESTION = "(None was given. Judge only whether the text is accurate and consistent.)"
 
 
@@ -92,8 +90,7 @@ async def _to_copy(
         return None
     # The reviser's words get no second review, so code holds their figures: the sender's own must
     # stay, and no other may come from nowhere.
-    own = (number for said in not_checked(judged.claims) for number in _NUMBER.findall(said))
-    if not set(own) <= set(_NUMBER.findall(new)):
+    if not numerals(" ".join(not_checked(judged.claims))) <= numerals(new):
         return None
     found = await steps.check(case.draft(new), [n for n in case.checks if n != "support"])
     return None if any(f.stands_alone and f.quote not in fixed for f in found) else new

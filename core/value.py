@@ -11,5 +11,7 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     def but(self, **changes: object) -> Self:
-        """A copy with some fields changed."""
+        """A copy with some fields changed. Their names are checked, but not their values."""
+        if unknown := changes.keys() - self.__pydantic_fields__.keys():
+            raise TypeError(f"{type(self).__name__} has no field {', '.join(sorted(unknown))}")
         return self.model_copy(update=changes)

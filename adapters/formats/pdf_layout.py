@@ -10,11 +10,12 @@ from itertools import groupby
 from adapters.formats.pdf_lines import LIST_MARKER, TextLine
 from adapters.formats.tables import is_figure
 from core.knowledge.passages import Block, Heading, Place, Prose, Row
+from core.text.scripts import UNSPACED
 
 _HEADING_SCALE = 1.15
 _ITEM = re.compile(rf"(?:{LIST_MARKER})\s")
 _PAGE_NUMBER = re.compile(r"(?:page|-)? ?(\d+) ?(?:-|(?:of|/) ?\d+)?", re.I)
-_SPACELESS = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_SPACELESS = re.compile(rf"[{UNSPACED}\u3000-\u303f\u30fb\uff00-\uffef]")  # with punctuation
 # PDFium's mark for a hyphen at a line's end.
 _BROKEN_WORD = re.compile(r"\b(\w*)[\x02\ufffe](\w*)")
 _LIGATURE_OR_RADICAL = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf]")

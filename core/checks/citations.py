@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, prose
-from core.checks.reading.figures import figures
 from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.receipts import unjudged
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.review.claims import located
 from core.text.citations import Citation, citation_runs, citations, marks_for
+from core.text.figures import figures
 from core.text.wording import counted
 
 _FOOTNOTE = re.compile(r"^[ \t>*-]*\[(\d{1,3})\]:? \S", re.M)

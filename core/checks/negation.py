@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.reading.figures import figures
 from core.checks.support.evidence import Evidence, Line, evidence_for
 from core.checks.support.receipts import Receipt, judged, unjudged
 from core.checks.support.statements import quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.knowledge.terms import terms
+from core.text.figures import figures
 from core.text.sentences import HIDDEN
 
 _NOT = re.compile(

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from core.checks.draft import Draft
 from core.finding import Finding
 from core.modes.mode import Rules
+from core.text.scripts import KANA_AND_HAN
 from core.text.sentences import without_code
 from core.text.wording import counted
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"\[[\d, ]++\]|([{_UNSPACED}]|[^\W_][^\s{_UNSPACED}]*)")
+_WORD = re.compile(rf"\[[\d, ]++\]|([{KANA_AND_HAN}]|[^\W_][^\s{KANA_AND_HAN}]*)")
 
 
 def applies(draft: Draft) -> bool:
@@ -39,7 +39,7 @@ def find(draft: Draft) -> Iterator[Finding]:
 def _pattern(phrase: str) -> re.Pattern[str]:
     """Whole words, whatever the case, the spacing or the style of apostrophe."""
     words = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in phrase.split())
-    letter = rf"[^\W_{_UNSPACED}]"
+    letter = rf"[^\W_{KANA_AND_HAN}]"
     edge = rf"(?!(?<={letter}){letter})"
     return re.compile(edge + words + edge, re.I)
 

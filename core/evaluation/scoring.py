@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
-from core.checks.dates.written import MONTHS
-from core.checks.reading.figures import figures
+from core.text.dates import MONTHS
 from core.text.editing import without_citations
+from core.text.figures import figures
 from core.value import Value
 
 _ALTERNATIVES = re.compile(r"\s*\|\s*")

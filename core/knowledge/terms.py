@@ -8,20 +8,16 @@ from itertools import chain
 from snowballstemmer.english_stemmer import EnglishStemmer
 
 from core.knowledge.stop_words import STOP_WORDS
+from core.text.scripts import HANGUL, UNSPACED
 
 VERSION = 2
 """Raise it whenever `terms` changes: what was indexed under another version is read again."""
 
 _MAX_LENGTH = 64
 _PREFIX_LENGTH = 5
-# Thai, Lao, Myanmar, Khmer, kana and Han have no spaces, and Hangul glues particles to its words.
-_UNSPACED = (
-    "\u0e01-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3\u3005\u3041-\u3096\u30a1-\u30fa\u30fc"
-    "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
-)
 # `\w` leaves out the vowel signs of Indic scripts, and so would cut their words apart.
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
-_TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:[-_.]{_LETTER}+)*)")
+_LETTER = rf"(?:[^\W_{UNSPACED}{HANGUL}]|[\u0900-\u0963\u0970-\u0dff])"
+_TOKEN = re.compile(rf"([{UNSPACED}{HANGUL}]+)|({_LETTER}+(?:[-_.]{_LETTER}+)*)")
 _JOINER = re.compile(r"[-_.]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CLITIC = re.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b", re.IGNORECASE)

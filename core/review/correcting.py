@@ -20,9 +20,9 @@ from core.text.editing import (
     span_of,
     without_citations,
 )
+from core.text.figures import numerals
 from core.text.sentences import Span
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[。，；：！？\n]")
 
 
@@ -57,9 +57,9 @@ def names_only_the_figures(objection: Finding, fixes: Sequence[Finding]) -> bool
 
     If it meant more than that, the next review says so again.
     """
-    changed = {n for f in fixes for n in _numbers(f.quote) ^ _numbers(f.fix or "")}
+    changed = {n for f in fixes for n in numerals(f.quote) ^ numerals(f.fix or "")}
     clauses = [clause for clause in _CLAUSE_END.split(objection.problem) if clause.strip()]
-    return all(changed & _numbers(clause) for clause in clauses)
+    return all(changed & numerals(clause) for clause in clauses)
 
 
 async def correct(
@@ -80,10 +80,6 @@ def _summary_beside(findings: Sequence[Finding], feedback: str) -> list[Finding]
     objections = [finding for finding in findings if finding.check == REVIEWER]
     summary = feedback_beside(objections, feedback)
     return [Finding(check=REVIEWER, quote="", problem=summary)] if objections and summary else []
-
-
-def _numbers(text: str) -> set[str]:
-    return set(_NUMBER.findall(text))
 
 
 async def _ask_reviser(

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.reading.figures import figures
 from core.checks.support.receipts import unjudged
 from core.checks.support.statements import is_heading, without_courtesy, without_own_deed
 from core.checks.support.vocabulary import words
 from core.review.claims import Claim, Quote
 from core.review.marks import sentences_of
 from core.text.editing import overlap, without_citations
+from core.text.figures import figures, values
 from core.text.sentences import sentences
 
 _FEWEST_WORDS = 2
@@ -56,5 +56,4 @@ def _nearest(sentence: str, offered: dict[Quote, set[str]]) -> tuple[Quote, ...]
     enough = max(_ENOUGH * len(own), _FEWEST_WORDS - len(stated))
     alike = [quote for quote, theirs in offered.items() if len(own & theirs) >= enough]
     alike.sort(key=lambda quote: (-len(own & offered[quote]), len(offered[quote])))
-    with_figures = (q for q in alike if stated <= {figure.value for figure in figures(q.quote)})
-    return next(((quote,) for quote in with_figures), ())
+    return next(((quote,) for quote in alike if stated <= values(quote.quote)), ())

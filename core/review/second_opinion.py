@@ -2,93 +2,97 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from math import isclose
+from typing import NamedTuple
 
 from core import prompts
 from core.case import Case
-from core.checks.dates.written import MONTHS
 from core.finding import Finding
 from core.model import Reply, Usage
 from core.replies import json_objects
 from core.steps import Steps
-from core.text.sentences import sentences
+from core.text.dates import Date, dates, outline
+from core.text.editing import replace
+from core.text.figures import Figure, figures
+from core.text.sentences import Span, sentences
 
 _MOST_FIGURES = 3
 _TOLERANCE = 0.15
 _STRENGTH = 0.4
-
-_MONTH = f"(?:{'|'.join(MONTHS)})"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-_FIGURE = re.compile(
-    rf"(?<![\w.,/-])(?:(?P<date>(?:{_DAY} {_MONTH},? |{_MONTH} {_DAY},? |{_MONTH} )?"
-    r"(?:1\d{3}|20\d{2})(?![\d%]|[.,]\d))"
-    r"|(?P<amount>\d{1,3}(?:,\d{3}){1,5}|\d{1,15}(?:\.\d{1,6})?)"
-    rf"(?: (?P<scale>{'|'.join(_SCALES)})|(?P<percent> ?%| percent))?)(?!\w|[.,]\d)"
-)
+_PART_OF_A_NAME = re.compile(r"[\w.,/-]")
 
 
-@dataclass(frozen=True)
-class _Claim:
-    figure: re.Match[str]
+class _Blank(NamedTuple):
+    """A date or figure of the draft, to be asked for again."""
+
+    stated: Date | Figure
+    quote: str
     start: int
-    statement: str
+    sentence: str
+    """With ____ in its place, and an ellipsis for each other one."""
 
 
 async def verify(case: Case, draft: str, steps: Steps) -> tuple[list[Finding], Usage]:
     """A disagreement is only a doubt: the second answer is as fallible as the first."""
-    claims = list(_claims(draft, case.question.text))[:_MOST_FIGURES]
-    if not claims:
+    blanks = list(_blanks(draft, case.question.text))[:_MOST_FIGURES]
+    if not blanks:
         return [], Usage()
-    replies = await steps.complete_each([prompts.ask_figure(case, c.statement) for c in claims])
+    replies = await steps.complete_each([prompts.ask_figure(case, b.sentence) for b in blanks])
     doubts: list[Finding] = []
     usage = Usage()
-    for claim, reply in zip(claims, replies, strict=True):
+    for blank, reply in zip(blanks, replies, strict=True):
         if isinstance(reply, Reply):
             usage += reply.usage
-            doubts += _disagreement(claim, reply)
+            doubts += _disagreement(blank, reply)
     return doubts, usage
 
 
-def _claims(draft: str, question: str) -> Iterator[_Claim]:
-    seen = {figure[0] for figure in _FIGURE.finditer(question)}
+def _stated(text: str) -> dict[Span, Date | Figure]:
+    """The dates with a year and the figures in digits, in order. A currency sign stays outside."""
+    dated = [date for date in dates(text) if date.year]
+    found: dict[Span, Date | Figure] = {(date.start, date.end): date for date in dated}
+    for figure in figures(outline(text, dated)):
+        start = figure.start + figure.text.index(figure.digits)
+        is_a_name = (
+            _PART_OF_A_NAME.match(text[start - 1 : start]) or text[figure.end :][:1].isalpha()
+        )
+        is_an_address = figure.digits.count(".") > 1
+        if not (figure.in_words or is_a_name or is_an_address):
+            found[start, figure.end] = figure
+    return dict(sorted(found.items()))
+
+
+def _blanks(draft: str, question: str) -> Iterator[_Blank]:
+    seen = {question[start:end] for start, end in _stated(question)}
     for start, end in sentences(draft):
         sentence = draft[start:end]
         if "=" in sentence or "`" in sentence:  # calculations and code have checks of their own
             continue
-        for figure in _FIGURE.finditer(sentence):
-            if _is_key(figure) and figure[0] not in seen:
-                seen.add(figure[0])
-                before, after = sentence[: figure.start()], sentence[figure.end() :]
-                statement = f"{_FIGURE.sub('…', before)}____{_FIGURE.sub('…', after)}"
-                yield _Claim(figure, start + figure.start(), statement)
+        found = _stated(sentence)
+        for span, stated in found.items():
+            is_key = isinstance(stated, Date) or stated.percent or stated.value >= 100
+            if is_key and (quote := sentence[slice(*span)]) not in seen:
+                seen.add(quote)
+                asked = replace(sentence, dict.fromkeys(found, "…") | {span: "____"})
+                yield _Blank(stated, quote, start + span[0], asked)
 
 
-def _is_key(figure: re.Match[str]) -> bool:
-    return bool(figure["date"] or figure["scale"] or figure["percent"]) or _amount(figure) >= 100
-
-
-def _disagreement(claim: _Claim, reply: Reply) -> Iterator[Finding]:
+def _disagreement(blank: _Blank, reply: Reply) -> Iterator[Finding]:
     answer = next(json_objects(reply.text), {})
     value, measures = str(answer.get("value") or ""), str(answer.get("measures") or "")
-    others = [o for o in _FIGURE.finditer(value) if bool(o["date"]) == bool(claim.figure["date"])]
-    if others and not any(_agree(claim.figure, other) for other in others):
+    others = [other for other in _stated(value).values() if type(other) is type(blank.stated)]
+    if others and not any(_agree(blank.stated, other) for other in others):
         yield Finding(
             check="verification",
-            quote=claim.figure[0],
-            start=claim.start,
+            quote=blank.quote,
+            start=blank.start,
             problem="Asked again without the draft, the model gave another figure.",
             evidence=f"It said {value}" + (f" ({measures})." if measures else "."),
             strength=_STRENGTH,
         )
 
 
-def _agree(one: re.Match[str], other: re.Match[str]) -> bool:
-    if one["date"]:
-        parts = [set(re.findall(rf"\d+|{_MONTH}", figure[0])) for figure in (one, other)]
-        return parts[0] <= parts[1] or parts[1] <= parts[0]
-    return abs(_amount(one) - _amount(other)) <= _TOLERANCE * max(_amount(one), _amount(other))
-
-
-def _amount(figure: re.Match[str]) -> float:
-    return float(figure["amount"].replace(",", "")) * _SCALES.get(figure["scale"], 1)
+def _agree(one: Date | Figure, other: Date | Figure) -> bool:
+    if isinstance(one, Figure):
+        return isinstance(other, Figure) and isclose(one.value, other.value, rel_tol=_TOLERANCE)
+    return isinstance(other, Date) and (one.agrees_with(other) or other.agrees_with(one))

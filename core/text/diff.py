@@ -6,11 +6,10 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal
 
+from core.text.scripts import UNSPACED
 from core.value import Value
 
-# Thai, Lao, Myanmar, Khmer, kana and Han put no space between words.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff])"
+_LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff])"
 _TOKEN = re.compile(rf"\s+|{_LETTER}+(?:(?:['’]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|.")
 
 _MAX_TOKENS = 3_000

@@ -8,15 +8,15 @@ from itertools import pairwise
 
 from core.checks.arithmetic.expression import Reading, evaluate
 from core.checks.arithmetic.tokens import Token, tokens
-from core.checks.reading.figures import Figure, figures
-from core.checks.reading.units import unit_named
+from core.text.figures import HEDGE, Figure, figures
+from core.text.units import unit_named
 
 OPERATORS = ("+", "-", "*", "/", "^")
 _BINARY = re.compile(r"\b(?:binary|bits?|bytes?|base[ -](?:2|two))\b", re.I)
 _EQUALS = ("=", "≈", "is")
 _MAX_TOKENS = 120
 _MAX_LABEL_WORDS = 4
-_HEDGE = re.compile(r"about|approx\w*\.?|roughly|around|nearly|almost|~", re.I)
+_HEDGE = re.compile(f"{HEDGE}|~", re.I)
 _NO_LABEL = re.compile(
     r"and|or|so|then|because|since|but|if|was|are|were|has|have|had|he|she|they|we|you|it|that"
     r"|which|means|to|from|with|than|get|gets",

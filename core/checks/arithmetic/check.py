@@ -14,10 +14,10 @@ from core.checks.arithmetic.phrases import phrases, slip_of
 from core.checks.arithmetic.tokens import ADJUSTS_A_PRICE
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, most_figures, own_words, with_lead_in
-from core.checks.reading.figures import Figure, figures
 from core.checks.support.echoes import is_worked_out_alike, may_be_a_sources_unit
 from core.checks.support.evidence import evidence_for
 from core.finding import Finding
+from core.text.figures import Figure, figures, values
 
 _SUPPOSED = re.compile(
     r"\b(?:if|whether|not|says?|writes?|writing|assume|assuming"
@@ -48,7 +48,7 @@ def find(draft: Draft) -> Iterator[Finding]:
     slips: list[Slip] = []
     calculated: set[int] = set()
     worked_out: deque[Fraction] = deque(maxlen=_REMEMBERED_RESULTS)
-    given = {figure.value for figure in figures(draft.question)}
+    given = values(draft.question)
     for sentence in sentences:
         for wrong in filter(None, map(wrong_conversion, conversions(sentence.text))):
             if may_be_a_sources_unit(wrong.quote, draft):
@@ -91,7 +91,7 @@ def _calculations(sentence: str, slips: list[Slip]) -> Iterator[_Calculation]:
         yield _Calculation(chain[0].start, chain[-1].end, inputs, results, slip)
     for phrase in phrases(sentence):
         results = {phrase.result.value}
-        inputs = {figure.value for figure in figures(phrase.working)}
+        inputs = values(phrase.working)
         yield _Calculation(phrase.start, phrase.end, inputs, results, slip_of(phrase, sentence))
 
 

@@ -6,17 +6,17 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.checks.reading.figures import Figure, figures, written
-from core.checks.reading.units import Unit, converted
 from core.finding import Finding
+from core.text.figures import HEDGE, Figure, figures, written
+from core.text.units import Unit, converted
 
 _SAME = re.compile(
     r"\s*+(?P<sign>=|≈|\(|(?:is )?(?:equals?|equivalent)(?: to)?|converts to|is|are|,? or"
     r"|has|contains|makes|,? there (?:is|are))\s*+"
-    r"(?P<hedge>(?:about|approx\w*\.?|roughly|around|nearly|~)\s*+)?(?P<minus>[-−])?"
+    rf"(?P<hedge>(?:{HEDGE}|~)\s*+)?(?P<minus>[-−])?"
 )
 _THERE_ARE = re.compile(
-    r"\bthere(?: are| is|['’]s) +(?:exactly |(?P<hedge>about|approximately|roughly|around) )? *$",
+    rf"\bthere(?: are| is|['’]s) +(?:exactly |(?P<hedge>{HEDGE}) )? *$",
     re.I,
 )
 _IN = re.compile(r" +in +")

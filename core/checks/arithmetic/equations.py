@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from core.checks.arithmetic.chains import Side
 from core.checks.arithmetic.expression import Reading, evaluate
-from core.checks.reading.figures import Figure, written
-from core.checks.reading.units import Unit, factors, unit_named
 from core.finding import Finding
+from core.text.figures import Figure, written
+from core.text.units import Unit, factors, unit_named
 
 _STRICT = Reading()
 _FLOAT_DECIMALS = 12

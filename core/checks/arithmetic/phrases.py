@@ -8,13 +8,13 @@ from typing import NamedTuple
 from core.checks.arithmetic.chains import Side, whole_side
 from core.checks.arithmetic.equations import Slip, holds, meant
 from core.checks.arithmetic.tokens import ADJUSTS_A_PRICE, Token, tokens
-from core.checks.reading.figures import Figure, figures
 from core.finding import Finding
+from core.text.figures import HEDGE, Figure, figures
 
-_IS = re.compile(r" +(?:is|=|equals|comes to) +(?P<hedge>(?:about|around|roughly|nearly) +)?")
+_IS = re.compile(rf" +(?:is|=|equals|comes to) +(?P<hedge>{HEDGE} +)?")
 _SHARE_IS = re.compile(
     r"(?: [a-z]+)?(?:(?P<bracket> \()|(?:, (?:or|which is|that is)| is| =) +)"
-    r"(?P<hedge>(?:about|around|roughly|nearly) +|~)?"
+    rf"(?P<hedge>{HEDGE} +|~)?"
 )
 _NAMED = re.compile(r"\b[Tt]he (sum|product|average) of $")
 _ENDS = re.compile(r" *(?:[.,;)]|$)")
@@ -22,7 +22,7 @@ _AT = re.compile(r"(?:(?: [a-z]+){0,2}s| people| staff) (?:at|@|(?P<for>for)) ")
 _COSTS = re.compile(
     r"(?P<each> each)? +(?:is|are|=|equals?|costs?|totals?|makes?|comes? to"
     r"|(?:would|will) (?:be|cost)) +"
-    r"(?P<hedge>(?:about|around|roughly|nearly) +)?"
+    rf"(?P<hedge>{HEDGE} +)?"
 )
 _TOTAL_ENDS = re.compile(
     r"(?: in (?:total|all)|(?P<period>(?: per | a |/)(?:month|year)))?"
@@ -116,8 +116,7 @@ def _priced(sentence: str, count: Figure, price: Figure, result: Figure) -> Phra
     at = _AT.fullmatch(sentence, count.end, price.start)
     if not (link and at and bool(at["for"]) == bool(link["each"])):
         return None
-    is_count = not (count.currency or count.percent or count.is_year) and count.value > 1
-    if not (is_count and price.currency and price.currency == result.currency):
+    if not (count.is_count and price.currency and price.currency == result.currency):
         return None
     # Another figure, or a surcharge in words, may belong to the sum.
     is_all = len(figures(sentence)) == 3 and not ADJUSTS_A_PRICE.search(sentence)
@@ -145,7 +144,7 @@ def _with_working(sentence: str, result: Figure) -> Phrase | None:
     stated = Side((Token("figure", result.start, result.end, result.text, result),))
     value = meant(side, stated)
     is_right = holds(side, stated) or (
-        bool(re.search(r"(?:about|around|roughly|nearly|~) *$", sentence[: result.start]))
+        bool(re.search(rf"(?:{HEDGE}|~) *$", sentence[: result.start]))
         and result.rounds(value, roughly=True)
     )
     return Phrase(result.start, working.end(), working[1], result, value, is_right)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.checks.reading.figures import Figure, figures
+from core.text.figures import Figure, figures
 
 # Each kind of token, and how it is written. The first that matches wins.
 _KINDS = {

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from core.checks.chemistry.atoms import CHARGE, atoms, balance
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, own_words
-from core.checks.reading.figures import written
 from core.finding import Finding
+from core.text.figures import written
 
 _ARROW = re.compile(
     r"[-—–]{1,3}[(\[]?[a-z][a-z ,+/]{1,40}[)\]]?[-—–]{0,3}[>→]"

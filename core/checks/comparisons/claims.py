@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from core.checks.reading.figures import Figure, figures
+from core.text.figures import HEDGE, Figure, figures
 
 Kind = Literal["times", "percent", "difference", "plain"]
 
@@ -43,8 +43,7 @@ _CHANGE_BEFORE = re.compile(rf"\b{_CHANGE}(?: by| of)? {{1,3}}$")
 _PLAIN = re.compile(rf"\b(?:is|are|was|were) (?:much |far |the |clearly )?(?P<more>{_MORE})")
 _HEDGE = re.compile(
     r"(?:\b(?:(?P<above>more than|(?:well |just )?over|at least)|(?P<below>less than"
-    r"|(?:just )?under|up to|at most)|about|around|roughly|approximately"
-    r"|nearly|almost|close to|some) {1,3}|~)$",
+    rf"|(?:just )?under|up to|at most)|{HEDGE}|close to|some) {{1,3}}|~)$",
     re.I,
 )
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from core.checks.comparisons.claims import Claim, claims
-from core.checks.dates.written import dates, outline
 from core.checks.reading.assertions import Sentence, own_words, with_lead_in
-from core.checks.reading.figures import Figure, figures
+from core.text.dates import dates, outline
+from core.text.figures import Figure, figures
 
 _LEAD_IN = 2
 _FUNCTION_WORDS = re.compile(

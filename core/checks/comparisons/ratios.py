@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from core.checks.comparisons.claims import Claim
 from core.checks.comparisons.pairs import Comparison, Operand
-from core.checks.reading.figures import written
 from core.finding import Finding
+from core.text.figures import written
 
 _LOOSE = Fraction(3, 20)
 

@@ -6,10 +6,10 @@ from itertools import chain, islice
 from core.checks.dates.days import impossible, wrong_weekdays
 from core.checks.dates.order import wrong_orders
 from core.checks.dates.spans import wrong_spans
-from core.checks.dates.written import dates, has_digit
 from core.checks.draft import Draft
 from core.checks.reading.assertions import own_words, with_lead_in
 from core.finding import Finding
+from core.text.dates import dates, has_digit
 
 _MAX_FINDINGS = 20
 

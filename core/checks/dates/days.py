@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from core.checks.dates.written import MONTHS, Date
 from core.finding import Finding
+from core.text.dates import MONTHS, Date
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from core.checks.dates.written import Date, dates
 from core.checks.draft import Draft
 from core.checks.reading.assertions import prose
 from core.finding import Finding
+from core.text.dates import Date, dates
 
 _ON = r"(?:in|on)(?: [a-z]+day,?)?(?: the)?"
 _CAUSED = (

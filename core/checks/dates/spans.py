@@ -6,9 +6,9 @@ from datetime import timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.checks.dates.written import LEAP_YEAR, MONTHS, Date, outline
-from core.checks.reading.figures import Figure, figures
 from core.finding import Finding
+from core.text.dates import LEAP_YEAR, MONTHS, Date, outline
+from core.text.figures import HEDGE, Figure, figures
 from core.text.wording import counted
 
 _DAYS: dict[str, Fraction | int] = {
@@ -22,9 +22,7 @@ _WEEKDAY = r"(?:[A-Z][a-z]+day,? )?(?:the )?"
 _PARTS = {
     "A": rf"{_WEEKDAY}(?P<a>§++)",
     "B": rf"{_WEEKDAY}(?P<b>§++)",
-    "N": r"(?:exactly |just |only "
-    r"|(?P<hedge>about|around|roughly|approximately|nearly|almost|some) )?"
-    r"(?P<n>¤++)",
+    "N": rf"(?:exactly |just |only |(?P<hedge>{HEDGE}|some) )?(?P<n>¤++)",
     "~": r"(?:(?!\b(?:and|then|later|before|after|until)\b)[^§¤;.]){0,80}?",
 }
 _RANGE = r"(?:(?i:from|between) )?A(?: (?:to|until|through|and) |\s?[-–—]\s?)B"

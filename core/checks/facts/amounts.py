@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 
 from core.checks.facts.known import Known, follows, is_same, kind, ranges, with_ranges
 from core.checks.facts.lists import counts_a_list
-from core.checks.facts.rates import comes_to, is_count
+from core.checks.facts.rates import comes_to
 from core.checks.facts.restating import can_be_copied, is_allowed, restates
 from core.checks.facts.rivals import Rival, is_about_another, rival, with_heading
 from core.checks.reading.assertions import Sentence, prose
 from core.checks.reading.clauses import clauses
-from core.checks.reading.figures import Figure, count_numbers
-from core.checks.reading.units import factors
 from core.checks.support.evidence import Evidence, Line
 from core.checks.support.language import ENGLISH
 from core.checks.support.vocabulary import words
 from core.finding import Finding
+from core.text.figures import HEDGE, Figure, count_numbers
+from core.text.units import factors
 
 ANOTHER_PERIOD = "The source gives this figure for another period."
 
@@ -30,11 +30,7 @@ _LABEL = re.compile(
     r" #?(?:\d+(?:,|,? and|,? &| or) )*$",
     re.I,
 )
-_ROUGHLY = re.compile(
-    r"(?:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|than|some|etwa|rund) "
-    r"|[~≈约] ?)$",
-    re.I,
-)
+_ROUGHLY = re.compile(rf"(?:\b(?:{HEDGE}|over|under|than|some|etwa|rund) |[~≈约] ?)$", re.I)
 _RESULT = re.compile(r"(?:[=≈]|\bequals) *$")
 _OPERAND = re.compile(r"\d[^=≈]{0,12}[-+×x*/÷][^=≈]{1,40}[=≈]")
 _EXAMPLE = re.compile(
@@ -184,7 +180,7 @@ class _Ledger:
         if leads_to(figure, [clear.line] if clear else nearest, stated):
             return True
         others = [f for f in stated if not is_same(f, figure)]
-        return is_count(figure) and any(
+        return figure.is_count and any(
             leads_to(price, nearest, stated) and not leads_to(price, nearest, others)
             for price in own
             if price.currency

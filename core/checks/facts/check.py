@@ -6,13 +6,13 @@ from itertools import chain
 from core.checks.draft import Draft
 from core.checks.facts import amounts, dates, literals
 from core.checks.reading.assertions import Sentence
-from core.checks.reading.figures import Figure
 from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.receipts import Receipt, judged, unjudged
 from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.finding import Finding
 from core.review.claims import Claim, Quote, located
+from core.text.figures import Figure
 from core.text.sentences import without_code
 from core.text.wording import counted
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.checks.dates.written import Date, dates
 from core.checks.draft import Draft
 from core.checks.facts.rivals import rival
 from core.checks.reading.assertions import Sentence
-from core.checks.reading.figures import figures
 from core.checks.support.evidence import Evidence, Line
 from core.finding import Finding
+from core.text.dates import Date, dates
+from core.text.figures import figures
 from core.text.sentences import HIDDEN
 
 _MOST_DATES = 50

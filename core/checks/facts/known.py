@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise, permutations
 
-from core.checks.reading.figures import Figure, figures
-from core.checks.reading.units import Unit, converted, unit_named
+from core.text.figures import Figure, figures
+from core.text.units import Unit, converted, unit_named
 
 _MOST_OPERANDS = 12
 _RANGE = re.compile(r" ?(?:-|–|to|or|and|bis) ?")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from core.checks.reading.figures import Figure
+from core.text.figures import Figure
 
 _ITEM = re.compile(r"( *)(?:[-*+•]|(?:#+ |\*\*)?(?:[A-Z][a-z]+ )?(\d{1,3})[.):]\**) ")
 _INLINE = re.compile(r"[:：(—] *(.+)")

@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import product
 
 from core.checks.facts.known import kind
-from core.checks.reading.figures import Figure
 from core.checks.support.evidence import Evidence, Line
 from core.checks.support.vocabulary import words
+from core.text.figures import Figure
 
 _MOST_FACTORS = 4
 _NEIGHBOURS = 3
@@ -16,10 +16,6 @@ _IN_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365, "hour": 365 * 24}
 _IN_A_YEAR |= {"minute": 365 * 24 * 60, "second": 365 * 24 * 3600}
 _EACH = re.compile(r"\b(?:per|each|every)\b|/", re.I)
 _LOWERS = re.compile(r"\b(?:discount|off\b|sav(?:e|ing)|less\b|cheaper|reduc|rebate)", re.I)
-
-
-def is_count(figure: Figure) -> bool:
-    return not (figure.currency or figure.percent or figure.is_year) and figure.value > 1
 
 
 def comes_to(
@@ -37,7 +33,7 @@ def comes_to(
     ]
     if not rates or figure.percent:
         return False
-    counts = [f for f in stated if is_count(f) and kind(f) != kind(figure)][:_MOST_FACTORS]
+    counts = [f for f in stated if f.is_count and kind(f) != kind(figure)][:_MOST_FACTORS]
     times = {Fraction(1), *(f.value for f in counts if not _is_time(f))}
     shares = {Fraction(1), *(_shares(line, stated, context, evidence) if figure.currency else ())}
     for rate in rates[:_MOST_FACTORS]:

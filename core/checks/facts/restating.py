@@ -4,15 +4,14 @@ import re
 
 from core.checks.facts.known import is_same, ranges, with_ranges
 from core.checks.facts.rivals import Rival, with_heading
-from core.checks.reading.figures import Figure
 from core.checks.support.vocabulary import words
+from core.text.figures import HEDGE, Figure
 
 # Each changes what a figure measures, though most are filler to the vocabulary.
 _QUALIFIER = re.compile(
     r"\b(?:after|before|until|over|under|above|below|beyond|least|most|more|less|extra|additional"
     r"|another|first|second|third|next|last|without|not|no|never|cannot|total|together|overall"
-    r"|both|all|up|down|off|about|around|roughly|approximately|almost|nearly|already|still"
-    r"|otherwise|once|twice|half)\b|n['’]t\b",
+    rf"|both|all|up|down|off|{HEDGE}|already|still|otherwise|once|twice|half)\b|n['’]t\b",
     re.I,
 )
 _CEILING = re.compile(r"\b(?:within|up to|at most|max\w*|limit\w*|cap\w*|window)\b", re.I)

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.checks.reading.clauses import asserted
-from core.checks.reading.figures import count_numbers
 from core.finding import Finding
 from core.text.citations import citations
+from core.text.figures import count_numbers
 from core.text.sentences import HIDDEN, sentences, without_code
 
 LINK = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\]|)，。]*[^\s<>\"'`\]|)，。.,;:!?*_]")

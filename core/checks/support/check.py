@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.reading.figures import figures
 from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.language import ENGLISH, shares_language
 from core.checks.support.receipts import unjudged
 from core.checks.support.statements import is_heading, quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import STRONG_DOUBT, Finding
+from core.text.figures import figures
 from core.text.sentences import HIDDEN
 
 

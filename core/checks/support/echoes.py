@@ -4,10 +4,10 @@ import re
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import prose
-from core.checks.reading.figures import figures
 from core.checks.support.evidence import evidence_for
 from core.checks.support.vocabulary import words
 from core.finding import Finding
+from core.text.figures import figures, values
 
 _RESULTS_IN = re.compile(r"=|\b(?:is|are|costs?|comes?|totals?|makes?|equals?|only|pay|as)\b", re.I)
 
@@ -17,7 +17,7 @@ def is_a_sources_own(finding: Finding, draft: Draft) -> bool:
     if not draft.sources or finding.start is None:
         return False
     around = next((s.text for s in prose(draft.text) if s.start <= finding.start < s.end), "")
-    quote, stated = _squeezed(finding.quote), {figure.value for figure in figures(around)}
+    quote, stated = _squeezed(finding.quote), values(around)
     return any(
         quote in _squeezed(line.text) and stated <= {figure.value for figure in line.figures}
         for line in evidence_for(draft).lines

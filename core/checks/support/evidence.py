@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from core.checks.draft import Draft
-from core.checks.reading.figures import Figure, figures
 from core.checks.support.language import language_of, shares_language
 from core.checks.support.vocabulary import words
 from core.knowledge.source import Source
+from core.text.figures import Figure, figures
 from core.text.sentences import sentences
 
 _MOST_LINES_A_WORD = 200

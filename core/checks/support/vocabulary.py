@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from core.knowledge.terms import terms
+from core.text.scripts import KANA_AND_HAN
 
 # Words that a faithful answer adds freely: they join, hedge, frame or point at the sources.
 _FILLER = """
@@ -72,7 +73,7 @@ child children kid
 period window deadline
 person people individual
 """
-_HAN = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_HAN = re.compile(f"[{KANA_AND_HAN}]")
 _PLURAL_OF_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
 _STEM_LENGTH = 6
 

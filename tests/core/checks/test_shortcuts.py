@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import most_figures, own_words
-from core.checks.reading.figures import figures
 from core.checks.registry import checked, run_checks
+from core.text.figures import figures
 
 PIECES = """1|12|1,5|.5|$|%|½|٣|/|one|Twenty|a dozen|a hundred|often|x|-|.|,| but |if |you said
 |"|`|**|[1]|https://a.io|=|×|。"""

@@ -8,7 +8,10 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from core.checks.reading.units import Unit, unit_at, unit_named
+from core.text.units import Unit, unit_at, unit_named
+
+HEDGE = r"(?:about|around|roughly|approx\w*\.?|nearly|almost)"
+"""A pattern for the words that make a figure an estimate."""
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""
@@ -28,6 +31,7 @@ _BELOW_100 = (
 _SPELLED = (*_WORDS, "hundred", "thousand", "dozen")
 _INITIALS = "".join(sorted({word[0] for word in _SPELLED}))
 _NUMBER = re.compile(rf"\d+|[¼-¾⅐-⅞]|\b(?i:(?=[{_INITIALS}])(?:{'|'.join(_SPELLED)}))\b")
+_NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
 _FIGURE = re.compile(
     rf"""(?<![A-WYZa-wyz\d_])(?<![A-Za-z][Xx])(?<!\d[.,:])
     (?P<currency>(?:[$€£¥₹]|USD|EUR|GBP)[ ]?)?
@@ -102,6 +106,11 @@ class Figure:
         plain = not (self.is_measured or self.scale > 1)
         return plain and bool(re.fullmatch(r"1\d{3}|20\d\d", self.digits))
 
+    @property
+    def is_count(self) -> bool:
+        """It can multiply a price, as the 12 of "12 seats" does."""
+        return not (self.currency or self.percent or self.is_year) and self.value > 1
+
     def rounds(self, value: Fraction, *, roughly: bool = False) -> bool:
         """Whether this is `value`, rounded or cut at its last digit."""
         if -self.step / 2 <= value - self.value < self.step:
@@ -139,6 +148,15 @@ def figures(text: str) -> Sequence[Figure]:
     """The figures in order, without their signs. Versions and times of day are none."""
     matches = _FIGURE.finditer(text) if _NUMBER.search(text) else ()
     return [figure for match in matches if (figure := _figure(match))]
+
+
+def values(text: str) -> set[Fraction]:
+    return {figure.value for figure in figures(text)}
+
+
+def numerals(text: str) -> set[str]:
+    """Each number in digits exactly as written, versions and parts of times included."""
+    return set(_NUMERAL.findall(text))
 
 
 def count_numbers(text: str) -> int:
