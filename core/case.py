@@ -3,6 +3,7 @@
 from typing import Literal
 
 from core.checks.draft import Draft
+from core.checks.registry import CHECKS
 from core.knowledge.source import Source
 from core.model import ModelInfo
 from core.modes.mode import Mode
@@ -10,11 +11,6 @@ from core.question import Answer, Question
 from core.value import Value
 
 _LONGEST_OWN_WORDS = 300
-
-# A summary or translation is meant to use other words than its source.
-_WORD_FOR_WORD_CHECKS = ("support", "negation", "citations")
-# Not `support`, which would take a mode's analogy or plot for an invention.
-_DOCUMENTS_ONLY_CHECKS = ("citations", "facts", "negation")
 
 
 class Case(Value):
@@ -134,11 +130,12 @@ class Case(Value):
 
     @property
     def checks(self) -> tuple[str, ...]:
-        skipped = _WORD_FOR_WORD_CHECKS if self.transforms else ()
-        added = _DOCUMENTS_ONLY_CHECKS if self.needs_sources and not self.mode.searches else ()
-        return tuple(
-            name for name in dict.fromkeys(self.mode.checks + added) if name not in skipped
-        )
+        """The mode's. Where only documents count, any mode gets the sure checks against them."""
+        names = list(self.mode.checks)
+        if self.needs_sources and not self.mode.searches:
+            names += (name for name, c in CHECKS.items() if c.reads_receipts and not c.estimates)
+        kept = (name for name in names if not self.transforms or CHECKS[name].allows_rewording)
+        return tuple(dict.fromkeys(kept))
 
     def draft(self, text: str, *, cut_off: bool = False) -> Draft:
         asked = [turn.text for turn in self.question.history if turn.speaker != "bot"]

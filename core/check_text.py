@@ -2,7 +2,7 @@
 
 from core.assistant import CheckRequest
 from core.case import Case
-from core.checks.registry import risk
+from core.checks.registry import CHECKS, risk
 from core.errors import InputError
 from core.finding import REVIEWER, STRONG_DOUBT, Verdict
 from core.knowledge.search import Query
@@ -92,7 +92,7 @@ async def _to_copy(
     # stay, and no other may come from nowhere.
     if not numerals(" ".join(not_checked(judged.claims))) <= numerals(new):
         return None
-    found = await steps.check(case.draft(new), [n for n in case.checks if n != "support"])
+    found = await steps.check(case.draft(new), [n for n in case.checks if not CHECKS[n].estimates])
     return None if any(f.stands_alone and f.quote not in fixed for f in found) else new
 
 

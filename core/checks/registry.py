@@ -15,7 +15,6 @@ from core.checks.draft import Draft
 from core.checks.facts import check as facts
 from core.checks.support import check as support
 from core.checks.support.echoes import is_a_sources_own
-from core.checks.support.evidence import has_sources
 from core.checks.support.language import shares_language
 from core.finding import STRONG_DOUBT, Finding
 
@@ -30,9 +29,17 @@ class Check:
     find: Callable[[Draft], Iterable[Finding]]
     applies: Callable[[Draft], bool] = lambda _: True
     computes: bool = False
-    """It holds the draft against itself, so it must give way to a source that says the same."""
+    """It tests the draft against itself, so a source that says the same overrules it."""
     reads_receipts: bool = False
-    """It holds the draft against the sources, so it runs once the reviewer has given receipts."""
+    """It tests the draft against the sources, so it runs once the reviewer has given receipts."""
+    tests_statements: bool = False
+    """It finds statements that the sources lack or contradict."""
+    allows_rewording: bool = True
+    """False if it must skip a summary or translation, which is meant to use other words."""
+    estimates: bool = False
+    """It guesses from new words, so it would take an analogy or a paraphrase for an invention."""
+    removes_from: float = math.inf
+    """The strength from which a small model's sentence is removed, if nothing can fix it."""
 
 
 CHECKS: Mapping[str, Check] = {
@@ -42,11 +49,37 @@ CHECKS: Mapping[str, Check] = {
     "comparisons": Check("comparisons", comparisons.find, comparisons.applies, computes=True),
     "dates": Check("dates", dates.find, dates.applies, computes=True),
     "chemistry": Check("chemical equations", chemistry.find, chemistry.applies, computes=True),
-    "citations": Check("citations", citations.find, citations.applies, reads_receipts=True),
-    "facts": Check("figures and names", facts.find, has_sources, reads_receipts=True),
-    "negation": Check("negations", negation.find, shares_language, reads_receipts=True),
-    "support": Check("support by the sources", support.find, support.applies, reads_receipts=True),
+    "citations": Check(
+        "citations", citations.find, citations.applies, reads_receipts=True, allows_rewording=False
+    ),
+    "facts": Check(
+        "figures and names",
+        facts.find,
+        lambda draft: bool(draft.sources),
+        reads_receipts=True,
+        tests_statements=True,
+        removes_from=STRONG_DOUBT,
+    ),
+    "negation": Check(
+        "negations",
+        negation.find,
+        shares_language,
+        reads_receipts=True,
+        tests_statements=True,
+        allows_rewording=False,
+    ),
+    "support": Check(
+        "support by the sources",
+        support.find,
+        support.applies,
+        reads_receipts=True,
+        tests_statements=True,
+        allows_rewording=False,
+        estimates=True,
+        removes_from=0.7,
+    ),
 }
+STATEMENT_CHECKS = frozenset(name for name, check in CHECKS.items() if check.tests_statements)
 
 
 def run_checks(draft: Draft, names: Iterable[str]) -> tuple[Finding, ...]:
@@ -84,8 +117,8 @@ def risk(findings: Iterable[Finding]) -> float:
 
 
 def _gravity(finding: Finding) -> tuple[bool, bool, bool, float]:
-    is_mendable = finding.stands_alone and finding.fix is not None
-    return finding.grade == "error", finding.stands_alone, is_mendable, finding.strength
+    is_fixable = finding.stands_alone and finding.fix is not None
+    return finding.grade == "error", finding.stands_alone, is_fixable, finding.strength
 
 
 def _covers(graver: Finding, other: Finding) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from core.case import Case
 from core.checks.draft import Draft
-from core.checks.registry import CHECKS, checked, joined
+from core.checks.registry import CHECKS, STATEMENT_CHECKS, checked, joined
 from core.finding import Finding
 from core.model import Failure, Reply, Usage
 from core.replies import Review
@@ -123,5 +123,5 @@ def _each_fault_once(
 
 def _is_doubt_about(finding: Finding, sentence: Span, text: str) -> bool:
     span = span_of(finding, text)
-    is_fix = finding.check in ("facts", "negation") and finding.fix is not None
+    is_fix = finding.check in STATEMENT_CHECKS and finding.fix is not None
     return is_fix and span is not None and overlap(span, sentence)

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from core.checks.draft import Draft
+from core.checks.facts.rivals import CONTRADICTIONS
+from core.checks.registry import STATEMENT_CHECKS
 from core.finding import Finding
 from core.replies import Entry, Review
 from core.review.claims import Claim, located
 from core.text.editing import overlap, span_of
-
-_GIVES_ANOTHER = "The source gives"
-"""How the check of facts opens a finding for which it has a rival value."""
 
 
 def without_mere_silence(verdict: Review) -> Review:
@@ -30,9 +29,9 @@ def contradictions(
     has_receipts = any(claim.status == "backed" for claim in draft.claims)
 
     def stands(finding: Finding) -> bool:
-        if finding.check not in ("facts", "negation", "support") or finding.fix is not None:
+        if finding.check not in STATEMENT_CHECKS or finding.fix is not None:
             return True
-        return not has_receipts and finding.problem.startswith(_GIVES_ANOTHER)
+        return not has_receipts and finding.problem in CONTRADICTIONS
 
     beyond = [span_of(f, draft.text) for f in raised if f.stands_alone and not stands(f)]
     return tuple(

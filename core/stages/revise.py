@@ -1,18 +1,16 @@
 """A revision: correct the faulty sentences, and leave the rest byte for byte."""
 
+from math import isfinite
+
 from core.case import Case
+from core.checks.registry import CHECKS, STATEMENT_CHECKS
 from core.drafts import whole_sentences
-from core.finding import STRONG_DOUBT
 from core.model import Failure, Reply, Usage
 from core.review.correcting import correct
 from core.run import Event, Run
 from core.stages.endings import decline
 from core.steps import Steps
 from core.text.editing import changes, faulty_sentences, replace_sentences
-
-_INVENTED = {"facts": STRONG_DOUBT, "support": 0.7}
-"""From what strength a small model's sentence is removed. A paraphrase can raise a lesser doubt."""
-_BY_WORDS = ("facts", "negation", "support")
 
 
 async def revise(case: Case, run: Run, steps: Steps) -> Run:
@@ -65,7 +63,7 @@ async def _strays(case: Case, old: str, new: str, review: Event, steps: Steps) -
     """
     if not case.sources or case.by_reference or (case.asks_receipts and _has_receipts(review)):
         return False
-    names = [name for name in case.checks if name in _BY_WORDS]
+    names = [name for name in case.checks if name in STATEMENT_CHECKS]
     had_strayed = any(finding.check in names for finding in review.findings)
     if had_strayed and not case.tends_to_copy:
         return False
@@ -80,7 +78,7 @@ def _has_receipts(review: Event) -> bool:
 
 async def _without_inventions(case: Case, draft: str, steps: Steps) -> str:
     """A small model seldom writes a usable replacement, so code removes what no source has."""
-    names = [name for name in case.checks if name in _INVENTED]
+    names = [name for name in case.checks if isfinite(CHECKS[name].removes_from)]
     findings = await steps.check(case.draft(draft), names)
-    hopeless = [f for f in findings if f.fix is None and f.strength >= _INVENTED[f.check]]
+    hopeless = [f for f in findings if f.fix is None and f.strength >= CHECKS[f.check].removes_from]
     return replace_sentences(draft, dict.fromkeys(faulty_sentences(draft, hopeless), ""))

@@ -7,17 +7,23 @@ from core.checks.facts.known import Known, follows, is_same, kind, ranges, with_
 from core.checks.facts.lists import counts_a_list
 from core.checks.facts.rates import comes_to
 from core.checks.facts.restating import can_be_copied, is_allowed, restates
-from core.checks.facts.rivals import Rival, is_about_another, rival, with_heading
+from core.checks.facts.rivals import (
+    ANOTHER_FIGURE,
+    ANOTHER_PERIOD,
+    CLEAR_CONTRADICTION,
+    Rival,
+    is_about_another,
+    rival,
+    with_heading,
+)
 from core.checks.reading.assertions import Sentence, prose
 from core.checks.reading.clauses import clauses
 from core.checks.support.evidence import Evidence, Line
 from core.checks.support.language import ENGLISH
 from core.checks.support.vocabulary import words
 from core.finding import Finding
-from core.text.figures import HEDGE, Figure, count_numbers
+from core.text.figures import HEDGE, Figure
 from core.text.units import factors
-
-ANOTHER_PERIOD = "The source gives this figure for another period."
 
 _MOST_FIGURES = 150
 _MOST_HOLDERS = 20
@@ -58,10 +64,6 @@ def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
             yield claim.place(finding, evidence.draft.text)
         else:
             ledger.given.append(figure)
-
-
-def may_hold_one(claim: Sentence) -> bool:
-    return count_numbers(claim.text) > 0
 
 
 def beyond(receipt: Evidence, claim: Sentence, worked_out: list[Figure]) -> Iterator[Finding]:
@@ -145,7 +147,7 @@ class _Ledger:
             return None
         is_safe = clear is not None and self._may_fix(figure, sentence, clear)
         if clear and self._has_another_period(figure, clear):
-            finding = _contradicted(figure, claim, clear, 0.9, is_safe=False)
+            finding = _contradicted(figure, claim, clear, CLEAR_CONTRADICTION, is_safe=False)
             return finding.but(problem=ANOTHER_PERIOD)
         if clear and is_sourced:
             return self._mixed_up(figure, claim, clear, is_safe=is_safe)
@@ -159,7 +161,9 @@ class _Ledger:
         if (not clear or is_computed) and follows(figure, self.given + unclaimed, near[::-1]):
             return None
         if clear and not _EXAMPLE.search(claim) and not _OPERAND.search(claim):
-            return _contradicted(figure, claim, clear, 0.9, is_safe=is_safe and not is_computed)
+            return _contradicted(
+                figure, claim, clear, CLEAR_CONTRADICTION, is_safe=is_safe and not is_computed
+            )
         return _doubt(figure, claim, "No source gives this figure.").but(
             evidence=other.line.as_evidence if other else "",
             strength=self._strength(figure, claim),
@@ -311,6 +315,6 @@ def _contradicted(
         fix = right.text + claim[figure.end : figure.label_end]
     else:
         fix = other.line.text[right.start : right.label_end]
-    return _doubt(figure, claim, "The source gives another figure.").but(
+    return _doubt(figure, claim, ANOTHER_FIGURE).but(
         evidence=other.line.as_evidence, fix=fix if is_safe else None, strength=strength
     )

@@ -5,6 +5,7 @@ from itertools import chain
 
 from core.checks.draft import Draft
 from core.checks.facts import amounts, dates, literals
+from core.checks.facts.rivals import ANOTHER_PERIOD, CLEAR_CONTRADICTION
 from core.checks.reading.assertions import Sentence
 from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.receipts import Receipt, judged, unjudged
@@ -12,12 +13,9 @@ from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.finding import Finding
 from core.review.claims import Claim, Quote, located
-from core.text.figures import Figure
+from core.text.figures import Figure, count_numbers
 from core.text.sentences import without_code
 from core.text.wording import counted
-
-_CONTRADICTED = 0.9
-"""The strength of a finding whose source makes the same statement with another value."""
 
 
 def find(draft: Draft) -> Iterator[Finding]:
@@ -29,7 +27,9 @@ def find(draft: Draft) -> Iterator[Finding]:
         # What they did is theirs to say, unless the wording only wraps a rule that a source has.
         deeds = [s for s in statements(draft.text) if without_own_deed(s) != s]
         deeds = [s for s in deeds if all(s != other for other, _ in judged(draft))]
-        yield from (f for f in _by_words(evidence_for(draft), deeds) if f.strength >= _CONTRADICTED)
+        yield from (
+            f for f in _by_words(evidence_for(draft), deeds) if f.strength >= CLEAR_CONTRADICTION
+        )
     yield from _addresses_in_code(draft)
     worked_out: list[Figure] = []
     for statement, claim in judged(draft):
@@ -59,7 +59,7 @@ def _by_words(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Fi
 def _beyond_its_receipt(
     draft: Draft, statement: Sentence, claim: Claim, worked_out: list[Figure]
 ) -> Iterator[Finding]:
-    if not (literals.may_hold_one(statement) or amounts.may_hold_one(statement)):
+    if not (literals.may_hold_one(statement) or count_numbers(statement.text)):
         return
     is_exempt = claim.status == "exempt"
     receipt = Receipt(draft, _in_view(draft, statement) if is_exempt else claim.evidence)
@@ -81,7 +81,7 @@ def _beyond_its_receipt(
             yield finding.but(problem="No source was named for this.", evidence="", fix=None)
         elif claim.status == "backed":  # a faulty one has the reviewer's finding already
             problem = "The sentences that were named as evidence don't give this."
-            problem = finding.problem if finding.problem == amounts.ANOTHER_PERIOD else problem
+            problem = finding.problem if finding.problem == ANOTHER_PERIOD else problem
             shown = finding.evidence if finding.fix is None else ""
             yield finding.but(problem=problem, evidence=shown or _said(receipt), fix=None)
 

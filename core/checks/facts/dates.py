@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from core.checks.draft import Draft
-from core.checks.facts.rivals import rival
+from core.checks.facts.rivals import ANOTHER_DATE, CLEAR_CONTRADICTION, rival
 from core.checks.reading.assertions import Sentence
 from core.checks.support.evidence import Evidence, Line
 from core.finding import Finding
@@ -107,10 +107,10 @@ def _contradicted(found: Date, claim: str, evidence: Evidence) -> Finding | None
         fix: str | None = found.text.replace(str(found.year), str(right.year))
     else:
         fix = right.text if bool(right.day) == bool(found.day) else None
-    return _doubt(found.text, found.start, "The source gives another date.").but(
+    return _doubt(found.text, found.start, ANOTHER_DATE).but(
         evidence=other.line.as_evidence,
         fix=fix if other.is_clear else None,
-        strength=0.9 if other.is_clear else 0.75,
+        strength=CLEAR_CONTRADICTION if other.is_clear else 0.75,
     )
 
 

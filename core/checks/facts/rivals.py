@@ -11,6 +11,14 @@ from core.checks.support.vocabulary import words
 
 T = TypeVar("T")
 
+ANOTHER_FIGURE = "The source gives another figure."
+ANOTHER_PERIOD = "The source gives this figure for another period."
+ANOTHER_DATE = "The source gives another date."
+CONTRADICTIONS = (ANOTHER_FIGURE, ANOTHER_PERIOD, ANOTHER_DATE)
+"""The problems of findings that show a rival. Other findings say only that a fact is missing."""
+CLEAR_CONTRADICTION = 0.9
+"""The strength of one whose rival leaves no doubt."""
+
 _NEAREST_LINES = 6
 _TOKEN = re.compile(r"[^\W_]+|[^\w\s]")
 

@@ -104,10 +104,6 @@ def evidence_for(draft: Draft) -> Evidence:
     return Evidence(draft)
 
 
-def has_sources(draft: Draft) -> bool:
-    return bool(draft.sources)
-
-
 def plain(text: str) -> str:
     """Without Markdown's escapes, which a writer drops when it copies."""
     return _ESCAPE.sub("", text)
