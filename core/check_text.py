@@ -39,29 +39,31 @@ async def check_text(
     draft = case.draft(request.answer)
     if request.use_model:
         case = fit(case.but(question=Question(text=request.question or _NO_QUESTION)))
-    judged = await judge(case, draft, steps, use_model=request.use_model)
+    judgement = await judge(case, draft, steps, use_model=request.use_model)
 
-    by_model = isinstance(judged.verdict, Review)
+    by_model = isinstance(judgement.verdict, Review)
     # A reviser that has to write a long text again would break off in the middle.
     if by_model and count_tokens(request.answer) <= case.draft_tokens:
-        correction = await correct(case, request.answer, judged.findings, judged.feedback, steps)
+        correction = await correct(
+            case, request.answer, judgement.findings, judgement.feedback, steps
+        )
     else:
-        correction = fix_by_code(case, request.answer, judged.findings)
+        correction = fix_by_code(case, request.answer, judgement.findings)
     usage = correction.reply.usage if isinstance(correction.reply, Reply) else Usage()
 
-    objects = any(finding.check == REVIEWER for finding in judged.findings)
+    objects = any(finding.check == REVIEWER for finding in judgement.findings)
     return Verdict(
-        decision="revise" if judged.findings else "pass",
-        risk=max(risk(judged.raised), STRONG_DOUBT if objects else 0),
-        findings=judged.findings,
-        feedback=judged.feedback,
+        decision="revise" if judgement.findings else "pass",
+        risk=max(risk(judgement.raised), STRONG_DOUBT if objects else 0),
+        findings=judgement.findings,
+        feedback=judgement.feedback,
         sources=sources,
-        claims=judged.claims,
-        corrected=await _to_copy(case, request.answer, judged, correction, steps),
+        claims=judgement.claims,
+        corrected=await _to_copy(case, request.answer, judgement, correction, steps),
         by_model=by_model,
-        unreviewed=judged.decision == "unreviewed",
-        label=_label(case, sources, judged),
-    ), judged.usage + usage
+        unreviewed=judgement.decision == "unreviewed",
+        label=_label(case, sources, judgement),
+    ), judgement.usage + usage
 
 
 async def _sources(request: CheckRequest, steps: Steps) -> tuple[Source, ...]:
@@ -76,7 +78,7 @@ async def _sources(request: CheckRequest, steps: Steps) -> tuple[Source, ...]:
 
 
 async def _to_copy(
-    case: Case, text: str, judged: Judgement, correction: Correction, steps: Steps
+    case: Case, text: str, judgement: Judgement, correction: Correction, steps: Steps
 ) -> str | None:
     """A text is offered only if it answers every finding, since it will be sent as it is."""
     fixed, left, new, reply = correction
@@ -90,20 +92,20 @@ async def _to_copy(
         return None
     # The reviser's words get no second review, so code holds their figures: the sender's own must
     # stay, and no other may come from nowhere.
-    if not numerals(" ".join(not_checked(judged.claims))) <= numerals(new):
+    if not numerals(" ".join(not_checked(judgement.claims))) <= numerals(new):
         return None
     found = await steps.check(case.draft(new), [n for n in case.checks if not CHECKS[n].estimates])
     return None if any(f.stands_alone and f.quote not in fixed for f in found) else new
 
 
-def _label(case: Case, sources: tuple[Source, ...], judged: Judgement) -> str:
-    by_model = isinstance(judged.verdict, Review)
+def _label(case: Case, sources: tuple[Source, ...], judgement: Judgement) -> str:
+    by_model = isinstance(judgement.verdict, Review)
     if not sources:
-        parts = ["no sources", ", ".join(judged.checked)]
-    elif judged.verdict and not by_model:
-        parts = [", ".join(judged.checked)]
+        parts = ["no sources", ", ".join(judgement.checked)]
+    elif judgement.verdict and not by_model:
+        parts = [", ".join(judgement.checked)]
     else:
-        parts = [tally(judged.claims, sources, by_words=not (by_model and case.asks_receipts))]
+        parts = [tally(judgement.claims, sources, by_words=not (by_model and case.asks_receipts))]
     if not by_model:
         parts.append("by code only")
     elif case.model.trial:

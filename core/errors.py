@@ -6,7 +6,7 @@ class RedraftError(Exception):
 
 
 class SetupError(RedraftError):
-    """A setting is wrong. The message names it and says how to mend it."""
+    """A setting is wrong. The message names it and says how to fix it."""
 
 
 class InputError(RedraftError):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, prose
 from core.checks.support.evidence import Evidence, evidence_for
-from core.checks.support.receipts import unjudged
+from core.checks.support.receipts import without_receipt
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.review.claims import located
@@ -30,17 +30,17 @@ def find(draft: Draft) -> Iterator[Finding]:
     numbers = {source.number for source in draft.sources}
     # A person's text may bring footnotes of its own.
     footnotes = set() if numbers else set(map(int, _FOOTNOTE.findall(draft.text)))
-    for mark, claim in _cited_claims(draft):
+    for mark, text in _cited_words(draft):
         if missing := [n for n in mark.numbers if n not in numbers | footnotes]:
-            yield _missing(mark, missing, claim, draft)
-        elif numbers and claim and evidence_for(draft).same_language:
-            yield from _misplaced(mark, claim, draft)
+            yield _missing(mark, missing, text, draft)
+        elif numbers and text and evidence_for(draft).same_language:
+            yield from _misplaced(mark, text, draft)
 
 
-def _cited_claims(draft: Draft) -> Iterator[tuple[Citation, str]]:
+def _cited_words(draft: Draft) -> Iterator[tuple[Citation, str]]:
     """Each run of citations, with the words that it vouches for unless they have a receipt."""
     runs = citation_runs(draft.text)[:_MOST_CITATIONS]
-    asserted = {statement.end for statement in unjudged(draft)}
+    asserted = {statement.end for statement in without_receipt(draft)}
     sentences = [sentence for sentence in prose(draft.text) if sentence.end in asserted]
     for run in runs:
         around = next((s for s in sentences if s.start <= run.start < s.end), None)
@@ -57,9 +57,9 @@ def _vouched_for(run: Citation, runs: list[Citation], sentence: Sentence) -> str
     return sentence.text[run.end - sentence.start : end - sentence.start]
 
 
-def _missing(mark: Citation, missing: list[int], claim: str, draft: Draft) -> Finding:
+def _missing(mark: Citation, missing: list[int], text: str, draft: Draft) -> Finding:
     kept = [number for number in mark.numbers if number not in missing]
-    if not kept and (right := _only_supporter(claim, evidence_for(draft))):
+    if not kept and (right := _only_supporter(text, evidence_for(draft))):
         kept = [right]
     for (start, end), around in located(draft.claims, draft.text):
         if not kept and start <= mark.start < end and around.status == "backed":
@@ -79,9 +79,9 @@ def _missing(mark: Citation, missing: list[int], claim: str, draft: Draft) -> Fi
     )
 
 
-def _misplaced(mark: Citation, claim: str, draft: Draft) -> Iterator[Finding]:
-    evidence, own = evidence_for(draft), set(words(claim))
-    stated = {f.value for f in figures(claim) if not f.in_words}
+def _misplaced(mark: Citation, text: str, draft: Draft) -> Iterator[Finding]:
+    evidence, own = evidence_for(draft), set(words(text))
+    stated = {f.value for f in figures(text) if not f.in_words}
     if not own or weight(own) + len(stated) < _FEWEST_WORDS:
         return
     cited = [source for source in draft.sources if source.number in mark.numbers]
@@ -93,7 +93,7 @@ def _misplaced(mark: Citation, claim: str, draft: Draft) -> Iterator[Finding]:
         start=mark.start,
         problem="The cited source doesn't seem to say this.",
     )
-    right = _only_supporter(claim, evidence)
+    right = _only_supporter(text, evidence)
     if right and right not in mark.numbers:
         line = max(
             (line for line in evidence.lines if line.source.number == right),
@@ -108,10 +108,10 @@ def _misplaced(mark: Citation, claim: str, draft: Draft) -> Iterator[Finding]:
         yield doubt.but(evidence=found, strength=0.4 if share else 0.6)
 
 
-def _only_supporter(claim: str, evidence: Evidence) -> int | None:
-    """The number of the one source that has the claim's figures and nearly all its words."""
-    own = set(words(claim))
-    stated = {figure.value for figure in figures(claim) if not figure.in_words}
+def _only_supporter(text: str, evidence: Evidence) -> int | None:
+    """The number of the one source that has the text's figures and nearly all its words."""
+    own = set(words(text))
+    stated = {figure.value for figure in figures(text) if not figure.in_words}
     supporters = [
         number
         for number, held in evidence.words_of.items()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
 from core.checks.support.evidence import Evidence, Line, evidence_for
-from core.checks.support.receipts import Receipt, judged, unjudged
+from core.checks.support.receipts import Receipt, with_receipt, without_receipt
 from core.checks.support.statements import quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
@@ -58,9 +58,9 @@ class _Clause(NamedTuple):
 
 
 def find(draft: Draft) -> Iterator[Finding]:
-    for statement in filter(None, map(without_courtesy, unjudged(draft))):
+    for statement in filter(None, map(without_courtesy, without_receipt(draft))):
         yield from _denials(statement, evidence_for(draft))
-    for statement, claim in judged(draft):
+    for statement, claim in with_receipt(draft):
         is_denied = _NOT.search(statement.text) or any(_NOT.search(q.quote) for q in claim.evidence)
         if not (is_denied and claim.evidence):
             continue
@@ -77,14 +77,14 @@ def _denials(statement: Sentence, evidence: Evidence) -> Iterator[Finding]:
         if opposite := _opposite(ours, evidence.nearest(ours.words, _NEAREST_LINES)):
             theirs, line = opposite
             is_sure = _is_sure(ours, statement.text, theirs, line.text)
-            mended = _mended(statement.text, statement.start, line, evidence.draft)
+            fixed = _fix(statement.text, statement.start, line, evidence.draft)
             yield Finding(
                 check="negation",
                 quote=quoted(statement, evidence.draft.text),
                 start=statement.start,
                 problem="The source seems to say the opposite.",
                 evidence=line.as_evidence,
-                fix=mended if is_sure else None,
+                fix=fixed if is_sure else None,
                 strength=0.8 if is_sure else 0.3,
             )
             return
@@ -127,25 +127,25 @@ def _opposite(ours: _Clause, lines: list[Line]) -> tuple[_Clause, Line] | None:
     return None
 
 
-def _is_sure(ours: _Clause, claim: str, theirs: _Clause, line: str) -> bool:
-    if {w.lower() for w in _HIDDEN_NOT.findall(claim)} != {
+def _is_sure(ours: _Clause, text: str, theirs: _Clause, line: str) -> bool:
+    if {w.lower() for w in _HIDDEN_NOT.findall(text)} != {
         w.lower() for w in _HIDDEN_NOT.findall(line)
     }:
         return False
-    conditions = [{m.lower() for m in _LIMIT.findall(text)} for text in (claim, line)]
+    conditions = [{m.lower() for m in _LIMIT.findall(each)} for each in (text, line)]
     # "Can't after 30 days" leaves "can" open, but "can within 30 days" rules out a flat "can't".
     if ours.is_negative:
         is_as_wide = ours.limits <= theirs.limits and conditions[0] <= conditions[1]
         return is_as_wide and ours.words <= theirs.words
     is_as_wide = theirs.limits <= ours.limits and conditions[1] <= conditions[0]
-    return is_as_wide and theirs.words <= set(words(claim))
+    return is_as_wide and theirs.words <= set(words(text))
 
 
-def _mended(claim: str, start: int, line: Line, draft: Draft) -> str | None:
+def _fix(text: str, start: int, line: Line, draft: Draft) -> str | None:
     """The source's own sentence, where the two differ by nothing but the "not"."""
-    ours, theirs = (terms(_NOT.sub(" ", text)) for text in (claim, line.text))
-    if ours != theirs or HIDDEN in claim or _YES_OR_NO.match(draft.text) or not claim[0].isupper():
+    ours, theirs = (terms(_NOT.sub(" ", each)) for each in (text, line.text))
+    if ours != theirs or HIDDEN in text or _YES_OR_NO.match(draft.text) or not text[0].isupper():
         return None
-    words_end = len(claim.rstrip(" .!。"))
-    ending = draft.text[start + words_end : start + len(claim)]
+    words_end = len(text.rstrip(" .!。"))
+    ending = draft.text[start + words_end : start + len(text)]
     return " ".join(line.text.rstrip(" .!。").split()) + ending

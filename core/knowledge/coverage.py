@@ -23,7 +23,7 @@ YARDSTICKS = (
 """Texts that nobody asks about. Some models find all texts alike, and any model all those in a
 language that it doesn't know, so a passage's similarity counts only as far as it exceeds theirs."""
 
-_JUDGED = 5
+_PASSAGES_TRIED = 5
 _UNSEEN_PASSAGES = 100
 """Added to the collection's, since three pages can't tell how rare a word is."""
 _LONG_QUESTION = 28
@@ -48,7 +48,7 @@ def covers(
         or (candidate.similarities and candidate.similarities[n] - floors[n] >= needed_margin)
         for n, probe in enumerate(probes)
         if probe.names_subject and probe.terms
-        for candidate in ranked[:_JUDGED]
+        for candidate in ranked[:_PASSAGES_TRIED]
     )
 
 

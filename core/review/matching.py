@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.support.receipts import unjudged
+from core.checks.support.receipts import without_receipt
 from core.checks.support.statements import is_heading, without_courtesy, without_own_deed
 from core.checks.support.vocabulary import words
 from core.review.claims import Claim, Quote
@@ -27,7 +27,7 @@ def matched_by_words(draft: Draft) -> tuple[Claim, ...]:
     text = draft.text
     stated = [
         statement
-        for statement in filter(None, map(without_courtesy, unjudged(draft)))
+        for statement in filter(None, map(without_courtesy, without_receipt(draft)))
         if (words(statement.text) or figures(statement.text)) and not is_heading(statement, text)
     ]
     claims = []

@@ -16,7 +16,7 @@ _NEAREST_SHOWN = 3
 
 def finalize(case: Case, run: Run) -> Run:
     if run.outcome is None:
-        run = _judged(run)
+        run = _with_outcome(run)
     if run.outcome in ("declined", "failed", "cancelled"):
         run = _unanswered(case, run)
     else:
@@ -24,7 +24,7 @@ def finalize(case: Case, run: Run) -> Run:
     return run.after(Event(stage="finalize", draft=run.answer), Usage())
 
 
-def _judged(run: Run) -> Run:
+def _with_outcome(run: Run) -> Run:
     last = run.reviews[-1]
     run = run.but(claims=last.claims)
     if last.decision == "pass":

@@ -34,8 +34,8 @@ def apply_fixes(draft: str, findings: Iterable[Finding]) -> tuple[str, list[Find
             others.append(finding)
         else:
             fixes[span] = finding.fix
-    mended = replace(draft, fixes)
-    return mended, [_moved(finding, draft, mended, fixes) for finding in others]
+    changed = replace(draft, fixes)
+    return changed, [_moved(finding, draft, changed, fixes) for finding in others]
 
 
 def faulty_sentences(draft: str, findings: Iterable[Finding]) -> dict[Span, list[Finding]]:
@@ -115,7 +115,7 @@ def overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-def _moved(finding: Finding, draft: str, mended: str, fixes: Mapping[Span, str]) -> Finding:
+def _moved(finding: Finding, draft: str, changed: str, fixes: Mapping[Span, str]) -> Finding:
     if not (span := span_of(finding, draft)):
         return finding
     inside = [span, *(fixed for fixed in fixes if overlap(fixed, span))]
@@ -124,7 +124,7 @@ def _moved(finding: Finding, draft: str, mended: str, fixes: Mapping[Span, str])
     def shifted(position: int) -> int:
         return position + sum(len(new) - (e - s) for (s, e), new in fixes.items() if e <= position)
 
-    return finding.but(quote=mended[shifted(start) : shifted(end)], start=shifted(start), fix=None)
+    return finding.but(quote=changed[shifted(start) : shifted(end)], start=shifted(start), fix=None)
 
 
 def _closed_up(before: str, after: str) -> str:

@@ -187,23 +187,23 @@ def _is_surely(figure: Figure, slip: Slip) -> bool:
 def _carried_on(chain: list[Side], sentence: str, slips: list[Slip]) -> Slip | None:
     """The calculation done again with the right inputs, if it starts from a wrong result."""
     first, last = chain[0], chain[-1]
-    mended, cause = sentence[first.start : first.end], None
+    fixed, cause = sentence[first.start : first.end], None
     for figure in reversed(first.figures):
         if (slip := _origin(figure, slips)) and _is_surely(figure, slip):
             start, end = figure.start - first.start, figure.end - first.start
-            mended, cause = mended[:start] + figure.rewritten(slip.right) + mended[end:], slip
+            fixed, cause = fixed[:start] + figure.rewritten(slip.right) + fixed[end:], slip
     if not cause or not last.is_result:
         return None
     result = last.figures[0]
-    mended += sentence[first.end : chain[1].start] + sentence[last.start : result.end]
-    again = next((slip_in(sides, mended) for sides in chains(mended)), None)
+    fixed += sentence[first.end : chain[1].start] + sentence[last.start : result.end]
+    again = next((slip_in(sides, fixed) for sides in chains(fixed)), None)
     finding = Finding(
         check="arithmetic",
         quote=sentence[first.start : result.end],
         start=first.start,
         problem="This calculation starts from a wrong result.",
         evidence=cause.finding.evidence,
-        fix=again.finding.fix if again else mended,
+        fix=again.finding.fix if again else fixed,
         strength=0.9,
     )
     return again._replace(finding=finding) if again else Slip(finding)

@@ -1,4 +1,4 @@
-"""Whether a chain of equalities holds, and how to mend it."""
+"""Whether a chain of equalities holds, and how to fix it."""
 
 from fractions import Fraction
 from itertools import pairwise, product

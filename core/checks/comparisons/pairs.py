@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.checks.comparisons.claims import Claim, claims
+from core.checks.comparisons.relations import Relation, relations
 from core.checks.reading.assertions import Sentence, own_words, with_lead_in
 from core.text.dates import dates, outline
 from core.text.figures import Figure, figures
@@ -78,23 +78,23 @@ class Operand(NamedTuple):
 
 class Comparison(NamedTuple):
     passage: Sentence
-    claim: Claim
+    relation: Relation
     first: Operand
     second: Operand
     way: int
-    """1 if the claim says greater, -1 if lesser, 0 if its words allow either."""
+    """1 if the relation says greater, -1 if lesser, 0 if its words allow either."""
     subject: Operand | None
-    """The one that the claim is made of, if that can be told."""
+    """The one that the relation is made of, if that can be told."""
 
 
 def comparisons(text: str) -> Iterator[Comparison]:
     sentences = own_words(text)
     for index, sentence in enumerate(sentences):
-        if len(claims(sentence.text)) != 1:
+        if len(relations(sentence.text)) != 1:
             continue
         for back in range(min(index, _LEAD_IN) + 1):
             passage = with_lead_in(sentences[index - back : index + 1], text)
-            found = claims(passage.text)
+            found = relations(passage.text)
             shape = outline(passage.text, [d for d in dates(passage.text) if d.month])
             given = [
                 figure
@@ -114,58 +114,60 @@ def comparisons(text: str) -> Iterator[Comparison]:
             break
 
 
-def _comparison(passage: Sentence, claim: Claim, one: Figure, other: Figure) -> Comparison | None:
+def _comparison(
+    passage: Sentence, relation: Relation, one: Figure, other: Figure
+) -> Comparison | None:
     text = passage.text
-    first, second = _operands(text, claim, one, other)
-    way = claim.way_for(first.measure)
+    first, second = _operands(text, relation, one, other)
+    way = relation.way_for(first.measure)
     if way is None or not _are_alike(first, second) or _SOMETHING_ELSE.search(text):
         return None
-    if claim.kind == "difference" and not _is_gap(claim, first):
+    if relation.kind == "difference" and not _is_gap(relation, first):
         return None
-    if claim.way:
-        later = _changed_to(text, claim, first, second)
-        return Comparison(passage, claim, first, second, way, later) if later else None
-    if _compares_another_thing(text, claim):
+    if relation.way:
+        later = _changed_to(text, relation, first, second)
+        return Comparison(passage, relation, first, second, way, later) if later else None
+    if _compares_another_thing(text, relation):
         return None
-    if one.start < claim.start < other.start:
-        is_direct = _stands_between(text, claim, one, other)
-        return Comparison(passage, claim, first, second, way, first) if is_direct else None
-    if claim.end <= one.start:
+    if one.start < relation.start < other.start:
+        is_direct = _stands_between(text, relation, one, other)
+        return Comparison(passage, relation, first, second, way, first) if is_direct else None
+    if relation.end <= one.start:
         is_shown = re.fullmatch(
-            r"[^,;.]{0,50}[(:,] ?", text[claim.end : one.start]
+            r"[^,;.]{0,50}[(:,] ?", text[relation.end : one.start]
         ) and re.fullmatch(
             r"(?: \w+)? (?:vs\.?|versus|against|compared (?:to|with)) ",
             text[one.label_end : other.start],
         )
-        return Comparison(passage, claim, first, second, way, None) if is_shown else None
-    return _concluded(Comparison(passage, claim, first, second, way, None))
+        return Comparison(passage, relation, first, second, way, None) if is_shown else None
+    return _concluded(Comparison(passage, relation, first, second, way, None))
 
 
 def _concluded(comparison: Comparison) -> Comparison | None:
-    """Where the claim follows both figures, it must be drawn from them."""
-    passage, claim, first, second, *_ = comparison
+    """Where the relation follows both figures, it must be drawn from them."""
+    passage, relation, first, second, *_ = comparison
     text = passage.text
-    link = _CONCLUDES.search(text[: claim.start], second.figure.label_end)
+    link = _CONCLUDES.search(text[: relation.start], second.figure.label_end)
     added_on = [set(_ADDED_ON.findall(text[slice(*each.clause)])) for each in (first, second)]
     if not link or (added_on[0] != added_on[1] and not (first.names and second.names)):
         return None
     # A third party, as in "so Ann has twice as many", brings a figure of its own.
     named = _names(link["subject"])
-    if not named | _names(text[claim.end :]) <= first.names | second.names:
+    if not named | _names(text[relation.end :]) <= first.names | second.names:
         return None
     owners = [a for a, b in ((first, second), (second, first)) if named & (a.names - b.names)]
     return comparison._replace(subject=owners[0] if len(owners) == 1 else None)
 
 
-def _operands(text: str, claim: Claim, one: Figure, other: Figure) -> tuple[Operand, Operand]:
-    """Each figure's clause reaches to the break between them, or to the claim."""
-    if one.start < claim.start < other.start:
-        clauses = (0, claim.start), (claim.end, len(text))
+def _operands(text: str, relation: Relation, one: Figure, other: Figure) -> tuple[Operand, Operand]:
+    """Each figure's clause reaches to the break between them, or to the relation."""
+    if one.start < relation.start < other.start:
+        clauses = (0, relation.start), (relation.end, len(text))
     else:
         found = _CLAUSE_BREAK.search(text, one.label_end, other.start)
         found = found or re.compile(r"\b(?:to|from)\b").search(text, one.label_end, other.start)
         middle = found.start() if found else one.label_end
-        link = _CONCLUDES.search(text[: claim.start], other.label_end)
+        link = _CONCLUDES.search(text[: relation.start], other.label_end)
         clauses = (0, middle), (middle, link.start() if link else len(text))
     return _operand(text, one, *clauses[0]), _operand(text, other, *clauses[1])
 
@@ -200,38 +202,42 @@ def _are_alike(first: Operand, second: Operand) -> bool:
     )
 
 
-def _is_gap(claim: Claim, operand: Operand) -> bool:
-    gap, figure = claim.figure, operand.figure
+def _is_gap(relation: Relation, operand: Operand) -> bool:
+    gap, figure = relation.figure, operand.figure
     return gap is not None and (gap.currency, gap.unit) == (figure.currency, figure.unit)
 
 
-def _changed_to(text: str, claim: Claim, first: Operand, second: Operand) -> Operand | None:
-    """The later figure of "from A to B" or "to B from A", with the claim right beside them."""
+def _changed_to(text: str, relation: Relation, first: Operand, second: Operand) -> Operand | None:
+    """The later figure of "from A to B" or "to B from A", with the relation right beside them."""
     one, other = first.figure, second.figure
     lead = re.search(r"\b(from|to) (?:\w+ )? {0,2}$", text[: one.start], re.I)
     link = re.fullmatch(r"[^.;]{0,30}?\b(from|to) (?:\w+ )? {0,2}", text[one.end : other.start])
-    if not (lead and link) or lead[1].lower() == link[1] or _RATE_OF_CHANGE.match(text, claim.end):
+    if (
+        not (lead and link)
+        or lead[1].lower() == link[1]
+        or _RATE_OF_CHANGE.match(text, relation.end)
+    ):
         return None
-    if claim.start < one.start:
-        is_beside = _LEADS_TO_FIGURES.fullmatch(text, claim.end, lead.start())
-    elif re.match(r" (?:in|of|on|for|over|from) ", text[claim.end :]) or "range" in text:
+    if relation.start < one.start:
+        is_beside = _LEADS_TO_FIGURES.fullmatch(text, relation.end, lead.start())
+    elif re.match(r" (?:in|of|on|for|over|from) ", text[relation.end :]) or "range" in text:
         return None
     else:
-        is_beside = _LEADS_TO_CLAIM.fullmatch(text, other.end, claim.start)
+        is_beside = _LEADS_TO_CLAIM.fullmatch(text, other.end, relation.start)
     return (second if link[1] == "to" else first) if is_beside else None
 
 
-def _compares_another_thing(text: str, claim: Claim) -> bool:
+def _compares_another_thing(text: str, relation: Relation) -> bool:
     """As in "$10 and $15, so you get twice as much storage"."""
-    word = _NEXT_WORD.match(text, claim.end)
+    word = _NEXT_WORD.match(text, relation.end)
     if not word or _FUNCTION_WORDS.fullmatch(word[1]):
         return False
-    return word[1].removesuffix("s") not in text[: claim.start]
+    return word[1].removesuffix("s") not in text[: relation.start]
 
 
-def _stands_between(text: str, claim: Claim, one: Figure, other: Figure) -> bool:
+def _stands_between(text: str, relation: Relation, one: Figure, other: Figure) -> bool:
     """As in "$30 is twice $10", or "Pro, at $30, costs twice as much as Basic at $10"."""
-    before, after = text[one.label_end : claim.start], text[claim.end : other.start]
+    before, after = text[one.label_end : relation.start], text[relation.end : other.start]
     says = re.fullmatch(
         r"(?:[ /][a-z]+){0,5}\)?(?:,? (?:[\w'’]+ ){0,4}?(?:is|was|are|costs?|has)|,)? +", before
     )

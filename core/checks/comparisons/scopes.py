@@ -57,7 +57,7 @@ def unlike_scopes(comparison: Comparison) -> Finding | None:
 def _periods(comparison: Comparison) -> tuple[str, str] | None:
     """A month's price may be held against a year's, unless the bare figures are divided."""
     one, other = comparison.first.per_year, comparison.second.per_year
-    is_bare = comparison.claim.kind != "plain" and comparison.claim.hedge in ("", "about")
+    is_bare = comparison.relation.kind != "plain" and comparison.relation.hedge in ("", "about")
     if one and other and one != other and is_bare and holds_as_written(comparison):
         return _PERIODS[one], _PERIODS[other]
     return None

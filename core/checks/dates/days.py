@@ -53,7 +53,7 @@ def impossible(sentence: str, found: list[Date]) -> Iterator[Finding]:
 
 
 def wrong_weekdays(sentence: str, found: list[Date], given: list[Date]) -> Iterator[Finding]:
-    """The weekday is mended only where the date is the sure one of the two."""
+    """The weekday is fixed only where the date is the sure one of the two."""
     for day in found:
         if not (day.day and day.exists and day.year >= _MOSTLY_GREGORIAN):
             continue

@@ -134,8 +134,8 @@ def _finding(text: str, claimed: tuple[Date, Date], draft: Draft) -> Finding:
         evidence=f"{earlier.text} is after {later.text}, not before it.",
         strength=0.9,
     )
-    if mended := _year_from_sources(text, claimed, draft):
-        wrong, right, name = mended
+    if fixed := _year_from_sources(text, claimed, draft):
+        wrong, right, name = fixed
         return finding.but(
             quote=wrong.text,
             start=wrong.start,
@@ -148,7 +148,7 @@ def _finding(text: str, claimed: tuple[Date, Date], draft: Draft) -> Finding:
 def _year_from_sources(
     text: str, claimed: tuple[Date, Date], draft: Draft
 ) -> tuple[Date, Date, str] | None:
-    """The wrong date, the right one and its source, if just one change of a year mends the order.
+    """The wrong date, the right one and its source, if just one change of a year fixes the order.
 
     The source must give the same month, in a sentence that shares two words with the draft's.
     """

@@ -155,12 +155,12 @@ def _finding(span: _Span, text: str) -> Finding:
         start=start,
         problem="The length of time does not match the dates.",
         evidence=f"{b.text} is {about}{counted(count, span.unit)} {way} {a.text}.",
-        fix=_sum_mended(span, text, start, end),
+        fix=_fixed_sum(span, text, start, end),
         strength=0.9,
     )
 
 
-def _sum_mended(span: _Span, text: str, start: int, end: int) -> str | None:
+def _fixed_sum(span: _Span, text: str, start: int, end: int) -> str | None:
     """As in "30 days after 1 March 2025 is 1 April 2025"."""
     given, result = sorted((span.earlier, span.later))
     says = text[: result.start].rstrip().endswith((" is", "="))

@@ -57,43 +57,49 @@ _THEIR_OWN = re.compile(
 )
 
 
-def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
+def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
     ledger = _Ledger(evidence)
-    for claim, figure, sentence in _stated(claims, evidence.draft.text):
-        if finding := ledger.judge(figure, claim.text, sentence):
-            yield claim.place(finding, evidence.draft.text)
+    for statement, figure, sentence in _stated(statements, evidence.draft.text):
+        if finding := ledger.fault_in(figure, statement.text, sentence):
+            yield statement.place(finding, evidence.draft.text)
         else:
             ledger.given.append(figure)
 
 
-def beyond(receipt: Evidence, claim: Sentence, worked_out: list[Figure]) -> Iterator[Finding]:
+def beyond(receipt: Evidence, statement: Sentence, worked_out: list[Figure]) -> Iterator[Finding]:
     """The amounts that neither the receipt nor the asker gives, and that don't follow from those.
 
     `worked_out` has the results of earlier sentences, and gains this one's.
     """
     ledger = _Ledger(receipt)
     ledger.given += worked_out
-    for _, figure, sentence in _stated([claim], receipt.draft.text):
+    for _, figure, sentence in _stated([statement], receipt.draft.text):
         if ledger.sourced.holds(figure):
             ledger.given.append(figure)
-        elif not (finding := ledger.judge(figure, claim.text, sentence)):
+        elif not (finding := ledger.fault_in(figure, statement.text, sentence)):
             ledger.given.append(figure)
             worked_out.append(figure)
         elif _must_be_in(receipt, figure):
             is_invented = figure.currency and not ledger.asked.holds(figure)
             finding = finding.but(strength=max(finding.strength, 0.6)) if is_invented else finding
-            yield claim.place(finding, receipt.draft.text)
-        elif _differs_from(receipt, figure, claim.text) and not ledger.asked.holds(figure):
-            yield claim.place(finding.but(strength=max(finding.strength, 0.6)), receipt.draft.text)
+            yield statement.place(finding, receipt.draft.text)
+        elif _differs_from(receipt, figure, statement.text) and not ledger.asked.holds(figure):
+            yield statement.place(
+                finding.but(strength=max(finding.strength, 0.6)), receipt.draft.text
+            )
 
 
-def _stated(claims: Sequence[Sentence], text: str) -> Iterator[tuple[Sentence, Figure, str]]:
-    """Each figure that is a fact, with its claim and the whole sentence of that claim."""
-    whole = {sentence.end: sentence.text for sentence in prose(text)}
-    stated = [(claim, figure) for claim in claims for figure in with_ranges(claim.text)]
-    for claim, figure in stated[:_MOST_FIGURES]:
-        if not _is_no_fact(figure, claim.text) and not counts_a_list(figure, claim.text, text):
-            yield claim, figure, whole[claim.end]
+def _stated(statements: Sequence[Sentence], draft: str) -> Iterator[tuple[Sentence, Figure, str]]:
+    """Each figure that is a fact, with its statement and the whole sentence of that statement."""
+    whole = {sentence.end: sentence.text for sentence in prose(draft)}
+    stated = [
+        (statement, figure) for statement in statements for figure in with_ranges(statement.text)
+    ]
+    for statement, figure in stated[:_MOST_FIGURES]:
+        if not _is_no_fact(figure, statement.text) and not counts_a_list(
+            figure, statement.text, draft
+        ):
+            yield statement, figure, whole[statement.end]
 
 
 def _must_be_in(receipt: Evidence, figure: Figure) -> bool:
@@ -103,14 +109,14 @@ def _must_be_in(receipt: Evidence, figure: Figure) -> bool:
     return bool(figure.is_measured or figure.period or figure.is_year)
 
 
-def _differs_from(receipt: Evidence, figure: Figure, claim: str) -> bool:
+def _differs_from(receipt: Evidence, figure: Figure, text: str) -> bool:
     """Whether the receipt has another number in its place.
 
     Units are read in English only, so in other languages any other number may be that one.
     """
-    if figure.in_words or _OPERAND.search(claim):
+    if figure.in_words or _OPERAND.search(text):
         return False
-    stated = {own.value for own in with_ranges(claim)}
+    stated = {own.value for own in with_ranges(text)}
     others = [f for line in receipt.lines for f in line.figures if f.value not in stated]
     if receipt.language == ENGLISH and receipt.same_language:
         return any(other.noun == figure.noun != "" and not other.in_words for other in others)
@@ -134,49 +140,49 @@ class _Ledger:
         self.given = list(with_ranges(question)[-_MOST_FIGURES:])
         self._kinds_asked = set(map(kind, self.given))
 
-    def judge(self, figure: Figure, claim: str, sentence: str) -> Finding | None:
-        """`sentence` is the whole of the claim's, with the clauses that assert nothing."""
-        before = claim[max(0, figure.start - 20) : figure.start]
+    def fault_in(self, figure: Figure, text: str, sentence: str) -> Finding | None:
+        """`sentence` is the whole of the statement's, with the clauses that assert nothing."""
+        before = text[max(0, figure.start - 20) : figure.start]
         if _RESULT.search(before):  # the check of arithmetic has the last word
             return None
         roughly = bool(_ROUGHLY.search(before))
-        other = self._rival(figure, claim)
+        other = self._rival(figure, text)
         clear = other if other and other.is_clear else None
         is_sourced = self.sourced.holds(figure, roughly=roughly)
-        if (is_sourced and not clear) or self._is_worked_out(figure, claim, sentence, clear):
+        if (is_sourced and not clear) or self._is_worked_out(figure, text, sentence, clear):
             return None
         is_safe = clear is not None and self._may_fix(figure, sentence, clear)
         if clear and self._has_another_period(figure, clear):
-            finding = _contradicted(figure, claim, clear, CLEAR_CONTRADICTION, is_safe=False)
+            finding = _contradicted(figure, text, clear, CLEAR_CONTRADICTION, is_safe=False)
             return finding.but(problem=ANOTHER_PERIOD)
         if clear and is_sourced:
-            return self._mixed_up(figure, claim, clear, is_safe=is_safe)
+            return self._mixed_up(figure, text, clear, is_safe=is_safe)
         if self.asked.holds(figure, roughly=roughly):
-            return self._echoed(figure, claim, clear)
+            return self._echoed(figure, text, clear)
         if any(is_same(f, figure) for f in self.given):
             return None
-        near = [f for line in self._evidence.nearest(words(claim)) for f in line.figures]
-        unclaimed = [f for f in with_ranges(sentence) if f.text not in claim]
-        is_computed = _COMPUTED.search(claim) or self._is_asked_sum(figure)
+        near = [f for line in self._evidence.nearest(words(text)) for f in line.figures]
+        unclaimed = [f for f in with_ranges(sentence) if f.text not in text]
+        is_computed = _COMPUTED.search(text) or self._is_asked_sum(figure)
         if (not clear or is_computed) and follows(figure, self.given + unclaimed, near[::-1]):
             return None
-        if clear and not _EXAMPLE.search(claim) and not _OPERAND.search(claim):
+        if clear and not _EXAMPLE.search(text) and not _OPERAND.search(text):
             return _contradicted(
-                figure, claim, clear, CLEAR_CONTRADICTION, is_safe=is_safe and not is_computed
+                figure, text, clear, CLEAR_CONTRADICTION, is_safe=is_safe and not is_computed
             )
-        return _doubt(figure, claim, "No source gives this figure.").but(
+        return _doubt(figure, text, "No source gives this figure.").but(
             evidence=other.line.as_evidence if other else "",
-            strength=self._strength(figure, claim),
+            strength=self._strength(figure, text),
         )
 
     def _is_worked_out(
-        self, figure: Figure, claim: str, sentence: str, clear: Rival[Figure] | None
+        self, figure: Figure, text: str, sentence: str, clear: Rival[Figure] | None
     ) -> bool:
         """Whether it follows from a source's rate, or is the count by which a price does."""
         own = with_ranges(sentence)[:_MOST_IN_A_SUM]
         stated = [*own, *with_ranges(self._draft.question)[-_MOST_IN_A_SUM:]]
         context = f"{sentence} {self._draft.question[-_LONGEST_QUESTION:]}"
-        nearest = self._evidence.nearest(words(claim) or self._evidence.asked)
+        nearest = self._evidence.nearest(words(text) or self._evidence.asked)
 
         def leads_to(result: Figure, lines: list[Line], given: list[Figure]) -> bool:
             return any(comes_to(result, line, given, context, self._evidence) for line in lines)
@@ -210,8 +216,8 @@ class _Ledger:
         """A price for the asker's 12 seats isn't the source's price for one."""
         return bool(self._kinds_asked - {kind(figure)})
 
-    def _rival(self, figure: Figure, claim: str) -> Rival[Figure] | None:
-        stated = with_ranges(claim)[:_MOST_FIGURES]
+    def _rival(self, figure: Figure, text: str) -> Rival[Figure] | None:
+        stated = with_ranges(text)[:_MOST_FIGURES]
 
         def offered(line: Line) -> list[Figure]:
             alike = [f for f in with_ranges(line.text) if _can_replace(f, figure)]
@@ -224,41 +230,41 @@ class _Ledger:
             unused = (f for f in alike if not any(is_same(f, ours) for ours in stated))
             return list({f.value: f for f in unused}.values())
 
-        other = rival(_without(figure, claim), self._evidence, offered)
+        other = rival(_without(figure, text), self._evidence, offered)
         return other if other and other.value is not figure else None
 
     def _mixed_up(
-        self, figure: Figure, claim: str, other: Rival[Figure], *, is_safe: bool
+        self, figure: Figure, text: str, other: Rival[Figure], *, is_safe: bool
     ) -> Finding | None:
         """The sources have the figure, but perhaps for something else."""
         if Known([other.line.text], same_language=True).holds(figure, roughly=True):
             return None
         lines = self._evidence.lines_with.get(figure.value, [])[:_MOST_HOLDERS]
         holders = [ln for ln in lines if any(is_same(f, figure) for f in with_ranges(ln.text))]
-        subject = set(words(_without(figure, claim)))
+        subject = set(words(_without(figure, text)))
         is_restated = subject <= other.line.words and bool(lines)
-        is_sure = is_restated and all(is_about_another(claim, line) for line in holders)
+        is_sure = is_restated and all(is_about_another(text, line) for line in holders)
         is_elsewhere = is_restated and not any(
             line.source == other.line.source or subject & with_heading(line) for line in holders
         )
         strength = 0.8 if is_sure or is_elsewhere else 0.25
-        return _contradicted(figure, claim, other, strength, is_safe=is_sure and is_safe)
+        return _contradicted(figure, text, other, strength, is_safe=is_sure and is_safe)
 
-    def _echoed(self, figure: Figure, claim: str, clear: Rival[Figure] | None) -> Finding | None:
+    def _echoed(self, figure: Figure, text: str, clear: Rival[Figure] | None) -> Finding | None:
         """Only the question has the figure. That is fine, unless it is passed off as a rule."""
-        if clear and _is_passed_off(figure, claim, clear):
+        if clear and _is_passed_off(figure, text, clear):
             # No fix, which would leave a "Yes" before the figure that says no.
-            return _contradicted(figure, claim, clear, 0.8, is_safe=False)
-        if _THEIR_OWN.search(claim) or _EXAMPLE.search(claim):
+            return _contradicted(figure, text, clear, 0.8, is_safe=False)
+        if _THEIR_OWN.search(text) or _EXAMPLE.search(text):
             return None
         if clear:
             is_sure = not self._draft.question_is_evidence
-            return _contradicted(figure, claim, clear, 0.7 if is_sure else 0.4, is_safe=False)
+            return _contradicted(figure, text, clear, 0.7 if is_sure else 0.4, is_safe=False)
         if self._draft.question_is_evidence:
             return None
-        return _doubt(figure, claim, "Only the customer gave this figure.").but(strength=0.35)
+        return _doubt(figure, text, "Only the customer gave this figure.").but(strength=0.35)
 
-    def _strength(self, figure: Figure, claim: str) -> float:
+    def _strength(self, figure: Figure, text: str) -> float:
         is_measured = figure.is_measured
         if not is_measured and figure.value <= _LARGEST_COUNT:
             return 0.15
@@ -266,24 +272,24 @@ class _Ledger:
         is_translated = (
             is_spoken and figure.value <= _LARGEST_IN_WORDS and not self._evidence.same_language
         )
-        is_constant = _OPERAND.search(claim) and not figure.currency
-        if is_translated or is_constant or _EXAMPLE.search(claim[: figure.end]):
+        is_constant = _OPERAND.search(text) and not figure.currency
+        if is_translated or is_constant or _EXAMPLE.search(text[: figure.end]):
             return 0.35
         return 0.75 if is_measured else 0.6
 
 
-def _is_no_fact(figure: Figure, claim: str) -> bool:
+def _is_no_fact(figure: Figure, text: str) -> bool:
     if figure.in_words and figure.value <= 1 and not figure.unit:
         return True
-    return bool(_LABEL.search(claim[max(0, figure.start - 40) : figure.start]))
+    return bool(_LABEL.search(text[max(0, figure.start - 40) : figure.start]))
 
 
-def _is_passed_off(figure: Figure, claim: str, other: Rival[Figure]) -> bool:
+def _is_passed_off(figure: Figure, text: str, other: Rival[Figure]) -> bool:
     """Whether the figure's clause states the source's rule, with this figure in it."""
-    clause = next((claim[span] for span in clauses(claim) if figure.start < span.stop), claim)
+    clause = next((text[span] for span in clauses(text) if figure.start < span.stop), text)
     if len(words(clause)) <= 2:
-        clause = claim
-    if _THEIR_OWN.search(clause) or _EXAMPLE.search(claim) or is_allowed(clause, figure, other):
+        clause = text
+    if _THEIR_OWN.search(clause) or _EXAMPLE.search(text) or is_allowed(clause, figure, other):
         return False
     return restates(clause, figure, other)
 
@@ -292,8 +298,8 @@ def _is_outside(figure: Figure, low: Figure, high: Figure) -> bool:
     return figure.unit == high.unit and not low.value <= figure.value <= high.value
 
 
-def _without(figure: Figure, claim: str) -> str:
-    return f"{claim[: figure.start]} {claim[figure.label_end :]}"
+def _without(figure: Figure, text: str) -> str:
+    return f"{text[: figure.start]} {text[figure.label_end :]}"
 
 
 def _can_replace(other: Figure, figure: Figure) -> bool:
@@ -302,19 +308,19 @@ def _can_replace(other: Figure, figure: Figure) -> bool:
     return kind(other) == kind(figure)
 
 
-def _doubt(figure: Figure, claim: str, problem: str) -> Finding:
-    quote = claim[figure.start : figure.label_end]
+def _doubt(figure: Figure, text: str, problem: str) -> Finding:
+    quote = text[figure.start : figure.label_end]
     return Finding(check="facts", quote=quote, start=figure.start, problem=problem)
 
 
 def _contradicted(
-    figure: Figure, claim: str, other: Rival[Figure], strength: float, *, is_safe: bool
+    figure: Figure, text: str, other: Rival[Figure], strength: float, *, is_safe: bool
 ) -> Finding:
     right = other.value
     if right.unit == figure.unit:
-        fix = right.text + claim[figure.end : figure.label_end]
+        fix = right.text + text[figure.end : figure.label_end]
     else:
         fix = other.line.text[right.start : right.label_end]
-    return _doubt(figure, claim, ANOTHER_FIGURE).but(
+    return _doubt(figure, text, ANOTHER_FIGURE).but(
         evidence=other.line.as_evidence, fix=fix if is_safe else None, strength=strength
     )

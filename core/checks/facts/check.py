@@ -8,7 +8,7 @@ from core.checks.facts import amounts, dates, literals
 from core.checks.facts.rivals import ANOTHER_PERIOD, CLEAR_CONTRADICTION
 from core.checks.reading.assertions import Sentence
 from core.checks.support.evidence import Evidence, evidence_for
-from core.checks.support.receipts import Receipt, judged, unjudged
+from core.checks.support.receipts import Receipt, with_receipt, without_receipt
 from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.finding import Finding
@@ -19,20 +19,20 @@ from core.text.wording import counted
 
 
 def find(draft: Draft) -> Iterator[Finding]:
-    if without_receipt := unjudged(draft):
+    if others := without_receipt(draft):
         searched = f"Looked for in {counted(len(draft.sources), 'source')} and the question."
-        for finding in _by_words(evidence_for(draft), without_receipt):
+        for finding in _by_words(evidence_for(draft), others):
             yield finding.but(evidence=finding.evidence or searched)
     if draft.by_person:
         # What they did is theirs to say, unless the wording only wraps a rule that a source has.
         deeds = [s for s in statements(draft.text) if without_own_deed(s) != s]
-        deeds = [s for s in deeds if all(s != other for other, _ in judged(draft))]
+        deeds = [s for s in deeds if all(s != other for other, _ in with_receipt(draft))]
         yield from (
             f for f in _by_words(evidence_for(draft), deeds) if f.strength >= CLEAR_CONTRADICTION
         )
     yield from _addresses_in_code(draft)
     worked_out: list[Figure] = []
-    for statement, claim in judged(draft):
+    for statement, claim in with_receipt(draft):
         if claim.status != "exempt" or not draft.by_person:
             yield from _beyond_its_receipt(draft, statement, claim, worked_out)
 

@@ -25,9 +25,13 @@ _TIME = re.compile(
 )
 
 
-def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
-    stated = [(claim, found) for claim in claims for found in _with_month(claim.text)]
-    times = [(claim, found) for claim in claims for found in _TIME.finditer(claim.text)]
+def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
+    stated = [
+        (statement, found) for statement in statements for found in _with_month(statement.text)
+    ]
+    times = [
+        (statement, found) for statement in statements for found in _TIME.finditer(statement.text)
+    ]
     if stated or times:
         held = "\n".join([*(line.text for line in evidence.lines), evidence.draft.question])
         yield from _dates(stated[:_MOST_DATES], held, evidence)
@@ -53,7 +57,7 @@ def _dates(stated: list[tuple[Sentence, Date]], held: str, evidence: Evidence) -
     numbers = {0, *map(int, re.findall(r"(?<!\d)\d{1,4}(?!\d)", held))}
     in_digits = {frozenset({0, *map(int, parts)}) for parts in _IN_DIGITS.findall(held)}
     periods = _periods(held)
-    for claim, found in stated:
+    for statement, found in stated:
         # A source may give the year once for all its dates, or name months in its own language.
         is_held = (
             (found.year in numbers and any(_is_within(found, other) for other in known))
@@ -62,11 +66,11 @@ def _dates(stated: list[tuple[Sentence, Date]], held: str, evidence: Evidence) -
         )
         if is_held or _is_deadline(found, _with_month(draft.question), periods):
             continue
-        if contradicted := _contradicted(found, claim.text, evidence):
-            yield claim.place(contradicted, draft.text)
+        if contradicted := _contradicted(found, statement.text, evidence):
+            yield statement.place(contradicted, draft.text)
         elif not _is_deadline(found, known, periods):
             doubt = _doubt(found.text, found.start, "No source gives this date.")
-            yield claim.place(doubt, draft.text)
+            yield statement.place(doubt, draft.text)
 
 
 def _is_within(found: Date, other: Date) -> bool:
@@ -89,8 +93,8 @@ def _is_deadline(found: Date, starts: list[Date], periods: set[int]) -> bool:
     return False
 
 
-def _contradicted(found: Date, claim: str, evidence: Evidence) -> Finding | None:
-    stated = _with_month(claim)
+def _contradicted(found: Date, text: str, evidence: Evidence) -> Finding | None:
+    stated = _with_month(text)
 
     def offered(line: Line) -> list[Date]:
         return [
@@ -100,7 +104,7 @@ def _contradicted(found: Date, claim: str, evidence: Evidence) -> Finding | None
             and all(_differences(own, other) for own in stated)
         ]
 
-    if not (other := rival(hidden(claim), evidence, offered)):
+    if not (other := rival(hidden(text), evidence, offered)):
         return None
     right = other.value
     if _differences(found, right) == ["year"]:
@@ -125,9 +129,9 @@ def _times(
     known = {_on_the_dial(match) for match in _TIME.finditer(held)}
     known |= {(int(hour) % 12, 0) for hour in re.findall(r"\b(\d\d?) ?(?:[-–点h]|to|o['’]c)", held)}
     known |= {(0, 0)} if re.search(r"noon|midday|midnight", held, re.I) else set()
-    for claim, match in stated:
+    for statement, match in stated:
         if _on_the_dial(match) not in known:
-            yield claim.place(
+            yield statement.place(
                 _doubt(match[0], match.start(), "No source gives this time of day."), draft.text
             )
 

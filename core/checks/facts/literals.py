@@ -36,26 +36,26 @@ _AS_AN_EXAMPLE = re.compile(r"\b(?:as|like|e\.g\.|example),? $")
 _OMISSION = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
-def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
+def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
     """Addresses, versions and names of options."""
-    held, text = _held(evidence), _only(claims, evidence.draft.text)
+    held, text = _held(evidence), _only(statements, evidence.draft.text)
     yield from _addresses(text, held, is_receipt=evidence.is_receipt)
-    yield from _versions(claims, held, evidence)
+    yield from _versions(statements, held, evidence)
     yield from _options(_ADDRESS.sub(_blank, text), held)
 
 
-def addresses(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
-    return _addresses(_only(claims, evidence.draft.text), _held(evidence), is_receipt=False)
+def addresses(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
+    return _addresses(_only(statements, evidence.draft.text), _held(evidence), is_receipt=False)
 
 
-def may_hold_one(claim: Sentence) -> bool:
-    return HIDDEN in claim.text or hidden(claim.text) != claim.text
+def may_hold_one(statement: Sentence) -> bool:
+    return HIDDEN in statement.text or hidden(statement.text) != statement.text
 
 
-def names_in_code(evidence: Evidence, claim: Sentence) -> Iterator[Finding]:
+def names_in_code(evidence: Evidence, statement: Sentence) -> Iterator[Finding]:
     """Any one word in backticks, which a receipt must hold in whatever way it is spelt."""
     everything = _squeezed(_held(evidence))
-    for match in _first(_NAME_IN_CODE, _only([claim], evidence.draft.text)):
+    for match in _first(_NAME_IN_CODE, _only([statement], evidence.draft.text)):
         name = match[0]
         is_example = _PLACEHOLDER.search(name) or "<" in name or hidden(name) != name
         if not is_example and _squeezed(name) not in everything:
@@ -82,23 +82,23 @@ def _addresses(text: str, held: str, *, is_receipt: bool) -> Iterator[Finding]:
             yield _doubt(match, "No source gives this address.", 0.8)
 
 
-def _versions(claims: Sequence[Sentence], held: str, evidence: Evidence) -> Iterator[Finding]:
+def _versions(statements: Sequence[Sentence], held: str, evidence: Evidence) -> Iterator[Finding]:
     dotted = {tuple(number.split(".")) for number in re.findall(r"(?<!\d)\d+(?:\.\d+)+", held)}
     # "2.4" follows from 2.4.1, and so does "2.4.0" from 2.4.
     known = {".".join([*parts, "0"][:length]) for parts in dotted for length in range(2, 7)}
     stated = [
-        (c, match) for c in claims for match in _VERSION.finditer(_ADDRESS.sub(_blank, c.text))
+        (c, match) for c in statements for match in _VERSION.finditer(_ADDRESS.sub(_blank, c.text))
     ]
-    for claim, match in stated[:_MOST_OF_A_KIND]:
+    for statement, match in stated[:_MOST_OF_A_KIND]:
         number = match[0].removeprefix("v")
         if number in known:
             continue
         found = _doubt(match, "No source gives this version.", 0.75)
-        if other := rival(claim.text, evidence, lambda line: _VERSION.findall(line.text)):
+        if other := rival(statement.text, evidence, lambda line: _VERSION.findall(line.text)):
             fix = match[0].replace(number, other.value.removeprefix("v"))
-            is_safe = other.is_clear and other.value.removeprefix("v") not in claim.text
+            is_safe = other.is_clear and other.value.removeprefix("v") not in statement.text
             found = found.but(evidence=other.line.as_evidence, fix=fix if is_safe else None)
-        yield claim.place(found, evidence.draft.text)
+        yield statement.place(found, evidence.draft.text)
 
 
 def _options(text: str, held: str) -> Iterator[Finding]:
@@ -120,32 +120,38 @@ def _options(text: str, held: str) -> Iterator[Finding]:
             yield found
 
 
-def flags_in_code(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
+def flags_in_code(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
     """A sample may use what every programmer knows, so the reviewer model decides."""
     draft, held = evidence.draft.text, _held(evidence)
-    asserted = _only(claims, draft)
+    asserted = _only(statements, draft)
     prose = without_code(draft)
     for match in _first(_FLAG, draft):
         if prose[match.start()] == "\n" and match[0] not in held and match[0] not in asserted:
             yield _doubt(match, "No source has this option.", 0.3)
 
 
-def quotations(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
+def quotations(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
     if not evidence.same_language:
         return
     draft, everything = evidence.draft, _squeezed(_held(evidence))
-    found = [(claim, match) for claim in claims for match in QUOTATION.finditer(claim.text)]
-    for claim, match in found[:_MOST_OF_A_KIND]:
+    found = [
+        (statement, match)
+        for statement in statements
+        for match in QUOTATION.finditer(statement.text)
+    ]
+    for statement, match in found[:_MOST_OF_A_KIND]:
         parts = _OMISSION.split(match[0].replace(HIDDEN, "…"))
         if all(_squeezed(part) in everything for part in parts):
             continue
-        before = claim.text[: match.start()]
-        is_attributed = _ATTRIBUTED.search(before) or citations(quoted(claim, draft.text))
+        before = statement.text[: match.start()]
+        is_attributed = _ATTRIBUTED.search(before) or citations(quoted(statement, draft.text))
         is_long = len(match[0].split()) >= _SHORTEST_QUOTATION
         is_sure = is_attributed and is_long and not _AS_AN_EXAMPLE.search(before)
         nearest = evidence.nearest(words(match[0]), 1)
         doubt = _doubt(match, "No source has these exact words.", 0.7 if is_sure else 0.35)
-        yield claim.place(doubt.but(evidence="".join(x.as_evidence for x in nearest)), draft.text)
+        yield statement.place(
+            doubt.but(evidence="".join(x.as_evidence for x in nearest)), draft.text
+        )
 
 
 def _held(evidence: Evidence) -> str:
@@ -154,11 +160,11 @@ def _held(evidence: Evidence) -> str:
     return plain("\n".join([*texts, draft.question]))
 
 
-def _only(claims: Sequence[Sentence], text: str) -> str:
+def _only(statements: Sequence[Sentence], text: str) -> str:
     """The text, blank but for these sentences."""
     kept = [" "] * len(text)
-    for claim in claims:
-        kept[claim.start : claim.end] = quoted(claim, text)
+    for statement in statements:
+        kept[statement.start : statement.end] = quoted(statement, text)
     return "".join(kept)
 
 

@@ -1,4 +1,4 @@
-"""Whether a claim is plainly a source's own statement, with nothing changed but one figure."""
+"""Whether a statement is plainly a source's own statement, with nothing changed but one figure."""
 
 import re
 
@@ -20,46 +20,46 @@ _EACH = re.compile(r"(?:\b(?:per|each|every) |/)([a-z]+)", re.I)
 _NAMES_A_FIGURE = "period price"
 
 
-def restates(claim: str, figure: Figure, other: Rival[Figure]) -> bool:
+def restates(text: str, figure: Figure, other: Rival[Figure]) -> bool:
     """It has no word, qualifier or further figure that the source's line lacks."""
     line = other.line
-    rest = claim.replace(figure.text, " ", 1)
+    rest = text.replace(figure.text, " ", 1)
     new = set(words(rest)) - with_heading(line) - set(words(_NAMES_A_FIGURE))
     return (
         new <= set(words(figure.unit.name if figure.unit else ""))
         and _qualifiers(rest) <= _qualifiers(line.text)
         and all(
             is_same(ours, figure) or any(is_same(ours, f) for f in with_ranges(line.text))
-            for ours in with_ranges(claim)
+            for ours in with_ranges(text)
         )
     )
 
 
-def can_be_copied(claim: str, figure: Figure, other: Rival[Figure]) -> bool:
-    """Whether code may put the source's figure in the place of the claim's."""
+def can_be_copied(text: str, figure: Figure, other: Rival[Figure]) -> bool:
+    """Whether code may put the source's figure in the place of the statement's."""
     right = other.value
-    ends = [end for text in (claim, other.line.text) for pair in ranges(text) for end in pair]
+    ends = [end for each in (text, other.line.text) for pair in ranges(each) for end in pair]
     return (
         figure.period in (None, right.period)
         and not any(is_same(end, figure) or is_same(end, right) for end in ends)
-        and not _may_be_a_total(claim, figure, other)
-        and restates(claim, figure, other)
+        and not _may_be_a_total(text, figure, other)
+        and restates(text, figure, other)
     )
 
 
-def is_allowed(claim: str, figure: Figure, other: Rival[Figure]) -> bool:
+def is_allowed(text: str, figure: Figure, other: Rival[Figure]) -> bool:
     """A file of 50 MB doesn't contradict "up to 100 MB", nor a setting its default."""
-    text, right = other.line.text, other.value
+    theirs, right = other.line.text, other.value
     is_lower = figure.value < right.value or figure.unit != right.unit
-    if is_lower and _CEILING.search(text) and not _CEILING.search(claim):
+    if is_lower and _CEILING.search(theirs) and not _CEILING.search(text):
         return True
-    return bool(_FLOOR.search(text) and not _FLOOR.search(claim))
+    return bool(_FLOOR.search(theirs) and not _FLOOR.search(text))
 
 
-def _may_be_a_total(claim: str, figure: Figure, other: Rival[Figure]) -> bool:
+def _may_be_a_total(text: str, figure: Figure, other: Rival[Figure]) -> bool:
     """A higher price that drops the source's "per user" may be for users named elsewhere."""
     each = set(words(" ".join(_EACH.findall(other.line.text))))
-    return 2 * figure.value >= 3 * other.value.value and not each <= set(words(claim))
+    return 2 * figure.value >= 3 * other.value.value and not each <= set(words(text))
 
 
 def _qualifiers(text: str) -> set[str]:

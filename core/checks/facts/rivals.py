@@ -1,4 +1,4 @@
-"""The source's sentence that makes the same statement as a claim, but with another value."""
+"""The source's sentence that makes the same statement as a statement, but with another value."""
 
 import re
 from collections.abc import Callable
@@ -30,9 +30,9 @@ class Rival(NamedTuple, Generic[T]):
     """The two sentences are so alike that the value can be copied over."""
 
 
-def rival(claim: str, evidence: Evidence, offered: Callable[[Line], list[T]]) -> Rival[T] | None:
-    """`offered` gives those of a line's values that could stand in the claim's place."""
-    own = set(words(claim))
+def rival(text: str, evidence: Evidence, offered: Callable[[Line], list[T]]) -> Rival[T] | None:
+    """`offered` gives those of a line's values that could stand in the statement's place."""
+    own = set(words(text))
     if len(own) < 2:
         own |= evidence.asked
     offers = [
@@ -49,14 +49,14 @@ def rival(claim: str, evidence: Evidence, offered: Callable[[Line], list[T]]) ->
         count < shared or other.text == line.text for count, other, _ in offers
     )
     enough = 0.5 if evidence.language == ENGLISH else 0.75
-    is_alike = shared >= enough * len(own) and not is_about_another(claim, line)
+    is_alike = shared >= enough * len(own) and not is_about_another(text, line)
     return Rival(values[0], line, is_alone and is_alike)
 
 
-def is_about_another(claim: str, line: Line) -> bool:
+def is_about_another(text: str, line: Line) -> bool:
     """As "monthly plans" is to "annual plans", or "the Pro plan" to "the Team plan"."""
-    own = set(words(claim))
-    ours = {noun for word, noun in _compounds(claim) if word not in with_heading(line)}
+    own = set(words(text))
+    ours = {noun for word, noun in _compounds(text) if word not in with_heading(line)}
     return any(noun in ours and word not in own for word, noun in _compounds(line.text))
 
 

@@ -10,7 +10,7 @@ from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
 from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.language import ENGLISH, shares_language
-from core.checks.support.receipts import unjudged
+from core.checks.support.receipts import without_receipt
 from core.checks.support.statements import is_heading, quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import STRONG_DOUBT, Finding
@@ -43,26 +43,26 @@ _MARKER = re.compile(r"(?:\d[.)]|[-*+•]) $")
 
 
 def applies(draft: Draft) -> bool:
-    return (not draft.claims or bool(unjudged(draft))) and shares_language(draft)
+    return (not draft.claims or bool(without_receipt(draft))) and shares_language(draft)
 
 
 def find(draft: Draft) -> Iterator[Finding]:
     evidence = evidence_for(draft)
-    for claim, found in signs(draft):
-        own = set(words(claim.text))
+    for statement, found in signs(draft):
+        own = set(words(statement.text))
         new = own - evidence.words - evidence.asked
         if not new:
             continue
         strength = 1 / (1 + math.exp(-sum(w * x for w, x in zip(WEIGHTS, found, strict=True))))
         # A name has no synonym, and a list item has no words to spare.
-        is_terse = found.new_name or _MARKER.search(draft.text[: claim.start][-4:])
+        is_terse = found.new_name or _MARKER.search(draft.text[: statement.start][-4:])
         fewest = _FEWEST_NEW_WORDS - bool(is_terse)
-        if weight(new) < fewest or _may_be_rephrased(claim, own, new, evidence):
+        if weight(new) < fewest or _may_be_rephrased(statement, own, new, evidence):
             strength = min(strength, STRONG_DOUBT - (1 - strength) / 10)
         yield Finding(
             check="support",
-            quote=quoted(claim, draft.text),
-            start=claim.start,
+            quote=quoted(statement, draft.text),
+            start=statement.start,
             problem="No source seems to say this.",
             evidence=_nearest(own, evidence),
             strength=strength,
@@ -71,12 +71,12 @@ def find(draft: Draft) -> Iterator[Finding]:
 
 def signs(draft: Draft) -> Iterator[tuple[Sentence, Signs]]:
     evidence = evidence_for(draft)
-    for claim in filter(None, map(without_courtesy, unjudged(draft))):
-        if not (run := words(claim.text)) or is_heading(claim, draft.text):
+    for statement in filter(None, map(without_courtesy, without_receipt(draft))):
+        if not (run := words(statement.text)) or is_heading(statement, draft.text):
             continue
         new = set(run) - evidence.words - evidence.asked
         pairs = {frozenset(pair) for pair in pairwise(run)}
-        names = _NAME.findall(claim.text) if evidence.language == ENGLISH else []
+        names = _NAME.findall(statement.text) if evidence.language == ENGLISH else []
         found = Signs(
             constant=1,
             new_words=math.log1p(weight(new)),
@@ -84,10 +84,12 @@ def signs(draft: Draft) -> Iterator[tuple[Sentence, Signs]]:
             new_pairs=len(pairs - evidence.neighbours) / (len(pairs) + 1),
             new_name=not new.isdisjoint(words(" ".join(names))),
         )
-        yield claim, found
+        yield statement, found
 
 
-def _may_be_rephrased(claim: Sentence, own: set[str], new: set[str], evidence: Evidence) -> bool:
+def _may_be_rephrased(
+    statement: Sentence, own: set[str], new: set[str], evidence: Evidence
+) -> bool:
     """Counting words can't tell these from a source's claim in other words, so a model must."""
     # The weights and the vocabulary are made for English.
     if evidence.language != ENGLISH and len(new) < _FOREIGN_SHARE * len(own):
@@ -95,11 +97,11 @@ def _may_be_rephrased(claim: Sentence, own: set[str], new: set[str], evidence: E
     if weight(new) > _MOST_WORDS_REPHRASED:
         return False
     # It repeats a figure, a link or a name in code, which the check of facts holds to the sources.
-    stated = {f.value for f in figures(claim.text) if f.unit or f.currency or f.value > 10}
+    stated = {f.value for f in figures(statement.text) if f.unit or f.currency or f.value > 10}
     near = [figure for line in evidence.nearest(own) for figure in line.figures]
     if any(figure.value in stated for figure in near):
         return True
-    return HIDDEN in claim.text or "@" in claim.text
+    return HIDDEN in statement.text or "@" in statement.text
 
 
 def _nearest(own: set[str], evidence: Evidence) -> str:

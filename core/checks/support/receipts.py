@@ -34,7 +34,7 @@ class Receipt(Evidence):
         return list(dict.fromkeys([*super().nearest(wanted, len(self.lines)), *self.lines]))
 
 
-def judged(draft: Draft) -> Iterator[tuple[Sentence, Claim]]:
+def with_receipt(draft: Draft) -> Iterator[tuple[Sentence, Claim]]:
     """The statements for which the reviewer gave an entry."""
     given = [(span, c) for span, c in located(draft.claims, draft.text) if c.status != "unbacked"]
     for statement in statements(draft.text) if given else ():
@@ -43,8 +43,8 @@ def judged(draft: Draft) -> Iterator[tuple[Sentence, Claim]]:
                 yield statement, claim
 
 
-def unjudged(draft: Draft) -> list[Sentence]:
+def without_receipt(draft: Draft) -> list[Sentence]:
     """The statements without a receipt: only these are looked for in the sources by their words."""
-    taken = {statement.start for statement, _ in judged(draft)}
+    taken = {statement.start for statement, _ in with_receipt(draft)}
     left = [statement for statement in statements(draft.text) if statement.start not in taken]
     return list(filter(None, map(without_own_deed, left))) if draft.by_person else left

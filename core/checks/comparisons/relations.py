@@ -48,7 +48,7 @@ _HEDGE = re.compile(
 )
 
 
-class Claim(NamedTuple):
+class Relation(NamedTuple):
     kind: Kind
     start: int
     """Where its words begin, hedge included."""
@@ -79,48 +79,54 @@ class Claim(NamedTuple):
         return self.way or (-way if is_reversed else way)
 
 
-def claims(text: str) -> list[Claim]:
+def relations(text: str) -> list[Relation]:
     """In order. A bare "is larger" counts only where nothing says by how much."""
     found = [*_in_words(text), *(c for figure in figures(text) if (c := _in_figures(text, figure)))]
     plain = [
-        Claim("plain", *match.span("more"), Fraction(0), match.span("more"), quality=match["more"])
+        Relation(
+            "plain", *match.span("more"), Fraction(0), match.span("more"), quality=match["more"]
+        )
         for match in _PLAIN.finditer(text)
     ]
-    return sorted(found, key=lambda claim: claim.start) or plain
+    return sorted(found, key=lambda relation: relation.start) or plain
 
 
-def _in_words(text: str) -> Iterator[Claim]:
+def _in_words(text: str) -> Iterator[Relation]:
     for match in _MULTIPLE.finditer(text):
         amount = Fraction(_MULTIPLES[match["word"].lower()])
-        claim = Claim("times", *match.span(), amount, match.span("word"), quality=_quality(match))
-        yield _hedged(claim, text)
+        relation = Relation(
+            "times", *match.span(), amount, match.span("word"), quality=_quality(match)
+        )
+        yield _hedged(relation, text)
     for match in _MULTIPLIED.finditer(text):
         amount = Fraction(_MULTIPLES[match[0]])
         way = 1 if amount > 1 else -1
-        yield _hedged(Claim("times", *match.span(), amount, match.span(), way=way), text)
+        yield _hedged(Relation("times", *match.span(), amount, match.span(), way=way), text)
 
 
-def _in_figures(text: str, figure: Figure) -> Claim | None:
+def _in_figures(text: str, figure: Figure) -> Relation | None:
     span = figure.start, figure.end
     kind: Kind = "percent" if figure.percent else "difference"
     if times := _TIMES.match(text, figure.end):
         span = figure.start, times.end("word")
-        claim = Claim(
+        relation = Relation(
             "times", figure.start, times.end(), figure.value, span, figure, _quality(times)
         )
         # "3 times $5" is a product.
-        return _hedged(claim, text) if times[0].strip() != times["word"].strip() else None
+        return _hedged(relation, text) if times[0].strip() != times["word"].strip() else None
     if more := _COMPARATIVE.match(text, figure.label_end):
-        claim = Claim(kind, figure.start, more.end(), figure.value, span, figure, more["more"])
-        is_comparative = any(claim.way_for(measure) is not None for measure in _QUALITIES)
-        return _hedged(claim, text) if is_comparative else None
+        relation = Relation(
+            kind, figure.start, more.end(), figure.value, span, figure, more["more"]
+        )
+        is_comparative = any(relation.way_for(measure) is not None for measure in _QUALITIES)
+        return _hedged(relation, text) if is_comparative else None
     if not figure.percent:
         return None
-    claim = _hedged(Claim(kind, *span, figure.value, span, figure), text)
+    relation = _hedged(Relation(kind, *span, figure.value, span, figure), text)
     if after := _CHANGE_AFTER.match(text, figure.end):
-        return claim._replace(end=after.end(), way=1 if after["rise"] else -1)
-    if before := _CHANGE_BEFORE.search(text, max(0, claim.start - 24), claim.start):
-        return claim._replace(start=before.start(), way=1 if before["rise"] else -1)
+        return relation._replace(end=after.end(), way=1 if after["rise"] else -1)
+    if before := _CHANGE_BEFORE.search(text, max(0, relation.start - 24), relation.start):
+        return relation._replace(start=before.start(), way=1 if before["rise"] else -1)
     return None
 
 
@@ -128,12 +134,12 @@ def _quality(match: re.Match[str]) -> str:
     return (match["as"] or match["the"] or match["more"] or "").lower()
 
 
-def _hedged(claim: Claim, text: str) -> Claim:
-    hedge = _HEDGE.search(text, max(0, claim.start - 20), claim.start)
+def _hedged(relation: Relation, text: str) -> Relation:
+    hedge = _HEDGE.search(text, max(0, relation.start - 20), relation.start)
     if not hedge:
-        return claim
-    return claim._replace(
+        return relation
+    return relation._replace(
         start=hedge.start(),
-        amount_span=(hedge.start(), claim.amount_span[1]),
+        amount_span=(hedge.start(), relation.amount_span[1]),
         hedge="above" if hedge["above"] else "below" if hedge["below"] else "about",
     )
