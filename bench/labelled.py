@@ -21,8 +21,7 @@ from core import (
     run_loop,
 )
 from core.model import ChatModel
-from core.modes.mode import DEFAULT_MODE
-from core.modes.shipped import shipped_modes
+from core.modes.mode import DEFAULT_MODE, shipped_modes
 
 SETS = ("ragtruth", "mtrag", "summedits")
 MODE = Mode(name=DEFAULT_MODE, **shipped_modes()[DEFAULT_MODE])

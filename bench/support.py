@@ -23,8 +23,7 @@ from core.checks.registry import run_checks
 from core.checks.support import check as support
 from core.knowledge.source import Source
 from core.model import ModelInfo
-from core.modes.mode import DEFAULT_MODE, Mode
-from core.modes.shipped import shipped_modes
+from core.modes.mode import DEFAULT_MODE, Mode, shipped_modes
 
 FOLDS = 5
 FALSE_ALARMS = 0.11

@@ -18,8 +18,7 @@ from core.checks.registry import CHECKS
 from core.desk.staff import CHECK_MODE
 from core.errors import SetupError
 from core.knowledge.access import DEFAULT_COLLECTION, Access, Channel
-from core.modes.mode import DEFAULT_MODE, Mode
-from core.modes.shipped import shipped_modes
+from core.modes.mode import DEFAULT_MODE, Mode, shipped_modes
 from core.value import Value
 
 NAME = "redraft.toml"

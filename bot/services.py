@@ -14,7 +14,7 @@ from bot.steps import DirectSteps
 from core.assistant import Surface
 from core.case import Case
 from core.desk.limits import Limits
-from core.knowledge.reference import Reference
+from core.knowledge.search import Reference
 from core.model import ChatModel
 from core.modes.mode import DEFAULT_MODE, REPLY_MODE
 from core.question import Question

@@ -10,8 +10,8 @@ from core.checks.draft import Draft
 from core.checks.registry import run_checks
 from core.desk.admission import storable
 from core.finding import Finding
-from core.knowledge.reference import Reference, evidence_for
-from core.knowledge.search import Found, Query, Searcher
+from core.knowledge.nearest import nearest_to_draft
+from core.knowledge.search import Found, Query, Reference, Searcher
 from core.model import ChatModel, Failure, Reply, Request
 from core.written import words_so_far
 
@@ -32,7 +32,7 @@ class DirectSteps:
         if not query.reference:
             return await self.searcher.search(query)
         passages = await self.reference.articles(query.reference) if self.reference else None
-        choose = partial(evidence_for, query.text, passages or (), query.limit)
+        choose = partial(nearest_to_draft, query.text, passages or (), query.limit)
         sources = await asyncio.get_running_loop().run_in_executor(self.checking, choose)
         return Found(sources=sources, covered=bool(sources), searched=passages is not None)
 

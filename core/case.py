@@ -77,13 +77,13 @@ class Case(Value):
 
     @property
     def may_hold_instructions(self) -> bool:
-        """Beside a customer's message, the question may hold the words of the agent who replies."""
+        """Whether the question may hold the agent's instructions beside a customer's message."""
         is_the_customers = self.question.from_customer or self.question.from_outsider
         return self.mode.for_customer and not (is_the_customers or self.is_small)
 
     @property
     def is_in_own_words(self) -> bool:
-        """A long question, or one of several lines, may hold somebody else's pasted message."""
+        """Whether the asker wrote it all. A long or multi-line question may hold pasted text."""
         text = self.question.text
         return (
             len(text) <= _LONGEST_OWN_WORDS and "\n" not in text and not self.question.from_customer
@@ -97,7 +97,7 @@ class Case(Value):
 
     @property
     def awaits_reference(self) -> bool:
-        """Search words leave the company, so there are none for another person's text or a file."""
+        """Whether to consult the reference. Never for files or pasted text, which could leak."""
         is_from_memory = self.mode.verifies and not self.sources and not self.mode.for_customer
         is_theirs = self.question.attachments or not self.is_in_own_words
         return self.reference == "ready" and is_from_memory and not is_theirs
@@ -115,7 +115,7 @@ class Case(Value):
 
     @property
     def asks_receipts(self) -> bool:
-        """A small model can't give them, and a summary or translation is judged as a whole."""
+        """Whether the reviewer gives receipts: not a small model, nor for a rewritten text."""
         return bool(self.sources) and not self.is_small and not self.transforms
 
     @property
@@ -125,7 +125,7 @@ class Case(Value):
 
     @property
     def draft_tokens(self) -> int:
-        """A revision must have room for the evidence and two drafts."""
+        """The limit for a draft, which leaves a revision room for the evidence and two drafts."""
         return min(self.mode.max_tokens, self.model.context_window // 6)
 
     @property

@@ -41,21 +41,19 @@ async def check_text(
         case = fit(case.but(question=Question(text=request.question or _NO_QUESTION)))
     judgement = await judge(case, draft, steps, use_model=request.use_model)
 
-    by_model = isinstance(judgement.verdict, Review)
+    findings, by_model = judgement.findings, isinstance(judgement.verdict, Review)
     # A reviser that has to write a long text again would break off in the middle.
     if by_model and count_tokens(request.answer) <= case.draft_tokens:
-        correction = await correct(
-            case, request.answer, judgement.findings, judgement.feedback, steps
-        )
+        correction = await correct(case, request.answer, findings, judgement.feedback, steps)
     else:
-        correction = fix_by_code(case, request.answer, judgement.findings)
+        correction = fix_by_code(case, request.answer, findings)
     usage = correction.reply.usage if isinstance(correction.reply, Reply) else Usage()
 
-    objects = any(finding.check == REVIEWER for finding in judgement.findings)
+    objects = any(finding.check == REVIEWER for finding in findings)
     return Verdict(
-        decision="revise" if judgement.findings else "pass",
+        decision="revise" if findings else "pass",
         risk=max(risk(judgement.raised), STRONG_DOUBT if objects else 0),
-        findings=judgement.findings,
+        findings=findings,
         feedback=judgement.feedback,
         sources=sources,
         claims=judgement.claims,
@@ -80,7 +78,7 @@ async def _sources(request: CheckRequest, steps: Steps) -> tuple[Source, ...]:
 async def _to_copy(
     case: Case, text: str, judgement: Judgement, correction: Correction, steps: Steps
 ) -> str | None:
-    """A text is offered only if it answers every finding, since it will be sent as it is."""
+    """The corrected text, but only if it answers every finding, since it will be sent as it is."""
     fixed, left, new, reply = correction
     if not left:
         return fixed if fixed != text else None
@@ -90,7 +88,7 @@ async def _to_copy(
     changed = "\n".join(change.before for change in changes(fixed, new))
     if any(fixed[start:end] not in changed for start, end in faulty_sentences(fixed, left)):
         return None
-    # The reviser's words get no second review, so code holds their figures: the sender's own must
+    # The reviser's words get no second review, so code checks their figures: the sender's own must
     # stay, and no other may come from nowhere.
     if not numerals(" ".join(not_checked(judgement.claims))) <= numerals(new):
         return None

@@ -9,12 +9,12 @@ from core.text.wording import quotes_from
 
 
 def meant(earlier: Earlier, quotes: Sequence[str]) -> Answer:
-    """The newest that has the writer's quotation, or else the last."""
+    """The disputed answer: the newest that has the writer's quotation, or else the last."""
     return (_holding(earlier, quotes) or earlier.answers)[-1]
 
 
 def settled(case: Case, run: Run) -> Run:
-    """Only a reviewed answer with evidence settles a dispute: a model gives in too readily."""
+    """Record how the dispute ended. It takes reviewed evidence, since models give in easily."""
     numbers = {q.source for claim in run.claims if claim.status == "backed" for q in claim.evidence}
     evidence = {s.document for s in run.sources if s.number in numbers and s.kind != "asker"}
     earlier, disputed = case.question.earlier, case.disputed

@@ -1,4 +1,4 @@
-"""Read what the writer and the reviser reply, with latitude."""
+"""Parse the replies of the writer and the reviser, tolerating loose formats."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from core.model import Reply
 from core.replies import json_objects, repaired
 from core.text.citations import citations
 from core.text.editing import replace, without_citations
-from core.text.sentences import sentences, without_code
+from core.text.sentences import sentence_texts, sentences, without_code
 
 _WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", re.DOTALL)
 _STRAY_TAG = re.compile(r"^</?history>$\n*", re.MULTILINE)
@@ -44,7 +44,7 @@ _COURTESY = re.compile(
 
 
 def read_draft(reply: Reply) -> str:
-    """Without the tags of our prompts, which some models wrap their own words in."""
+    """The reply's text, without our prompts' tags, which some models wrap their words in."""
     text = reply.text if "```" in reply.text else _STRAY_TAG.sub("", reply.text)
     wrapped = _WRAPPED.fullmatch(text := text.strip())
     return wrapped["text"].strip() if wrapped else text
@@ -78,17 +78,13 @@ def whole_sentences(cut_off: str) -> str:
 
 def gives_no_answer(text: str) -> bool:
     """It says that the sources are silent, or that the model won't help, and nothing else."""
-    text = without_citations(text)
-    said = [text[start:end] for start, end in sentences(text)]
-    left = [sentence for sentence in said if not _COURTESY.match(sentence)]
+    left = [s for s in sentence_texts(without_citations(text)) if not _COURTESY.match(s)]
     return bool(left) and all(map(_NO_ANSWER.match, left))
 
 
 def said_to_be_open(draft: str) -> tuple[str, ...]:
     """The sentences of a partial answer which say that the sources are silent."""
-    text = without_citations(draft)
-    said = (text[start:end] for start, end in sentences(text))
-    return tuple(sentence for sentence in said if _NO_ANSWER.match(sentence))
+    return tuple(filter(_NO_ANSWER.match, sentence_texts(without_citations(draft))))
 
 
 def is_a_question_back(text: str) -> bool:
@@ -97,8 +93,7 @@ def is_a_question_back(text: str) -> bool:
 
 def questions_in(text: str) -> str:
     """Without the statements around them. A text that has no question mark stays whole."""
-    said = (text[start:end] for start, end in sentences(text))
-    return " ".join(filter(is_a_question_back, said)) or text
+    return " ".join(filter(is_a_question_back, sentence_texts(text))) or text
 
 
 def states_nothing_new(text: str, known: str) -> bool:

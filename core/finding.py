@@ -38,7 +38,7 @@ class Finding(Value):
 
 
 def feedback_beside(findings: Iterable[Finding], feedback: str) -> str:
-    """A reviewer that quotes nothing has its feedback as the finding, and once is enough."""
+    """The feedback to show, or nothing if one of the findings already repeats it."""
     return "" if any(feedback.strip() == finding.problem for finding in findings) else feedback
 
 

@@ -1,4 +1,4 @@
-"""Read what the reviewer replies, with latitude."""
+"""Parse the reviewer's reply, tolerating loose formats."""
 
 import json
 import re

@@ -32,7 +32,7 @@ def message_to_answer(case: Case) -> str | None:
 
 
 def as_a_reply(case: Case, message: str | None = None) -> Case:
-    """What a customer attaches is part of their message, and no evidence of policy."""
+    """Turn the case into a reply. Attachments join the customer's message, and are no sources."""
     question = case.question
     if message == question.text and question.earlier:
         question = question.but(earlier=for_another_customer(question.earlier))

@@ -2,7 +2,7 @@
 
 from core.run import Lookup, Outcome, Run
 from core.text.editing import without_citations
-from core.text.sentences import sentences
+from core.text.sentences import sentence_texts
 
 _OUTCOMES: dict[Outcome, str] = {
     "passed": "Passed review",
@@ -61,6 +61,5 @@ def looked_up_in(lookup: Lookup) -> str:
 
 def left_open(run: Run) -> list[str]:
     """What to show of `unanswered`: all but those that are sentences of the answer itself."""
-    text = without_citations(run.answer) if run.unanswered else ""
-    said = {text[start:end] for start, end in sentences(text)}
+    said = sentence_texts(without_citations(run.answer)) if run.unanswered else []
     return [part for part in run.unanswered if part not in said]

@@ -1,4 +1,4 @@
-"""Everything that the loop can't compute twice alike, handed in so that it can be recorded."""
+"""The loop's side effects. They are handed in, so that a run can be recorded and replayed."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -15,10 +15,8 @@ class Completing(Protocol):
     async def complete(self, request: Request) -> Reply | Failure: ...
 
 
-class Steps(Protocol):
+class Steps(Completing, Protocol):
     async def search(self, query: Query) -> Found: ...
-
-    async def complete(self, request: Request) -> Reply | Failure: ...
 
     async def complete_each(self, requests: Sequence[Request]) -> Sequence[Reply | Failure]:
         """In parallel, as one step."""

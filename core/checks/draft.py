@@ -1,4 +1,4 @@
-"""A draft, with everything that a check may hold it against."""
+"""A draft, with everything that a check may test it against."""
 
 from core.knowledge.source import Source
 from core.modes.mode import Rules

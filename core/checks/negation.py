@@ -6,8 +6,14 @@ from typing import NamedTuple
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.support.evidence import Evidence, Line, evidence_for
-from core.checks.support.receipts import Receipt, with_receipt, without_receipt
+from core.checks.support.evidence import (
+    Evidence,
+    Line,
+    Receipt,
+    evidence_for,
+    with_receipt,
+    without_receipt,
+)
 from core.checks.support.statements import quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding

@@ -6,9 +6,11 @@ from itertools import zip_longest
 
 from core.knowledge.source import Source
 from core.knowledge.terms import terms
+from core.text.sentences import sentence_texts
 
 ATTACHED_PASSAGES = 6
 """How many of a question's files' passages the writer starts with."""
+_MOST_SENTENCES = 30
 
 
 def nearest_passages(passages: Sequence[Source], *texts: str, limit: int) -> tuple[Source, ...]:
@@ -24,6 +26,10 @@ def nearest_passages(passages: Sequence[Source], *texts: str, limit: int) -> tup
         return [passages[n] for n in sorted(range(len(passages)), key=lambda n: -scores[n])]
 
     return tuple(in_turns(*map(ranked, texts)))[:limit]
+
+
+def nearest_to_draft(draft: str, passages: Sequence[Source], limit: int) -> tuple[Source, ...]:
+    return nearest_passages(passages, draft, *sentence_texts(draft)[:_MOST_SENTENCES], limit=limit)
 
 
 def in_turns(*lists: Sequence[Source]) -> Iterator[Source]:

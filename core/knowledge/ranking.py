@@ -1,12 +1,14 @@
 """Rank the passages that storage proposes, the same way on every database."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from core.knowledge.candidates import Candidate, Statistics
-from core.knowledge.copies import without_copies
 from core.knowledge.follow_up import Probe
 from core.knowledge.respelling import before_neighbours
+from core.knowledge.source import Source
 
 _K1, _B = 0.9, 0.4
 _PAIR_WEIGHT = 0.15
@@ -14,6 +16,12 @@ _SEMANTIC_SHARE = 0.45
 _REPEATS = (1.0, 0.85, 0.75)
 """What a document's best, second and later passages count, so that one can't crowd out the rest.
 The same goes for one text under several titles."""
+_PLACE = re.compile(r"(?:^| › )(?:page|slide|rows?) [\d–]+$")
+_COPY_MARK = re.compile(
+    r"(?<![a-z])(?:copy(?: of)?|kopie(?: von)?|backup|bak|old|new|final|draft|v(?=\d))(?![a-z])"
+    r"|\(\d+\)|(?<!\d)(?:\d\d?|(?:19|20)\d\d(?:\d{4})?)(?!\d)"
+)
+"""What people and file managers add to the name of a copy: a word, a counter or a date."""
 
 
 def rank(
@@ -35,7 +43,7 @@ def rank(
         k + _SEMANTIC_SHARE * (s - k) if candidate.similarities else k
         for candidate, k, s in zip(candidates, keyword, semantic, strict=True)
     ]
-    kept = without_copies(candidates, _best_first(scores), probes)
+    kept = _without_copies(candidates, _best_first(scores), probes)
     seen: Counter[int | str] = Counter()
     for index in kept:
         document, wording = candidates[index].document, candidates[index].wording
@@ -69,3 +77,35 @@ def _shares(scores: Sequence[float]) -> list[float]:
 
 def _best_first(scores: Sequence[float]) -> list[int]:
     return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+
+
+def _without_copies(
+    candidates: Sequence[Candidate], order: Sequence[int], probes: Sequence[Probe]
+) -> list[int]:
+    """A copy stays if its path has a word of the question that the better copies lack.
+
+    So a question about both plans gets `team/limits.md` and `business/limits.md`.
+    """
+    subjects = {term for probe in probes if probe.names_subject for term in probe.subjects}
+    shown: dict[tuple[str, str, str], set[str]] = {}
+    kept: list[int] = []
+    for index in order:
+        candidate = candidates[index]
+        headings = " ".join(_PLACE.sub("", candidate.source.location).split())
+        identity = (_title(candidate.source), headings, candidate.wording)
+        held = subjects.intersection((*candidate.heading_terms, *candidate.body_terms))
+        if identity not in shown or held - shown[identity]:
+            shown.setdefault(identity, set()).update(held)
+            kept.append(index)
+    return kept
+
+
+def _title(source: Source) -> str:
+    """The title as it is compared. One that is the file's name loses the marks of a copy.
+
+    The rest of the name counts: it may be all that tells `team.txt` from `business.txt`.
+    """
+    title = source.title.casefold()
+    if source.title == PurePosixPath(source.document).stem:
+        title = re.sub(r"[-_.()]", " ", _COPY_MARK.sub(" ", title))
+    return " ".join(title.split())

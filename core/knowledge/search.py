@@ -34,6 +34,14 @@ class Searcher(Protocol):
     async def search(self, query: Query) -> Found: ...
 
 
+class Reference(Protocol):
+    """An encyclopedia or the like: evidence for answers from general knowledge."""
+
+    async def articles(self, searches: Sequence[str]) -> Sequence[Source] | None:
+        """The passages of the articles that it finds, or None if it is out of reach."""
+        ...
+
+
 class Embedder(Protocol):
     @property
     def name(self) -> str:

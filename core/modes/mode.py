@@ -1,5 +1,9 @@
 """A mode: how a kind of answer is written and reviewed."""
 
+import tomllib
+from importlib.resources import files
+from typing import Any
+
 from pydantic import ConfigDict, Field
 
 from core.value import Value
@@ -36,3 +40,13 @@ class Mode(Value):
     checks: tuple[str, ...] = ("form", "rules")
     rules: Rules = Rules()
     max_tokens: int = Field(1024, ge=16)
+
+
+def shipped_modes() -> dict[str, dict[str, Any]]:
+    """Every TOML file in this folder, by name. A team's own tables override these."""
+    entries = sorted(files("core.modes").iterdir(), key=lambda entry: entry.name)
+    return {
+        entry.name.removesuffix(".toml"): tomllib.loads(entry.read_text(encoding="utf-8"))
+        for entry in entries
+        if entry.name.endswith(".toml")
+    }

@@ -37,7 +37,7 @@ class Correction(NamedTuple):
 
 
 def fix_by_code(case: Case, text: str, findings: Sequence[Finding]) -> Correction:
-    """An objection that a fix answers goes no further: the reviser could only undo the fix."""
+    """Apply the known fixes. Drop the objections that they answer, or the reviser may undo them."""
     fixes = [finding for finding in findings if finding.fix is not None]
     spans = [span for fix in fixes if (span := span_of(fix, text))]
 
@@ -109,7 +109,7 @@ async def _ask_reviser(
 
 
 def _corrects(replacement: str, draft: str, span: Span) -> bool:
-    """It is a removal, or new words on the same subject."""
+    """Whether the replacement is a removal, or new words on the same subject."""
     new, old = without_citations(replacement), without_citations(draft[slice(*span)])
     is_copy = new in without_citations(draft)
     return not replacement or not (is_copy or set(terms(new)).isdisjoint(terms(old)))

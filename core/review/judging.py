@@ -6,15 +6,20 @@ from typing import Literal
 
 from core.case import Case
 from core.checks.draft import Draft
+from core.checks.facts.rivals import CONTRADICTIONS
 from core.checks.registry import CHECKS, STATEMENT_CHECKS, checked, joined
 from core.finding import Finding
 from core.model import Failure, Reply, Usage
-from core.replies import Review
-from core.review.claims import Claim
+from core.replies import Entry, Review
+from core.review.claims import Claim, located
 from core.review.correcting import names_only_the_figures
-from core.review.matching import matched_by_words, with_own_deeds_exempt
-from core.review.receipts import carried_over, read_receipts, with_findings
-from core.review.reference import contradictions, without_mere_silence
+from core.review.receipts import (
+    carried_over,
+    matched_by_words,
+    read_receipts,
+    with_findings,
+    with_own_deeds_exempt,
+)
 from core.review.reviewer import ask_reviewer, objections
 from core.review.second_opinion import verify
 from core.run import Event
@@ -60,7 +65,7 @@ async def judge(
     later = [name for name in case.checks if with_receipts and CHECKS[name].reads_receipts]
     raised = list(await steps.check(draft, [name for name in case.checks if name not in later]))
     if case.by_reference:
-        _, raised = contradictions(draft, (), raised)
+        _, raised = _only_contradictions(draft, (), raised)
 
     asked_again = Usage()
     if use_model and case.mode.verifies and not draft.sources and not earlier:
@@ -74,7 +79,7 @@ async def judge(
         verdict, replies = await ask_reviewer(case, draft.text, raised, steps, known=known)
 
     if case.by_reference and isinstance(verdict, Review):
-        verdict = without_mere_silence(verdict)
+        verdict = _without_mere_silence(verdict)
 
     claims: tuple[Claim, ...] = ()
     problems: list[Finding] = []
@@ -87,7 +92,7 @@ async def judge(
     elif draft.sources and not case.transforms:
         claims = matched_by_words(draft)
     if case.by_reference:
-        claims, raised = contradictions(draft, claims, raised)
+        claims, raised = _only_contradictions(draft, claims, raised)
 
     if isinstance(verdict, Review):
         problems = objections(draft.text, verdict, raised, problems)
@@ -107,7 +112,7 @@ async def judge(
 def _each_fault_once(
     draft: Draft, by_code: Sequence[Finding], by_reviewer: Sequence[Finding]
 ) -> tuple[Finding, ...]:
-    """Where the reviewer faults a sentence, a doubt of code's about it only lends it the fix."""
+    """Join both lists. Where both fault a sentence, keep the reviewer's finding with code's fix."""
     faulted = {claim.text for claim in draft.claims if claim.status == "faulty"}
     kept, objected = list(by_code), []
     for objection in by_reviewer:
@@ -125,3 +130,34 @@ def _is_doubt_about(finding: Finding, sentence: Span, text: str) -> bool:
     span = span_of(finding, text)
     is_fix = finding.check in STATEMENT_CHECKS and finding.fix is not None
     return is_fix and span is not None and overlap(span, sentence)
+
+
+def _without_mere_silence(verdict: Review) -> Review:
+    """A reference's silence is no fault: keep only problems that it shows or the reviewer knows."""
+    entries = {
+        number: entry if entry.marks or entry.is_known or not entry.problem else Entry()
+        for number, entry in verdict.sentences.items()
+    }
+    left = verdict.but(sentences=entries)
+    was_only_silence = verdict.has_problems and not (left.has_problems or left.findings)
+    return left.but(decision="pass") if was_only_silence else left
+
+
+def _only_contradictions(
+    draft: Draft, claims: Sequence[Claim], raised: Sequence[Finding]
+) -> tuple[tuple[Claim, ...], list[Finding]]:
+    """Drop the findings that a reference is merely silent, and mark their sentences unbacked."""
+    has_receipts = any(claim.status == "backed" for claim in draft.claims)
+
+    def stands(finding: Finding) -> bool:
+        if finding.check not in STATEMENT_CHECKS or finding.fix is not None:
+            return True
+        return not has_receipts and finding.problem in CONTRADICTIONS
+
+    beyond = [span_of(f, draft.text) for f in raised if f.stands_alone and not stands(f)]
+    return tuple(
+        claim.but(status="unbacked", evidence=())
+        if claim.status != "faulty" and any(other and overlap(span, other) for other in beyond)
+        else claim
+        for span, claim in located(claims, draft.text)
+    ), list(filter(stands, raised))

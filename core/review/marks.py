@@ -62,5 +62,5 @@ def as_citations(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def sentences_of(passage: str) -> Sequence[Span]:
-    """Kept, since a passage is cut to fit it, to mark it and to look each mark up."""
+    """Cached, since a passage is split to fit it, to mark it and to look up each mark."""
     return tuple(sentences(passage))

@@ -1,33 +1,40 @@
-"""From the reviewer's entries to a claim for each sentence, and a finding for each problem."""
+"""A claim for each sentence: from the reviewer's entries, or else from matching its words."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from core.checks.draft import Draft
+from core.checks.reading.assertions import Sentence
+from core.checks.support.evidence import without_receipt
+from core.checks.support.statements import is_heading, without_courtesy, without_own_deed
+from core.checks.support.vocabulary import words
 from core.finding import REVIEWER, Finding
 from core.knowledge.source import Source
 from core.replies import Entry
 from core.review.claims import Claim, Quote, located
-from core.review.marks import as_citations, quotes_at
+from core.review.marks import as_citations, quotes_at, sentences_of
 from core.run import Event
-from core.text.editing import overlap, span_of
-from core.text.sentences import sentences
+from core.text.editing import overlap, span_of, without_citations
+from core.text.figures import figures, values
+from core.text.sentences import sentence_texts, sentences
 from core.text.wording import shortened
 
 _LONGEST_QUOTE = 240
 _MOST_QUOTES = 3
+_FEWEST_WORDS = 2
+_ENOUGH = 0.6
 
 
 def carried_over(text: str, earlier: Event | None) -> list[Claim]:
     """A claim for each sentence. One that a revision left alone keeps the receipt that it had."""
     before = earlier.claims if earlier else ()
     settled = {claim.text: claim for claim in before if claim.status in ("backed", "exempt")}
-    found = (text[start:end] for start, end in sentences(text))
-    return [settled.get(each, Claim(text=each, status="unbacked")) for each in found]
+    return [settled.get(each, Claim(text=each, status="unbacked")) for each in sentence_texts(text)]
 
 
 def read_receipts(
     text: str, sources: Sequence[Source], entries: Mapping[int, Entry], earlier: Event | None
 ) -> tuple[tuple[Claim, ...], list[Finding]]:
-    """A `backed` claim's marks exist. The checks still have to hold its figures to them."""
+    """The claims and the problems. `backed` means only that the marks exist: checks come later."""
     claims = carried_over(text, earlier)
     findings = []
     for number, (start, _) in enumerate(sentences(text), start=1):
@@ -60,6 +67,48 @@ def read_receipts(
     return tuple(claims), findings
 
 
+def matched_by_words(draft: Draft) -> tuple[Claim, ...]:
+    """A sentence matches the source sentence that has most of its words, and all of its figures."""
+    offered = {
+        Quote(source=source.number, quote=sentence): set(words(f"{source.name} {sentence}"))
+        for source in draft.sources
+        for sentence in (source.text[start:end] for start, end in sentences_of(source.text))
+    }
+    text = draft.text
+    stated = [
+        statement
+        for statement in filter(None, map(without_courtesy, without_receipt(draft)))
+        if (words(statement.text) or figures(statement.text)) and not is_heading(statement, text)
+    ]
+    claims = []
+    for span in sentences(text):
+        claim = Claim(text=text[slice(*span)], status="exempt")
+        if any(overlap(span, (statement.start, statement.end)) for statement in stated):
+            nearest = _nearest(without_citations(claim.text), offered)
+            claim = claim.but(status="matched" if nearest else "unbacked", evidence=nearest)
+        claims.append(claim)
+    return tuple(claims)
+
+
+def with_own_deeds_exempt(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+    """A person's "I've refunded the $19" needs no source, also where the reviewer didn't say so."""
+    return tuple(
+        claim.but(status="exempt")
+        if claim.status == "unbacked" and not without_own_deed(Sentence(0, claim.text))
+        else claim
+        for claim in claims
+    )
+
+
+def _nearest(sentence: str, offered: dict[Quote, set[str]]) -> tuple[Quote, ...]:
+    own = set(words(sentence))
+    stated = {figure.value for figure in figures(sentence) if not figure.in_words}
+    enough = max(_ENOUGH * len(own), _FEWEST_WORDS - len(stated))
+    alike = [quote for quote, theirs in offered.items() if len(own & theirs) >= enough]
+    alike.sort(key=lambda quote: (-len(own & offered[quote]), len(offered[quote])))
+    return next(((quote,) for quote in alike if stated <= values(quote.quote)), ())
+
+
 def with_findings(
     claims: Sequence[Claim], text: str, findings: Iterable[Finding]
 ) -> tuple[Claim, ...]:
@@ -72,7 +121,7 @@ def with_findings(
 
 
 def as_evidence(quotes: Sequence[Quote], sources: Sequence[Source]) -> str:
-    """Such as `Billing says "…"`. Each source has its say before any has a second."""
+    """Such as `Billing says "…"`. Every source is quoted once before any is quoted twice."""
     names = {source.number: source.name for source in sources}
     firsts = {quote.source: quote for quote in reversed(quotes)}.values()
     chosen = sorted(quotes, key=lambda quote: quote not in firsts)[:_MOST_QUOTES]

@@ -70,7 +70,7 @@ def objections(
 
 
 def _without_echoes(verdict: Review, draft: str) -> Review:
-    """Small models copy the draft where their reasons should be. A correction adds a word."""
+    """Drop reasons that only copy the draft, as small models' do. One new word keeps a reason."""
     known = _words(draft)
 
     def echoes(text: str) -> bool:

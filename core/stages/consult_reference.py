@@ -31,7 +31,7 @@ async def consult_reference(case: Case, run: Run, steps: Steps) -> tuple[Case, R
 
 
 def articles_for(question: str, written: Written) -> tuple[str, ...]:
-    """For a draft whose prompt held only the question: the writer's own, or else both's names."""
+    """What to look up: the writer's searches, or else the names in the question and the draft."""
     if written.search is not None:
         return written.search
     asked = _names(question) or _keywords(question, written.draft)
@@ -39,7 +39,7 @@ def articles_for(question: str, written: Written) -> tuple[str, ...]:
 
 
 def _searches(case: Case, draft: str) -> tuple[str, ...]:
-    """After any other prompt, only words of the question itself may leave the company."""
+    """If the writer saw more than the question, send only the question's words: others may leak."""
     if case.articles is not None:
         return case.articles
     question, earlier = case.question.text, case.question.earlier

@@ -72,7 +72,7 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
 
 
 def _read(case: Case, reply: Reply, offered: Set[str]) -> Written:
-    """A writer who never heard of our JSON may have been asked for some of the asker's."""
+    """Parse our JSON only if the prompt offered it. Otherwise any JSON is part of the answer."""
     text = read_draft(reply)
     knows_our_json = offered or (case.is_general and not case.is_small)
     written = read_written(text) if knows_our_json else Written(draft=text)
@@ -81,22 +81,18 @@ def _read(case: Case, reply: Reply, offered: Set[str]) -> Written:
 
 
 def _finds_no_answer(case: Case, written: Written) -> bool:
-    """In the documents. A request that is not granted counts, whatever words come with it."""
+    """Whether the writer found no answer in the documents. A refused request means that too."""
     if case.transforms or not (case.sources or case.writer_decides):
         return False
-    if (
-        written.search
-        or written.read
-        or written.general
-        or (written.has_json and not written.draft)
-    ):
+    is_request = written.search or written.read or written.general
+    if is_request or (written.has_json and not written.draft):
         return not citations(written.draft)
     has_nothing = case.needs_sources and not (case.sources or case.question.images)
     return has_nothing or gives_no_answer(written.draft)
 
 
 def _as_drafted(case: Case, written: Written, offered: Set[str]) -> Case:
-    """With all that the review must know of how the draft came about."""
+    """Record in the case what the review must know of how the draft came about."""
     is_clean = case.holds_only_the_question
     if case.is_far_off and not (case.needs_sources or citations(written.draft)):
         case = case.but(sources=(), is_general=True)  # answered from memory, at once

@@ -48,7 +48,7 @@ def another_task(case: Case, written: Written, offered: Set[str]) -> Case | None
 
 
 def early_end(case: Case, run: Run, written: Written, offered: Set[str]) -> Run | None:
-    """A decline or a question back gets no review, so code limits what it may say."""
+    """End with a decline or a question back. Neither is reviewed, so code limits its words."""
     if "small_talk" in offered and written.small_talk:
         return run.but(small_talk=True).ended("declined", _SMALL_TALK)
     if "decline" not in offered:

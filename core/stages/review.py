@@ -12,13 +12,11 @@ from core.text.citations import citations
 async def review(case: Case, run: Run, steps: Steps) -> Run:
     draft = case.draft(run.answer, cut_off=run.events[-1].cut_off)
     judgement = await judge(case, draft, steps, earlier=run.reviews[-1] if run.reviews else None)
+    stopped = run.but(usage=run.usage + judgement.usage)
     if isinstance(judgement.verdict, Failure) and judgement.verdict.kind == "cancelled":
-        return run.but(usage=run.usage + judgement.usage).ended(
-            "cancelled", judgement.verdict.reason
-        )
-
+        return stopped.ended("cancelled", judgement.verdict.reason)
     if _is_from_elsewhere(case, run, judgement):
-        return decline(case, run.but(usage=run.usage + judgement.usage))
+        return decline(case, stopped)
 
     event = Event(
         stage="review",
@@ -34,12 +32,8 @@ async def review(case: Case, run: Run, steps: Steps) -> Run:
 
 
 def _is_from_elsewhere(case: Case, run: Run, judgement: Judgement) -> bool:
-    """Only the documents count, and neither search, writer nor reviewer ties the draft to them."""
+    """Whether a draft that must come from the documents shows no sign of doing so."""
     is_tied = citations(run.answer) or any(claim.evidence for claim in judgement.claims)
-    is_reviewed = not isinstance(judgement.verdict, Failure)
-    return (
-        case.is_far_off
-        and is_reviewed
-        and case.needs_sources
-        and not (is_tied or case.question.images)
-    )
+    if isinstance(judgement.verdict, Failure) or is_tied or case.question.images:
+        return False
+    return case.is_far_off and case.needs_sources

@@ -58,8 +58,8 @@ async def revise(case: Case, run: Run, steps: Steps) -> Run:
 async def _strays(case: Case, old: str, new: str, review: Event, steps: Steps) -> bool:
     """Whether a revision leaves the sources, where the reviewer gives no receipts to tell by.
 
-    A draft that the sources bore out is not given up for one they don't. Nor may a small model
-    trade one unsupported claim for another: its next try is no better.
+    A supported draft must not be replaced by an unsupported one. Nor may a small model trade one
+    unsupported statement for another.
     """
     if not case.sources or case.by_reference or (case.asks_receipts and _has_receipts(review)):
         return False

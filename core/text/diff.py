@@ -50,6 +50,12 @@ def sides(before: str, after: str) -> list[tuple[str, Piece]]:
     return [(old if piece.kind == "removed" else new, piece) for piece in _change(before, after)]
 
 
+def shared_start(old: Sequence[str], new: Sequence[str]) -> int:
+    """How many characters or tokens both begin with."""
+    differences = (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(differences, min(len(old), len(new)))
+
+
 def _change(removed: str, added: str) -> Iterator[Piece]:
     if removed:
         yield Piece(kind="removed", text=removed)
@@ -59,10 +65,10 @@ def _change(removed: str, added: str) -> Iterator[Piece]:
 
 def _stretches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Both texts, cut into stretches that correspond."""
-    head = _shared(old, new)
+    head = shared_start(old, new)
     yield "".join(old[:head]), "".join(new[:head])
     old, new = old[head:], new[head:]
-    tail = _shared(old[::-1], new[::-1])
+    tail = shared_start(old[::-1], new[::-1])
     ending = "".join(old[len(old) - tail :])
     old, new = old[: len(old) - tail], new[: len(new) - tail]
     if max(len(old), len(new)) > _MAX_TOKENS:
@@ -71,8 +77,3 @@ def _stretches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, st
         for _, a, b, c, d in SequenceMatcher(str.isspace, old, new).get_opcodes():
             yield "".join(old[a:b]), "".join(new[c:d])
     yield ending, ending
-
-
-def _shared(old: Sequence[str], new: Sequence[str]) -> int:
-    differences = (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
-    return next(differences, min(len(old), len(new)))

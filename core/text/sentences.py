@@ -46,6 +46,15 @@ def sentences(text: str) -> list[Span]:
     return sorted((start, end) for start, end in spans if start < end)
 
 
+def sentence_texts(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentences(text)]
+
+
+def hide(pattern: re.Pattern[str], text: str) -> str:
+    """The text at the same length, with each match hidden."""
+    return pattern.sub(lambda match: HIDDEN * len(match[0]), text)
+
+
 def without_code(text: str) -> str:
     """The text at the same length, with code blocks as blank lines and inline code hidden."""
     if "`" not in text and "~~~" not in text:
@@ -54,8 +63,7 @@ def without_code(text: str) -> str:
     for (start, end), _ in _fenced(text):
         pieces += [text[position:start], "\n" * (end - start)]
         position = end
-    prose = "".join(pieces) + text[position:]
-    return _INLINE_CODE.sub(lambda code: HIDDEN * len(code[0]), prose)
+    return hide(_INLINE_CODE, "".join(pieces) + text[position:])
 
 
 def _fenced(text: str) -> Iterator[tuple[Span, Span]]:

@@ -112,7 +112,7 @@ def _sentences(text: str) -> list[Sentence]:
 
 
 def _turns_negative(finding: Finding, draft: Draft) -> bool:
-    """Where nobody deals in negative numbers, one as the result shows that the working is wrong."""
+    """Whether the fix would bring in the only negative number, which suggests a wrong input."""
     before, after = (len(_NEGATIVE.findall(text)) for text in (finding.quote, finding.fix or ""))
     return after > before and not _NEGATIVE.search(f"{draft.question} {draft.text}")
 

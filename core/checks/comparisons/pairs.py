@@ -35,6 +35,8 @@ _LEADS_TO_CLAIM = re.compile(
     r"(?:(?:which|that|this)(?: is| was|['’]s) |so it )?(?:an? +)?",
     re.I,
 )
+_SHOWS_FIGURES = re.compile(r"[^,;.]{0,50}[(:,] ?")
+_VERSUS = re.compile(r"(?: \w+)? (?:vs\.?|versus|against|compared (?:to|with)) ")
 _NEXT_WORD = re.compile(r" +([a-z]+)")
 _NAME = re.compile(r"\b[A-Z][\w-]*")
 _NO_NAME = {"The", "A", "An", "It", "Its", "So", "That", "This", "In", "At", "With", "Our", "Your"}
@@ -83,7 +85,7 @@ class Comparison(NamedTuple):
     second: Operand
     way: int
     """1 if the relation says greater, -1 if lesser, 0 if its words allow either."""
-    subject: Operand | None
+    subject: Operand | None = None
     """The one that the relation is made of, if that can be told."""
 
 
@@ -124,23 +126,20 @@ def _comparison(
         return None
     if relation.kind == "difference" and not _is_gap(relation, first):
         return None
+    comparison = Comparison(passage, relation, first, second, way)
     if relation.way:
         later = _changed_to(text, relation, first, second)
-        return Comparison(passage, relation, first, second, way, later) if later else None
+        return comparison._replace(subject=later) if later else None
     if _compares_another_thing(text, relation):
         return None
     if one.start < relation.start < other.start:
         is_direct = _stands_between(text, relation, one, other)
-        return Comparison(passage, relation, first, second, way, first) if is_direct else None
+        return comparison._replace(subject=first) if is_direct else None
     if relation.end <= one.start:
-        is_shown = re.fullmatch(
-            r"[^,;.]{0,50}[(:,] ?", text[relation.end : one.start]
-        ) and re.fullmatch(
-            r"(?: \w+)? (?:vs\.?|versus|against|compared (?:to|with)) ",
-            text[one.label_end : other.start],
-        )
-        return Comparison(passage, relation, first, second, way, None) if is_shown else None
-    return _concluded(Comparison(passage, relation, first, second, way, None))
+        is_shown = _SHOWS_FIGURES.fullmatch(text, relation.end, one.start)
+        is_paired = _VERSUS.fullmatch(text, one.label_end, other.start)
+        return comparison if is_shown and is_paired else None
+    return _concluded(comparison)
 
 
 def _concluded(comparison: Comparison) -> Comparison | None:
@@ -212,11 +211,8 @@ def _changed_to(text: str, relation: Relation, first: Operand, second: Operand) 
     one, other = first.figure, second.figure
     lead = re.search(r"\b(from|to) (?:\w+ )? {0,2}$", text[: one.start], re.I)
     link = re.fullmatch(r"[^.;]{0,30}?\b(from|to) (?:\w+ )? {0,2}", text[one.end : other.start])
-    if (
-        not (lead and link)
-        or lead[1].lower() == link[1]
-        or _RATE_OF_CHANGE.match(text, relation.end)
-    ):
+    is_a_rate = _RATE_OF_CHANGE.match(text, relation.end)
+    if not (lead and link) or lead[1].lower() == link[1] or is_a_rate:
         return None
     if relation.start < one.start:
         is_beside = _LEADS_TO_FIGURES.fullmatch(text, relation.end, lead.start())

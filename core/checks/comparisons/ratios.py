@@ -13,11 +13,8 @@ _LOOSE = Fraction(3, 20)
 
 def wrong_ratio(comparison: Comparison) -> Finding | None:
     relation, first, second = comparison.relation, comparison.first, comparison.second
-    if (
-        relation.kind == "plain"
-        or first.per != second.per
-        or bool(first.per_year) != bool(second.per_year)
-    ):
+    has_one_period = bool(first.per_year) != bool(second.per_year)
+    if relation.kind == "plain" or first.per != second.per or has_one_period:
         return None
     if first.per_year != second.per_year and (
         relation.kind == "difference" or holds_as_written(comparison)
@@ -73,19 +70,14 @@ def _amounts(comparison: Comparison, low: Fraction, high: Fraction) -> list[Frac
 def _fits(relation: Relation, amount: Fraction) -> bool:
     if relation.figure and relation.figure.rounds(amount, roughly=bool(relation.hedge)):
         return True
-    if relation.hedge in ("above", "below") and (amount > relation.amount) == (
-        relation.hedge == "above"
-    ):
+    hedge, stated = relation.hedge, relation.amount
+    if hedge in ("above", "below") and (amount > stated) == (hedge == "above"):
         return True
     if relation.kind == "times" and not (relation.figure and relation.figure.decimals):
         # "More than halved" is less than half.
-        passes = relation.way < 0 and relation.hedge == "above" and amount < relation.amount
-        return passes or abs(amount - relation.amount) <= relation.amount * (
-            _LOOSE + bool(relation.hedge) * _LOOSE / 2
-        )
-    return abs(amount - relation.amount) <= relation.amount / (
-        30 if relation.kind == "percent" else 100
-    )
+        passes = relation.way < 0 and hedge == "above" and amount < stated
+        return passes or abs(amount - stated) <= stated * (_LOOSE + bool(hedge) * _LOOSE / 2)
+    return abs(amount - stated) <= stated / (30 if relation.kind == "percent" else 100)
 
 
 def _rounding_explains(comparison: Comparison, low: Operand, high: Operand) -> bool:

@@ -82,22 +82,16 @@ class Relation(NamedTuple):
 def relations(text: str) -> list[Relation]:
     """In order. A bare "is larger" counts only where nothing says by how much."""
     found = [*_in_words(text), *(c for figure in figures(text) if (c := _in_figures(text, figure)))]
-    plain = [
-        Relation(
-            "plain", *match.span("more"), Fraction(0), match.span("more"), quality=match["more"]
-        )
-        for match in _PLAIN.finditer(text)
-    ]
+    bare = ((match.span("more"), match["more"]) for match in _PLAIN.finditer(text))
+    plain = [Relation("plain", *span, Fraction(0), span, quality=more) for span, more in bare]
     return sorted(found, key=lambda relation: relation.start) or plain
 
 
 def _in_words(text: str) -> Iterator[Relation]:
     for match in _MULTIPLE.finditer(text):
         amount = Fraction(_MULTIPLES[match["word"].lower()])
-        relation = Relation(
-            "times", *match.span(), amount, match.span("word"), quality=_quality(match)
-        )
-        yield _hedged(relation, text)
+        span, quality = match.span("word"), _quality(match)
+        yield _hedged(Relation("times", *match.span(), amount, span, quality=quality), text)
     for match in _MULTIPLIED.finditer(text):
         amount = Fraction(_MULTIPLES[match[0]])
         way = 1 if amount > 1 else -1

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from core.checks.facts.known import Known, follows, is_same, kind, ranges, with_ranges
 from core.checks.facts.lists import counts_a_list
 from core.checks.facts.rates import comes_to
-from core.checks.facts.restating import can_be_copied, is_allowed, restates
 from core.checks.facts.rivals import (
     ANOTHER_FIGURE,
     ANOTHER_PERIOD,
     CLEAR_CONTRADICTION,
     Rival,
+    can_be_copied,
     is_about_another,
+    is_allowed,
+    restates,
     rival,
     with_heading,
 )
@@ -71,9 +74,9 @@ def beyond(receipt: Evidence, statement: Sentence, worked_out: list[Figure]) -> 
 
     `worked_out` has the results of earlier sentences, and gains this one's.
     """
-    ledger = _Ledger(receipt)
+    ledger, draft = _Ledger(receipt), receipt.draft.text
     ledger.given += worked_out
-    for _, figure, sentence in _stated([statement], receipt.draft.text):
+    for _, figure, sentence in _stated([statement], draft):
         if ledger.sourced.holds(figure):
             ledger.given.append(figure)
         elif not (finding := ledger.fault_in(figure, statement.text, sentence)):
@@ -81,29 +84,26 @@ def beyond(receipt: Evidence, statement: Sentence, worked_out: list[Figure]) -> 
             worked_out.append(figure)
         elif _must_be_in(receipt, figure):
             is_invented = figure.currency and not ledger.asked.holds(figure)
-            finding = finding.but(strength=max(finding.strength, 0.6)) if is_invented else finding
-            yield statement.place(finding, receipt.draft.text)
+            yield statement.place(_standing(finding) if is_invented else finding, draft)
         elif _differs_from(receipt, figure, statement.text) and not ledger.asked.holds(figure):
-            yield statement.place(
-                finding.but(strength=max(finding.strength, 0.6)), receipt.draft.text
-            )
+            yield statement.place(_standing(finding), draft)
+
+
+def _standing(finding: Finding) -> Finding:
+    return finding.but(strength=max(finding.strength, 0.6))
 
 
 def _stated(statements: Sequence[Sentence], draft: str) -> Iterator[tuple[Sentence, Figure, str]]:
     """Each figure that is a fact, with its statement and the whole sentence of that statement."""
     whole = {sentence.end: sentence.text for sentence in prose(draft)}
-    stated = [
-        (statement, figure) for statement in statements for figure in with_ranges(statement.text)
-    ]
-    for statement, figure in stated[:_MOST_FIGURES]:
-        if not _is_no_fact(figure, statement.text) and not counts_a_list(
-            figure, statement.text, draft
-        ):
-            yield statement, figure, whole[statement.end]
+    stated = ((each, figure) for each in statements for figure in with_ranges(each.text))
+    for each, figure in islice(stated, _MOST_FIGURES):
+        if not _is_no_fact(figure, each.text) and not counts_a_list(figure, each.text, draft):
+            yield each, figure, whole[each.end]
 
 
 def _must_be_in(receipt: Evidence, figure: Figure) -> bool:
-    """A bare count needn't, nor a time span that another language may have spelt out."""
+    """Whether the receipt must hold it. Bare counts and translated time spans are exempt."""
     if figure.unit and figure.unit.dimension == "time" and not receipt.same_language:
         return False
     return bool(figure.is_measured or figure.period or figure.is_year)
@@ -124,13 +124,13 @@ def _differs_from(receipt: Evidence, figure: Figure, text: str) -> bool:
 
 
 def _may_be_converted(one: Figure, other: Figure) -> bool:
-    """As "2 semanas" is from 14 days."""
+    """Whether one may be the other in another unit, such as "2 semanas" and 14 days."""
     pairs = ((a, b, a.unit) for a, b in ((one, other), (other, one)) if a.unit)
     return any(b.value == a.value * factor for a, b, unit in pairs for factor in factors(unit))
 
 
 class _Ledger:
-    """What a figure may rest on, as the draft goes along."""
+    """The figures known so far: from the sources, the question and earlier sentences."""
 
     def __init__(self, evidence: Evidence) -> None:
         self._draft, self._evidence = evidence.draft, evidence
@@ -141,7 +141,7 @@ class _Ledger:
         self._kinds_asked = set(map(kind, self.given))
 
     def fault_in(self, figure: Figure, text: str, sentence: str) -> Finding | None:
-        """`sentence` is the whole of the statement's, with the clauses that assert nothing."""
+        """`text` is the statement, and `sentence` also has the clauses that assert nothing."""
         before = text[max(0, figure.start - 20) : figure.start]
         if _RESULT.search(before):  # the check of arithmetic has the last word
             return None
@@ -197,7 +197,7 @@ class _Ledger:
         )
 
     def _may_fix(self, figure: Figure, sentence: str, clear: Rival[Figure]) -> bool:
-        """A price's qualifier may stand in the question: "And with annual billing?"."""
+        """Whether the rival is safe to copy: not if the question may be about a discount."""
         if not figure.is_measured and figure.value <= _LARGEST_COUNT:
             return False  # the draft and the source may well count different things
         lines = self._evidence.nearest(self._evidence.asked - clear.line.words)
@@ -213,7 +213,7 @@ class _Ledger:
         return not any(is_same(f, figure) and f.period for line in lines for f in line.figures)
 
     def _is_asked_sum(self, figure: Figure) -> bool:
-        """A price for the asker's 12 seats isn't the source's price for one."""
+        """Whether it may be a total for a quantity in the question, such as 12 seats."""
         return bool(self._kinds_asked - {kind(figure)})
 
     def _rival(self, figure: Figure, text: str) -> Rival[Figure] | None:
@@ -253,7 +253,7 @@ class _Ledger:
     def _echoed(self, figure: Figure, text: str, clear: Rival[Figure] | None) -> Finding | None:
         """Only the question has the figure. That is fine, unless it is passed off as a rule."""
         if clear and _is_passed_off(figure, text, clear):
-            # No fix, which would leave a "Yes" before the figure that says no.
+            # Offer no fix: changing only the figure would leave a wrong "Yes" in front of it.
             return _contradicted(figure, text, clear, 0.8, is_safe=False)
         if _THEIR_OWN.search(text) or _EXAMPLE.search(text):
             return None

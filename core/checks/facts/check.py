@@ -7,8 +7,13 @@ from core.checks.draft import Draft
 from core.checks.facts import amounts, dates, literals
 from core.checks.facts.rivals import ANOTHER_PERIOD, CLEAR_CONTRADICTION
 from core.checks.reading.assertions import Sentence
-from core.checks.support.evidence import Evidence, evidence_for
-from core.checks.support.receipts import Receipt, with_receipt, without_receipt
+from core.checks.support.evidence import (
+    Evidence,
+    Receipt,
+    evidence_for,
+    with_receipt,
+    without_receipt,
+)
 from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.finding import Finding
@@ -24,7 +29,7 @@ def find(draft: Draft) -> Iterator[Finding]:
         for finding in _by_words(evidence_for(draft), others):
             yield finding.but(evidence=finding.evidence or searched)
     if draft.by_person:
-        # What they did is theirs to say, unless the wording only wraps a rule that a source has.
+        # What a person says they did needs no source, but must not contradict one.
         deeds = [s for s in statements(draft.text) if without_own_deed(s) != s]
         deeds = [s for s in deeds if all(s != other for other, _ in with_receipt(draft))]
         yield from (
@@ -38,7 +43,7 @@ def find(draft: Draft) -> Iterator[Finding]:
 
 
 def _addresses_in_code(draft: Draft) -> Iterator[Finding]:
-    """A sample may join lines from several sources, so any of them may give its address."""
+    """Check addresses in code against all the sources, since a sample may combine several."""
     if "```" in draft.text:
         prose = without_code(draft.text)
         backed = ((a, b) for (a, b), c in located(draft.claims, draft.text) if c.status == "backed")
@@ -87,7 +92,7 @@ def _beyond_its_receipt(
 
 
 def _in_view(draft: Draft, statement: Sentence) -> list[Quote]:
-    """A summing-up may repeat what another sentence has a receipt for, or a source's own words."""
+    """The evidence for an exempt sentence: the other receipts, and a line that it repeats."""
     own = set(words(statement.text))
     nearest = [line for line in evidence_for(draft).nearest(own, 1) if own <= line.words]
     backed = (quote for c in draft.claims if c.status == "backed" for quote in c.evidence)

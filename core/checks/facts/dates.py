@@ -26,12 +26,8 @@ _TIME = re.compile(
 
 
 def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
-    stated = [
-        (statement, found) for statement in statements for found in _with_month(statement.text)
-    ]
-    times = [
-        (statement, found) for statement in statements for found in _TIME.finditer(statement.text)
-    ]
+    stated = [(each, found) for each in statements for found in _with_month(each.text)]
+    times = [(each, found) for each in statements for found in _TIME.finditer(each.text)]
     if stated or times:
         held = "\n".join([*(line.text for line in evidence.lines), evidence.draft.question])
         yield from _dates(stated[:_MOST_DATES], held, evidence)
@@ -131,9 +127,8 @@ def _times(
     known |= {(0, 0)} if re.search(r"noon|midday|midnight", held, re.I) else set()
     for statement, match in stated:
         if _on_the_dial(match) not in known:
-            yield statement.place(
-                _doubt(match[0], match.start(), "No source gives this time of day."), draft.text
-            )
+            doubt = _doubt(match[0], match.start(), "No source gives this time of day.")
+            yield statement.place(doubt, draft.text)
 
 
 def _on_the_dial(time: re.Match[str]) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from core.checks.support.statements import quoted
 from core.checks.support.vocabulary import words
 from core.finding import Finding
 from core.text.citations import citations
-from core.text.sentences import HIDDEN, without_code
+from core.text.sentences import HIDDEN, hide, without_code
 
 _MOST_OF_A_KIND = 100
 _SHORTEST_QUOTATION = 4
@@ -41,7 +41,7 @@ def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding
     held, text = _held(evidence), _only(statements, evidence.draft.text)
     yield from _addresses(text, held, is_receipt=evidence.is_receipt)
     yield from _versions(statements, held, evidence)
-    yield from _options(_ADDRESS.sub(_blank, text), held)
+    yield from _options(hide(_ADDRESS, text), held)
 
 
 def addresses(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
@@ -64,7 +64,7 @@ def names_in_code(evidence: Evidence, statement: Sentence) -> Iterator[Finding]:
 
 def hidden(text: str) -> str:
     for pattern in (_ADDRESS, _VERSION, _OPTION):
-        text = pattern.sub(_blank, text)
+        text = hide(pattern, text)
     return text
 
 
@@ -86,9 +86,7 @@ def _versions(statements: Sequence[Sentence], held: str, evidence: Evidence) -> 
     dotted = {tuple(number.split(".")) for number in re.findall(r"(?<!\d)\d+(?:\.\d+)+", held)}
     # "2.4" follows from 2.4.1, and so does "2.4.0" from 2.4.
     known = {".".join([*parts, "0"][:length]) for parts in dotted for length in range(2, 7)}
-    stated = [
-        (c, match) for c in statements for match in _VERSION.finditer(_ADDRESS.sub(_blank, c.text))
-    ]
+    stated = [(c, match) for c in statements for match in _VERSION.finditer(hide(_ADDRESS, c.text))]
     for statement, match in stated[:_MOST_OF_A_KIND]:
         number = match[0].removeprefix("v")
         if number in known:
@@ -121,7 +119,7 @@ def _options(text: str, held: str) -> Iterator[Finding]:
 
 
 def flags_in_code(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
-    """A sample may use what every programmer knows, so the reviewer model decides."""
+    """Flags in code blocks that no source has. Only a weak doubt: they may be common knowledge."""
     draft, held = evidence.draft.text, _held(evidence)
     asserted = _only(statements, draft)
     prose = without_code(draft)
@@ -134,11 +132,7 @@ def quotations(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[F
     if not evidence.same_language:
         return
     draft, everything = evidence.draft, _squeezed(_held(evidence))
-    found = [
-        (statement, match)
-        for statement in statements
-        for match in QUOTATION.finditer(statement.text)
-    ]
+    found = [(each, match) for each in statements for match in QUOTATION.finditer(each.text)]
     for statement, match in found[:_MOST_OF_A_KIND]:
         parts = _OMISSION.split(match[0].replace(HIDDEN, "…"))
         if all(_squeezed(part) in everything for part in parts):
@@ -147,11 +141,9 @@ def quotations(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[F
         is_attributed = _ATTRIBUTED.search(before) or citations(quoted(statement, draft.text))
         is_long = len(match[0].split()) >= _SHORTEST_QUOTATION
         is_sure = is_attributed and is_long and not _AS_AN_EXAMPLE.search(before)
-        nearest = evidence.nearest(words(match[0]), 1)
+        nearest = "".join(line.as_evidence for line in evidence.nearest(words(match[0]), 1))
         doubt = _doubt(match, "No source has these exact words.", 0.7 if is_sure else 0.35)
-        yield statement.place(
-            doubt.but(evidence="".join(x.as_evidence for x in nearest)), draft.text
-        )
+        yield statement.place(doubt.but(evidence=nearest), draft.text)
 
 
 def _held(evidence: Evidence) -> str:
@@ -176,10 +168,6 @@ def _doubt(match: re.Match[str], problem: str, strength: float) -> Finding:
     return Finding(
         check="facts", quote=match[0], start=match.start(), problem=problem, strength=strength
     )
-
-
-def _blank(match: re.Match[str]) -> str:
-    return HIDDEN * len(match[0])
 
 
 def _bare(address: str) -> str:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from core.checks.reading.clauses import asserted
 from core.finding import Finding
 from core.text.citations import citations
+from core.text.diff import shared_start
 from core.text.figures import count_numbers
-from core.text.sentences import HIDDEN, sentences, without_code
+from core.text.sentences import HIDDEN, hide, sentences, without_code
 
 LINK = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\]|)，。]*[^\s<>\"'`\]|)，。.,;:!?*_]")
 QUOTATION = re.compile(r"\"([^\"\n]{1,600})\"|“([^“”\n]{1,600})”")
@@ -41,8 +42,8 @@ class Sentence(NamedTuple):
         start = self.start + (finding.start or 0)
         quote, fix = draft[start : start + len(finding.quote)], finding.fix
         if fix is not None and quote != finding.quote:
-            kept = _shared_start(finding.quote, fix)
-            tail = _shared_start(finding.quote[kept:][::-1], fix[kept:][::-1])
+            kept = shared_start(finding.quote, fix)
+            tail = shared_start(finding.quote[kept:][::-1], fix[kept:][::-1])
             replaced = slice(kept, len(quote) - tail)
             is_safe = quote[replaced] == finding.quote[replaced]
             middle = fix[kept : len(fix) - tail]
@@ -61,7 +62,7 @@ def _readable(text: str) -> str:
             letters[code.start() : code.end()] = code[0].replace("`", " ")
     for start, end, _ in citations(text):
         letters[start:end] = " " * (end - start)
-    unlinked = LINK.sub(lambda link: HIDDEN * len(link[0]), "".join(letters))
+    unlinked = hide(LINK, "".join(letters))
     return re.sub(r"\*\*(?<![\d)]\*\*)|\*\*(?![\d(])", "  ", unlinked)
 
 
@@ -78,7 +79,7 @@ def prose(text: str) -> Sequence[Sentence]:
 
 @lru_cache(maxsize=8)
 def most_figures(text: str) -> int:
-    """A bound on the figures in all its sentences, which spares most prose a closer reading."""
+    """A quick upper bound on the number of figures, so that checks can skip most prose."""
     return count_numbers(_readable(text))
 
 
@@ -98,7 +99,7 @@ def assertions(text: str) -> Sequence[Sentence]:
 def own_words(text: str) -> Sequence[Sentence]:
     """The assertions with quotations hidden, since a slip in one is somebody else's."""
     return [
-        Sentence(start, QUOTATION.sub(lambda quoted: HIDDEN * len(quoted[0]), words))
+        Sentence(start, hide(QUOTATION, words))
         for start, words in assertions(text)
         if not text[max(0, start - 2) : start].startswith(">")
     ]
@@ -113,11 +114,6 @@ def with_lead_in(run: Sequence[Sentence], text: str) -> Sentence:
             break
         joined = Sentence(sentence.start, sentence.text + re.sub(r"\S", " ", gap) + joined.text)
     return joined
-
-
-def _shared_start(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _bounded(sentence: str) -> str:

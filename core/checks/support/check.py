@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.support.evidence import Evidence, evidence_for
+from core.checks.support.evidence import Evidence, evidence_for, without_receipt
 from core.checks.support.language import ENGLISH, shares_language
-from core.checks.support.receipts import without_receipt
 from core.checks.support.statements import is_heading, quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import STRONG_DOUBT, Finding
@@ -57,7 +56,7 @@ def find(draft: Draft) -> Iterator[Finding]:
         # A name has no synonym, and a list item has no words to spare.
         is_terse = found.new_name or _MARKER.search(draft.text[: statement.start][-4:])
         fewest = _FEWEST_NEW_WORDS - bool(is_terse)
-        if weight(new) < fewest or _may_be_rephrased(statement, own, new, evidence):
+        if weight(new) < fewest or _may_be_rephrased(statement.text, own, new, evidence):
             strength = min(strength, STRONG_DOUBT - (1 - strength) / 10)
         yield Finding(
             check="support",
@@ -87,21 +86,19 @@ def signs(draft: Draft) -> Iterator[tuple[Sentence, Signs]]:
         yield statement, found
 
 
-def _may_be_rephrased(
-    statement: Sentence, own: set[str], new: set[str], evidence: Evidence
-) -> bool:
-    """Counting words can't tell these from a source's claim in other words, so a model must."""
+def _may_be_rephrased(text: str, own: set[str], new: set[str], evidence: Evidence) -> bool:
+    """Whether it may be a paraphrase of a source, which only the reviewer model can judge."""
     # The weights and the vocabulary are made for English.
     if evidence.language != ENGLISH and len(new) < _FOREIGN_SHARE * len(own):
         return True
     if weight(new) > _MOST_WORDS_REPHRASED:
         return False
     # It repeats a figure, a link or a name in code, which the check of facts holds to the sources.
-    stated = {f.value for f in figures(statement.text) if f.unit or f.currency or f.value > 10}
+    stated = {f.value for f in figures(text) if f.unit or f.currency or f.value > 10}
     near = [figure for line in evidence.nearest(own) for figure in line.figures]
     if any(figure.value in stated for figure in near):
         return True
-    return HIDDEN in statement.text or "@" in statement.text
+    return HIDDEN in text or "@" in text
 
 
 def _nearest(own: set[str], evidence: Evidence) -> str:

@@ -1,4 +1,4 @@
-"""A source's own statement stands, however wrong it looks: "1 hour is 50 minutes", in therapy."""
+"""Excuse what looks wrong but repeats a source, such as a therapist's "1 hour is 50 minutes"."""
 
 import re
 

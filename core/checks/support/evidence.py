@@ -1,4 +1,4 @@
-"""A draft's sources, cut into sentences and ready to be looked up."""
+"""What a statement is tested against: its receipt, or else all the sources, cut into lines."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,11 +8,14 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from core.checks.draft import Draft
+from core.checks.reading.assertions import Sentence
 from core.checks.support.language import language_of, shares_language
+from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.knowledge.source import Source
+from core.review.claims import Claim, Quote, located
 from core.text.figures import Figure, figures
-from core.text.sentences import sentences
+from core.text.sentences import sentence_texts
 
 _MOST_LINES_A_WORD = 200
 _LONGEST_LINE = 600
@@ -100,8 +103,47 @@ class Evidence:
 
 @lru_cache(maxsize=2)
 def evidence_for(draft: Draft) -> Evidence:
-    """Four checks read it, one after the other."""
+    """Cached, since several checks read it in turn."""
     return Evidence(draft)
+
+
+class Receipt(Evidence):
+    """Only the quoted sentences, under their sources' headings."""
+
+    is_receipt = True
+
+    def __init__(self, draft: Draft, quotes: Sequence[Quote]) -> None:
+        quoted = (
+            source.but(text=text)
+            for source in draft.sources
+            if (text := "\n\n".join(q.quote for q in quotes if q.source == source.number))
+        )
+        super().__init__(draft.but(sources=tuple(quoted), claims=()))
+        self._whole = draft
+
+    @cached_property
+    def same_language(self) -> bool:
+        return shares_language(self._whole)
+
+    def nearest(self, wanted: Iterable[str], limit: int = 3) -> list[Line]:
+        """Every line, nearest first: the reviewer chose them, so all are relevant."""
+        return list(dict.fromkeys([*super().nearest(wanted, len(self.lines)), *self.lines]))
+
+
+def with_receipt(draft: Draft) -> Iterator[tuple[Sentence, Claim]]:
+    """The statements for which the reviewer gave an entry."""
+    given = [(span, c) for span, c in located(draft.claims, draft.text) if c.status != "unbacked"]
+    for statement in statements(draft.text) if given else ():
+        for (start, end), claim in given:
+            if start <= statement.start < end:
+                yield statement, claim
+
+
+def without_receipt(draft: Draft) -> list[Sentence]:
+    """The statements without a receipt: only these are looked for in the sources by their words."""
+    taken = {statement.start for statement, _ in with_receipt(draft)}
+    left = [statement for statement in statements(draft.text) if statement.start not in taken]
+    return list(filter(None, map(without_own_deed, left))) if draft.by_person else left
 
 
 def plain(text: str) -> str:
@@ -110,8 +152,6 @@ def plain(text: str) -> str:
 
 
 def _lines(source: Source) -> Iterator[Line]:
-    text = plain(source.text)
-    found = [text[start:end] for start, end in sentences(text)]
-    for sentence in (source.title, source.location, *found):
+    for sentence in (source.title, source.location, *sentence_texts(plain(source.text))):
         for piece in _PIECE.findall(sentence):
             yield Line(source, piece, frozenset(words(piece)))

@@ -79,7 +79,7 @@ def without_own_deed(sentence: Sentence) -> Sentence | None:
 
 
 def is_heading(sentence: Sentence, text: str) -> bool:
-    """Or a lead-in, or a signature: a few words on a line of their own, without a stop."""
+    """Whether it is a heading, lead-in or signature: a few words alone, without a full stop."""
     before = text[max(0, sentence.start - 2) : sentence.start]
     if before == "# " or sentence.text.rstrip().endswith((":", "：")):
         return True

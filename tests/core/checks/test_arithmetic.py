@@ -251,3 +251,13 @@ def test_any_whole_number_sum_ends_with_its_true_value(term, error):
     expression, value = term
     text = mended(check, f"We get {expression} = {value + error}.")
     assert text.replace(",", "") == f"We get {expression} = {value}.".replace(",", "")
+
+
+@pytest.mark.parametrize("hedge", ["about", "approximately", "almost"])
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [("20% off $49 is {} ${}.", 40, 30), ("26 miles is {} {} km.", 42, 60)],
+)
+def test_every_hedge_allows_rounding_and_no_more(hedge, text, right, wrong):
+    assert findings(check, text.format(hedge, right)) == []
+    assert findings(check, text.format(hedge, wrong))

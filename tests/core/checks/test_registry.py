@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from core.assistant import CheckRequest
 from core.checks.registry import CHECKS, MAX_FINDINGS, risk
 from core.finding import STRONG_DOUBT, Finding
-from core.modes.shipped import shipped_modes
+from core.modes.mode import shipped_modes
 from tests.core.checks.sourced import HANDBOOK, raised, standing
 from tests.fakes.model import ScriptedModel
 from tests.harness import assistant_for
