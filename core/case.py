@@ -3,6 +3,7 @@
 from typing import Literal
 
 from core.checks.draft import Draft
+from core.checks.registry import CHECKS
 from core.knowledge.source import Source
 from core.model import ModelInfo
 from core.modes.mode import Mode
@@ -10,11 +11,6 @@ from core.question import Answer, Question
 from core.value import Value
 
 _LONGEST_OWN_WORDS = 300
-
-# A summary or translation is meant to use other words than its source.
-_WORD_FOR_WORD_CHECKS = ("support", "negation", "citations")
-# Not `support`, which would take a mode's analogy or plot for an invention.
-_DOCUMENTS_ONLY_CHECKS = ("citations", "facts", "negation")
 
 
 class Case(Value):
@@ -81,13 +77,13 @@ class Case(Value):
 
     @property
     def may_hold_instructions(self) -> bool:
-        """Beside a customer's message, the question may hold the words of the agent who replies."""
+        """Whether the question may hold the agent's instructions beside a customer's message."""
         is_the_customers = self.question.from_customer or self.question.from_outsider
         return self.mode.for_customer and not (is_the_customers or self.is_small)
 
     @property
     def is_in_own_words(self) -> bool:
-        """A long question, or one of several lines, may hold somebody else's pasted message."""
+        """Whether the asker wrote it all. A long or multi-line question may hold pasted text."""
         text = self.question.text
         return (
             len(text) <= _LONGEST_OWN_WORDS and "\n" not in text and not self.question.from_customer
@@ -101,7 +97,7 @@ class Case(Value):
 
     @property
     def awaits_reference(self) -> bool:
-        """Search words leave the company, so there are none for another person's text or a file."""
+        """Whether to consult the reference. Never for files or pasted text, which could leak."""
         is_from_memory = self.mode.verifies and not self.sources and not self.mode.for_customer
         is_theirs = self.question.attachments or not self.is_in_own_words
         return self.reference == "ready" and is_from_memory and not is_theirs
@@ -119,7 +115,7 @@ class Case(Value):
 
     @property
     def asks_receipts(self) -> bool:
-        """A small model can't give them, and a summary or translation is judged as a whole."""
+        """Whether the reviewer gives receipts: not a small model, nor for a rewritten text."""
         return bool(self.sources) and not self.is_small and not self.transforms
 
     @property
@@ -129,16 +125,17 @@ class Case(Value):
 
     @property
     def draft_tokens(self) -> int:
-        """A revision must have room for the evidence and two drafts."""
+        """The limit for a draft, which leaves a revision room for the evidence and two drafts."""
         return min(self.mode.max_tokens, self.model.context_window // 6)
 
     @property
     def checks(self) -> tuple[str, ...]:
-        skipped = _WORD_FOR_WORD_CHECKS if self.transforms else ()
-        added = _DOCUMENTS_ONLY_CHECKS if self.needs_sources and not self.mode.searches else ()
-        return tuple(
-            name for name in dict.fromkeys(self.mode.checks + added) if name not in skipped
-        )
+        """The mode's. Where only documents count, any mode gets the sure checks against them."""
+        names = list(self.mode.checks)
+        if self.needs_sources and not self.mode.searches:
+            names += (name for name, c in CHECKS.items() if c.reads_receipts and not c.estimates)
+        kept = (name for name in names if not self.transforms or CHECKS[name].allows_rewording)
+        return tuple(dict.fromkeys(kept))
 
     def draft(self, text: str, *, cut_off: bool = False) -> Draft:
         asked = [turn.text for turn in self.question.history if turn.speaker != "bot"]

@@ -14,10 +14,10 @@ from core.checks.arithmetic.phrases import phrases, slip_of
 from core.checks.arithmetic.tokens import ADJUSTS_A_PRICE
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, most_figures, own_words, with_lead_in
-from core.checks.reading.figures import Figure, figures
 from core.checks.support.echoes import is_worked_out_alike, may_be_a_sources_unit
 from core.checks.support.evidence import evidence_for
 from core.finding import Finding
+from core.text.figures import Figure, figures, values
 
 _SUPPOSED = re.compile(
     r"\b(?:if|whether|not|says?|writes?|writing|assume|assuming"
@@ -48,7 +48,7 @@ def find(draft: Draft) -> Iterator[Finding]:
     slips: list[Slip] = []
     calculated: set[int] = set()
     worked_out: deque[Fraction] = deque(maxlen=_REMEMBERED_RESULTS)
-    given = {figure.value for figure in figures(draft.question)}
+    given = values(draft.question)
     for sentence in sentences:
         for wrong in filter(None, map(wrong_conversion, conversions(sentence.text))):
             if may_be_a_sources_unit(wrong.quote, draft):
@@ -91,7 +91,7 @@ def _calculations(sentence: str, slips: list[Slip]) -> Iterator[_Calculation]:
         yield _Calculation(chain[0].start, chain[-1].end, inputs, results, slip)
     for phrase in phrases(sentence):
         results = {phrase.result.value}
-        inputs = {figure.value for figure in figures(phrase.working)}
+        inputs = values(phrase.working)
         yield _Calculation(phrase.start, phrase.end, inputs, results, slip_of(phrase, sentence))
 
 
@@ -112,7 +112,7 @@ def _sentences(text: str) -> list[Sentence]:
 
 
 def _turns_negative(finding: Finding, draft: Draft) -> bool:
-    """Where nobody deals in negative numbers, one as the result shows that the working is wrong."""
+    """Whether the fix would bring in the only negative number, which suggests a wrong input."""
     before, after = (len(_NEGATIVE.findall(text)) for text in (finding.quote, finding.fix or ""))
     return after > before and not _NEGATIVE.search(f"{draft.question} {draft.text}")
 
@@ -187,23 +187,23 @@ def _is_surely(figure: Figure, slip: Slip) -> bool:
 def _carried_on(chain: list[Side], sentence: str, slips: list[Slip]) -> Slip | None:
     """The calculation done again with the right inputs, if it starts from a wrong result."""
     first, last = chain[0], chain[-1]
-    mended, cause = sentence[first.start : first.end], None
+    fixed, cause = sentence[first.start : first.end], None
     for figure in reversed(first.figures):
         if (slip := _origin(figure, slips)) and _is_surely(figure, slip):
             start, end = figure.start - first.start, figure.end - first.start
-            mended, cause = mended[:start] + figure.rewritten(slip.right) + mended[end:], slip
+            fixed, cause = fixed[:start] + figure.rewritten(slip.right) + fixed[end:], slip
     if not cause or not last.is_result:
         return None
     result = last.figures[0]
-    mended += sentence[first.end : chain[1].start] + sentence[last.start : result.end]
-    again = next((slip_in(sides, mended) for sides in chains(mended)), None)
+    fixed += sentence[first.end : chain[1].start] + sentence[last.start : result.end]
+    again = next((slip_in(sides, fixed) for sides in chains(fixed)), None)
     finding = Finding(
         check="arithmetic",
         quote=sentence[first.start : result.end],
         start=first.start,
         problem="This calculation starts from a wrong result.",
         evidence=cause.finding.evidence,
-        fix=again.finding.fix if again else mended,
+        fix=again.finding.fix if again else fixed,
         strength=0.9,
     )
     return again._replace(finding=finding) if again else Slip(finding)

@@ -6,9 +6,9 @@ from datetime import timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.checks.dates.written import LEAP_YEAR, MONTHS, Date, outline
-from core.checks.reading.figures import Figure, figures
 from core.finding import Finding
+from core.text.dates import LEAP_YEAR, MONTHS, Date, outline
+from core.text.figures import HEDGE, Figure, figures
 from core.text.wording import counted
 
 _DAYS: dict[str, Fraction | int] = {
@@ -22,9 +22,7 @@ _WEEKDAY = r"(?:[A-Z][a-z]+day,? )?(?:the )?"
 _PARTS = {
     "A": rf"{_WEEKDAY}(?P<a>§++)",
     "B": rf"{_WEEKDAY}(?P<b>§++)",
-    "N": r"(?:exactly |just |only "
-    r"|(?P<hedge>about|around|roughly|approximately|nearly|almost|some) )?"
-    r"(?P<n>¤++)",
+    "N": rf"(?:exactly |just |only |(?P<hedge>{HEDGE}|some) )?(?P<n>¤++)",
     "~": r"(?:(?!\b(?:and|then|later|before|after|until)\b)[^§¤;.]){0,80}?",
 }
 _RANGE = r"(?:(?i:from|between) )?A(?: (?:to|until|through|and) |\s?[-–—]\s?)B"
@@ -157,12 +155,12 @@ def _finding(span: _Span, text: str) -> Finding:
         start=start,
         problem="The length of time does not match the dates.",
         evidence=f"{b.text} is {about}{counted(count, span.unit)} {way} {a.text}.",
-        fix=_sum_mended(span, text, start, end),
+        fix=_fixed_sum(span, text, start, end),
         strength=0.9,
     )
 
 
-def _sum_mended(span: _Span, text: str, start: int, end: int) -> str | None:
+def _fixed_sum(span: _Span, text: str, start: int, end: int) -> str | None:
     """As in "30 days after 1 March 2025 is 1 April 2025"."""
     given, result = sorted((span.earlier, span.later))
     says = text[: result.start].rstrip().endswith((" is", "="))

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.checks.dates.written import Date, dates
 from core.checks.draft import Draft
-from core.checks.facts.rivals import rival
+from core.checks.facts.rivals import ANOTHER_DATE, CLEAR_CONTRADICTION, rival
 from core.checks.reading.assertions import Sentence
-from core.checks.reading.figures import figures
 from core.checks.support.evidence import Evidence, Line
 from core.finding import Finding
+from core.text.dates import Date, dates
+from core.text.figures import figures
 from core.text.sentences import HIDDEN
 
 _MOST_DATES = 50
@@ -25,9 +25,9 @@ _TIME = re.compile(
 )
 
 
-def find(evidence: Evidence, claims: Sequence[Sentence]) -> Iterator[Finding]:
-    stated = [(claim, found) for claim in claims for found in _with_month(claim.text)]
-    times = [(claim, found) for claim in claims for found in _TIME.finditer(claim.text)]
+def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
+    stated = [(each, found) for each in statements for found in _with_month(each.text)]
+    times = [(each, found) for each in statements for found in _TIME.finditer(each.text)]
     if stated or times:
         held = "\n".join([*(line.text for line in evidence.lines), evidence.draft.question])
         yield from _dates(stated[:_MOST_DATES], held, evidence)
@@ -53,7 +53,7 @@ def _dates(stated: list[tuple[Sentence, Date]], held: str, evidence: Evidence) -
     numbers = {0, *map(int, re.findall(r"(?<!\d)\d{1,4}(?!\d)", held))}
     in_digits = {frozenset({0, *map(int, parts)}) for parts in _IN_DIGITS.findall(held)}
     periods = _periods(held)
-    for claim, found in stated:
+    for statement, found in stated:
         # A source may give the year once for all its dates, or name months in its own language.
         is_held = (
             (found.year in numbers and any(_is_within(found, other) for other in known))
@@ -62,11 +62,11 @@ def _dates(stated: list[tuple[Sentence, Date]], held: str, evidence: Evidence) -
         )
         if is_held or _is_deadline(found, _with_month(draft.question), periods):
             continue
-        if contradicted := _contradicted(found, claim.text, evidence):
-            yield claim.place(contradicted, draft.text)
+        if contradicted := _contradicted(found, statement.text, evidence):
+            yield statement.place(contradicted, draft.text)
         elif not _is_deadline(found, known, periods):
             doubt = _doubt(found.text, found.start, "No source gives this date.")
-            yield claim.place(doubt, draft.text)
+            yield statement.place(doubt, draft.text)
 
 
 def _is_within(found: Date, other: Date) -> bool:
@@ -89,8 +89,8 @@ def _is_deadline(found: Date, starts: list[Date], periods: set[int]) -> bool:
     return False
 
 
-def _contradicted(found: Date, claim: str, evidence: Evidence) -> Finding | None:
-    stated = _with_month(claim)
+def _contradicted(found: Date, text: str, evidence: Evidence) -> Finding | None:
+    stated = _with_month(text)
 
     def offered(line: Line) -> list[Date]:
         return [
@@ -100,17 +100,17 @@ def _contradicted(found: Date, claim: str, evidence: Evidence) -> Finding | None
             and all(_differences(own, other) for own in stated)
         ]
 
-    if not (other := rival(hidden(claim), evidence, offered)):
+    if not (other := rival(hidden(text), evidence, offered)):
         return None
     right = other.value
     if _differences(found, right) == ["year"]:
         fix: str | None = found.text.replace(str(found.year), str(right.year))
     else:
         fix = right.text if bool(right.day) == bool(found.day) else None
-    return _doubt(found.text, found.start, "The source gives another date.").but(
+    return _doubt(found.text, found.start, ANOTHER_DATE).but(
         evidence=other.line.as_evidence,
         fix=fix if other.is_clear else None,
-        strength=0.9 if other.is_clear else 0.75,
+        strength=CLEAR_CONTRADICTION if other.is_clear else 0.75,
     )
 
 
@@ -125,11 +125,10 @@ def _times(
     known = {_on_the_dial(match) for match in _TIME.finditer(held)}
     known |= {(int(hour) % 12, 0) for hour in re.findall(r"\b(\d\d?) ?(?:[-–点h]|to|o['’]c)", held)}
     known |= {(0, 0)} if re.search(r"noon|midday|midnight", held, re.I) else set()
-    for claim, match in stated:
+    for statement, match in stated:
         if _on_the_dial(match) not in known:
-            yield claim.place(
-                _doubt(match[0], match.start(), "No source gives this time of day."), draft.text
-            )
+            doubt = _doubt(match[0], match.start(), "No source gives this time of day.")
+            yield statement.place(doubt, draft.text)
 
 
 def _on_the_dial(time: re.Match[str]) -> tuple[int, int]:
