@@ -17,7 +17,7 @@ from pathlib import Path
 from adapters.slack.config import SlackConfig
 from adapters.slack.place import message_origin
 from adapters.slack.platform import SlackPlatform
-from adapters.sources.folder import FolderShelf
+from adapters.sources.folder import FolderSource
 from bench.exchange import UnansweredError, arguments, judged, model_for
 from bench.indexed import indexed
 from bench.search_sets import lines
@@ -127,8 +127,8 @@ async def measure(items, folder, model):
 
 async def main(data: Path, work: Path, *, endpoint: bool) -> bool:
     items = lines(data / "help-centre" / "questions.jsonl")
-    shelf = FolderShelf(unpacked(data, work / "pages"), base_url="https://docs.example/")
-    async with indexed(work, {"default": shelf}):
+    source = FolderSource(unpacked(data, work / "pages"), base_url="https://docs.example/")
+    async with indexed(work, {"default": source}):
         pass
     async with model_for(work, endpoint=endpoint) as model:
         with tempfile.TemporaryDirectory() as folder:

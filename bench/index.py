@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from adapters.formats.markdown import blocks_of
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from bench import aws
 from bench.search_sets import opened
 from core.knowledge.passages import cut
@@ -50,7 +50,7 @@ def bare(folder: Path, file: Path) -> Cost:
 def refresh(folder: Path, file: Path) -> Cost:
     with opened(f"sqlite:///{file}", None) as library:
         start = _now()
-        report = asyncio.run(library.refresh(open_shelf(str(folder)), "default"))
+        report = asyncio.run(library.refresh(open_source(str(folder)), "default"))
         if report.error or report.skipped:
             raise RuntimeError(report.error or report.skipped)
         return _since(start)

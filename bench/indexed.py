@@ -7,17 +7,17 @@ from pathlib import Path
 from bot.knowledge import Knowledge
 from bot.settings import Settings
 from bot.wiring import open_database, open_knowledge
-from core.knowledge.document import Shelf
+from core.knowledge.document import DocumentSource
 
 
 @asynccontextmanager
-async def indexed(work: Path, shelves: Mapping[str, Shelf]) -> AsyncIterator[Knowledge]:
-    """`shelves` are by collection. The database is `work / "index" / "redraft.db"`."""
+async def indexed(work: Path, sources: Mapping[str, DocumentSource]) -> AsyncIterator[Knowledge]:
+    """`sources` are by collection. The database is `work / "index" / "redraft.db"`."""
     settings = Settings.read({"DATA_DIR": str(work / "index")})
     with open_database(settings) as database, open_knowledge(settings, database) as knowledge:
         if not (done := work / "index" / "done").exists():
-            for collection, shelf in shelves.items():
-                await knowledge.library.refresh(shelf, collection)
+            for collection, source in sources.items():
+                await knowledge.library.refresh(source, collection)
             await knowledge.embed_pending()
             done.touch()
         yield knowledge

@@ -19,7 +19,7 @@ from bench.exchange import UnansweredError, arguments, model_for
 from bench.indexed import indexed
 from bench.labelled import MODE
 from bench.receipts import share
-from bench.search_sets import TextShelf, lines
+from bench.search_sets import TextSource, lines
 from bot.steps import DirectSteps
 from core import Case, Question, Run, run_loop
 from core.drafts import gives_no_answer
@@ -74,12 +74,12 @@ def report(results: list[tuple[str, Run]]) -> bool:
 async def main(data: Path, work: Path, *, seed: int, endpoint: bool) -> bool:
     items = random.Random(seed).sample(lines(data / "search" / "outcomes.jsonl"), DRAWN)
     passages = lines(data / "search" / "outcomes-passages.jsonl")
-    shelves = {
-        name: TextShelf(name, {p["id"]: p["text"] for p in passages if p["collection"] == name})
+    sources = {
+        name: TextSource(name, {p["id"]: p["text"] for p in passages if p["collection"] == name})
         for name in sorted({passage["collection"] for passage in passages})
     }
     results = []
-    async with model_for(work, endpoint=endpoint) as model, indexed(work, shelves) as knowledge:
+    async with model_for(work, endpoint=endpoint) as model, indexed(work, sources) as knowledge:
         with ThreadPoolExecutor(1) as checking:
             steps = DirectSteps(
                 model=model, searcher=knowledge, checking=checking, calls=asyncio.Semaphore()

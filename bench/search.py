@@ -13,13 +13,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from adapters.models.embedder import OnnxEmbedder
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from bench import aws, search_sets
 from bench.search_cache import CachedEmbedder
 from bench.search_handbooks import handbook
 from bench.search_sets import Case, opened
 from bot.library import Library
-from core.knowledge.document import Shelf
+from core.knowledge.document import DocumentSource
 from core.knowledge.search import Query
 from core.question import Turn
 
@@ -57,30 +57,30 @@ class Bench:
 
     async def xquad(self) -> None:
         for language in _LANGUAGES:
-            shelf, cases = search_sets.xquad(self.data, language)
-            await self._index(shelf, shelf.address)
-            await self._score(f"XQuAD {language}", shelf.address, cases)
+            source, cases = search_sets.xquad(self.data, language)
+            await self._index(source, source.address)
+            await self._score(f"XQuAD {language}", source.address, cases)
 
     async def conversations(self) -> None:
-        shelf, cases = search_sets.conversations(self.data)
-        await self._index(shelf, shelf.address)
-        await self._score("Conversations", shelf.address, cases)
+        source, cases = search_sets.conversations(self.data)
+        await self._index(source, source.address)
+        await self._score("Conversations", source.address, cases)
         alone = [replace(case, history=()) for case in cases]
-        await self._score("Conversations, last turn alone", shelf.address, alone)
+        await self._score("Conversations, last turn alone", source.address, alone)
 
     async def handbooks(self) -> None:
         for language in _LANGUAGES:
-            shelf, cases = handbook(language)
-            await self._index(shelf, shelf.address)
-            await self._score(f"Three pages {language}", shelf.address, cases)
+            source, cases = handbook(language)
+            await self._index(source, source.address)
+            await self._score(f"Three pages {language}", source.address, cases)
             off_topic = search_sets.xquad(self.data, language)[1]
-            await self._score(f"XQuAD {language}, of the three pages", shelf.address, off_topic)
+            await self._score(f"XQuAD {language}, of the three pages", source.address, off_topic)
 
     async def _index_aws(self) -> None:
-        await self._index(open_shelf(str(aws.unpack(self.data, self.work / "aws-pages"))), "aws")
+        await self._index(open_source(str(aws.unpack(self.data, self.work / "aws-pages"))), "aws")
 
-    async def _index(self, shelf: Shelf, collection: str) -> None:
-        report = await self.writer.refresh(shelf, collection)
+    async def _index(self, source: DocumentSource, collection: str) -> None:
+        report = await self.writer.refresh(source, collection)
         if report.error or report.skipped:
             raise SystemExit(report.error or str(report.skipped))
         await self.writer.embed_pending()

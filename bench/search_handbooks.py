@@ -3,7 +3,7 @@
 A model wrote the pages and the questions, and labelled them.
 """
 
-from bench.search_sets import Case, TextShelf
+from bench.search_sets import Case, TextSource
 
 _PAGES = {
     "en": {
@@ -94,10 +94,10 @@ _QUESTIONS = {
 }
 
 
-def handbook(language: str) -> tuple[TextShelf, list[Case]]:
+def handbook(language: str) -> tuple[TextSource, list[Case]]:
     cases = [
         Case(question, frozenset([page]))
         for page, questions in _QUESTIONS[language].items()
         for question in questions
     ]
-    return TextShelf(f"/handbook-{language}", _PAGES[language]), cases
+    return TextSource(f"/handbook-{language}", _PAGES[language]), cases

@@ -1,4 +1,4 @@
-"""The data sets of the search benchmark, as shelves and questions."""
+"""The data sets of the search benchmark, as sources and questions."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -26,7 +26,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class TextShelf:
+class TextSource:
     """Plain texts without titles, by their paths."""
 
     address: str
@@ -52,19 +52,19 @@ def aws_cases(data: Path) -> list[Case]:
     ]
 
 
-def xquad(data: Path, language: str) -> tuple[TextShelf, list[Case]]:
+def xquad(data: Path, language: str) -> tuple[TextSource, list[Case]]:
     rows = _rows(data, f"xquad-{language}")
-    shelf = TextShelf(f"/xquad-{language}", {row["document"]: row["text"] for row in rows})
-    return shelf, [Case(r["question"], frozenset([r["document"]]), (), r["answer"]) for r in rows]
+    source = TextSource(f"/xquad-{language}", {row["document"]: row["text"] for row in rows})
+    return source, [Case(r["question"], frozenset([r["document"]]), (), r["answer"]) for r in rows]
 
 
-def clapnq(data: Path) -> tuple[TextShelf, list[Case]]:
+def clapnq(data: Path) -> tuple[TextSource, list[Case]]:
     rows = _rows(data, "clapnq")
-    shelf = TextShelf("/clapnq", {str(n): row["passage"] for n, row in enumerate(rows)})
-    return shelf, [Case(row["question"], frozenset([str(n)])) for n, row in enumerate(rows)]
+    source = TextSource("/clapnq", {str(n): row["passage"] for n, row in enumerate(rows)})
+    return source, [Case(row["question"], frozenset([str(n)])) for n, row in enumerate(rows)]
 
 
-def conversations(data: Path) -> tuple[TextShelf, list[Case]]:
+def conversations(data: Path) -> tuple[TextSource, list[Case]]:
     rows = _rows(data, "conversations")
     texts = {passage["id"]: passage["text"] for row in rows for passage in row["passages"]}
     cases = []
@@ -74,7 +74,7 @@ def conversations(data: Path) -> tuple[TextShelf, list[Case]]:
             for turn in row["turns"]
         )
         cases.append(Case(last.text, frozenset(p["id"] for p in row["passages"]), tuple(history)))
-    return TextShelf("/conversations", texts), cases
+    return TextSource("/conversations", texts), cases
 
 
 def lines(file: Path) -> list[dict[str, Any]]:

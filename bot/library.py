@@ -20,7 +20,7 @@ from adapters.storage.sqlite_vectors import SqliteVectors
 from adapters.storage.vectors import Vector, VectorIndex
 from core.knowledge.catalogue import Collection, Listing, Report
 from core.knowledge.coverage import YARDSTICKS, covers
-from core.knowledge.document import Shelf
+from core.knowledge.document import DocumentSource
 from core.knowledge.follow_up import Probe, probes_for
 from core.knowledge.ranking import rank
 from core.knowledge.search import Embedder, Found, Query
@@ -94,18 +94,18 @@ class Library:
 
     async def refresh(
         self,
-        shelf: Shelf,
+        source: DocumentSource,
         collection: str,
         *,
         on_progress: Callable[[int, str], None] | None = None,
     ) -> Report:
-        """Make a shelf's documents searchable by keywords.
+        """Make a source's documents searchable by keywords.
 
         `on_progress` gets, on the event loop, how many have been looked at and the last one's path.
         Cancelling keeps what has been read and removes nothing.
         """
         loop = asyncio.get_running_loop()
-        refresh = Refresh(self._database, shelf, collection)
+        refresh = Refresh(self._database, source, collection)
 
         def progress(count: int, path: str) -> None:
             if on_progress:

@@ -1,4 +1,4 @@
-"""A folder, or a single file, as a shelf."""
+"""A folder, or a single file, as a source."""
 
 import os
 import re
@@ -20,9 +20,9 @@ _CLOCK_TICK = 0.02
 _PAGE_SUFFIX = re.compile(r"(?:(?<![^/])(?:index|readme))?\.(?:md|markdown|mdx|rst)$", re.I)
 
 
-class FolderShelf:
+class FolderSource:
     def __init__(self, path: Path, *, base_url: str | None = None) -> None:
-        # Not resolved: a link such as "current" stays the same shelf when it is pointed elsewhere.
+        # Not resolved: a link such as "current" stays the same source when it is pointed elsewhere.
         self._root = Path(os.path.abspath(path.expanduser()))  # noqa: PTH100
         self._base_url = base_url
         self._settings = f"{VERSION}:{zlib.crc32((base_url or '').encode()):x}"

@@ -1,4 +1,4 @@
-"""Bring a collection up to date with one shelf."""
+"""Bring a collection up to date with one source."""
 
 import re
 import threading
@@ -14,24 +14,24 @@ from adapters.storage.index_writer import IndexWriter, sweep
 from adapters.storage.passages import Entry, storable
 from core.errors import ScanError
 from core.knowledge.catalogue import Caveat, Report
-from core.knowledge.document import Document, Shelf, Skipped, Unchanged
+from core.knowledge.document import Document, DocumentSource, Skipped, Unchanged
 from core.knowledge.terms import VERSION, terms
 
 _STAMP = f"{VERSION}:"
 
 
 class Refresh:
-    """One pass over a shelf.
+    """One pass over a source.
 
-    A document is known by its absolute path or URL, so shelves that overlap share it. It belongs to
+    A document is known by its absolute path or URL, so sources that overlap share it. It belongs to
     the widest of them, and shows its path under that one.
     """
 
-    def __init__(self, database: Database, shelf: Shelf, collection: str) -> None:
+    def __init__(self, database: Database, source: DocumentSource, collection: str) -> None:
         self._database = database
-        self._shelf = shelf
+        self._source = source
         self._collection = collection
-        self._address = storable(shelf.address)
+        self._address = storable(source.address)
         self._writer = IndexWriter(database, collection)
         self._stop = threading.Event()
         self._root = ""
@@ -52,7 +52,7 @@ class Refresh:
             self._held = {r.address: r for r in documents.records(connection, self._collection)}
         error = None
         try:
-            for count, item in enumerate(self._shelf.scan(self._known()), start=1):
+            for count, item in enumerate(self._source.scan(self._known()), start=1):
                 self._check_stop()
                 self._take(item)
                 self._writer.flush_if_due()
@@ -87,13 +87,13 @@ class Refresh:
         return known
 
     def _reaches(self, record: Record) -> bool:
-        """Whether this shelf's scan may be expected to name the document."""
+        """Whether this source's scan may be expected to name the document."""
         if record.shelf == self._address:
             return True
         return bool(self._root) and within(record.address, self._address)
 
     def _settled(self, record: Record) -> bool:
-        """Whether the document belongs to this shelf or a wider one."""
+        """Whether the document belongs to this source or a wider one."""
         return within(self._address, record.shelf)
 
     def _take(self, item: Document | Unchanged | Skipped) -> None:
@@ -152,7 +152,7 @@ class Refresh:
 
 
 def _root(address: str) -> str:
-    """What makes a shelf's paths absolute. A site's are already."""
+    """What makes a source's paths absolute. A site's are already."""
     if "://" in address:
         return ""
     place = Path(address)

@@ -4,7 +4,7 @@ import asyncio
 
 import typer
 
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from adapters.terminal.indexing import show_report
 from adapters.terminal.progress import progress_bar
 from bot.commands.start import start
@@ -30,10 +30,10 @@ def run(address: str, collection: str, base_url: str | None) -> None:
 async def _index(settings: Settings, address: str, collection: str, base_url: str | None) -> Report:
     with open_database(settings) as database, open_knowledge(settings, database) as knowledge:
         library = knowledge.library
-        shelf = open_shelf(address, base_url=base_url)
+        source = open_source(address, base_url=base_url)
         with progress_bar("Reading") as advance:
             report = await library.refresh(
-                shelf, collection, on_progress=lambda count, _path: advance(count, None)
+                source, collection, on_progress=lambda count, _path: advance(count, None)
             )
         try:
             with progress_bar("Embedding (keywords can be searched already)") as advance:

@@ -183,7 +183,7 @@ class OperatorDesk:
 
 @dataclass(frozen=True)
 class _Upload:
-    """A shelf of one file, which exists nowhere but in the index."""
+    """A source of one file, which exists nowhere but in the index."""
 
     name: str
     data: bytes

@@ -30,10 +30,10 @@ async def keep_fresh(knowledge: Knowledge, entries: list[SourceEntry]) -> None:
 
 
 async def _refresh(library: Library, entry: SourceEntry, said: set[str]) -> None:
-    from adapters.sources.shelves import open_shelf
+    from adapters.sources.registry import open_source
 
-    shelf = open_shelf(entry.address, base_url=entry.base_url)
-    report = await library.refresh(shelf, entry.collection)
+    source = open_source(entry.address, base_url=entry.base_url)
+    report = await library.refresh(source, entry.collection)
     if report.added or report.changed or report.removed:
         counts = report.model_dump(include={"added", "changed", "removed"})
         log.info("Refreshed %s.", entry.address, extra={"fields": counts})

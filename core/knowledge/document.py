@@ -39,7 +39,7 @@ class Skipped(Value):
     cause: str
 
 
-class Shelf(Protocol):
+class DocumentSource(Protocol):
     """A file, folder or site that documents come from."""
 
     @property

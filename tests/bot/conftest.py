@@ -2,7 +2,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from tests.fakes.chat import Chat
 from tests.fakes.model import ScriptedModel
 from tests.harness import assistant_for
@@ -30,7 +30,7 @@ async def start(tmp_path):
                 for name, text in pages.items():
                     (folder / f"{name}.md").write_text(text)
                 library = assistant.services.knowledge.library
-                await library.refresh(open_shelf(str(folder)), collection)
+                await library.refresh(open_source(str(folder)), collection)
 
             chat.index = index
             return chat

@@ -18,7 +18,7 @@ MARNE = Source(kind="reference", title="First Battle of the Marne", text=f"{FOUG
 TAXIS = "Some 600 taxis took soldiers to the front."
 
 
-class Shelf:
+class FakeReference:
     def __init__(self, passages=(MARNE,)):
         self.passages, self.sent = passages, []
 
@@ -30,11 +30,14 @@ class Shelf:
 @pytest.mark.parametrize("entry", ["unknown", problem("No source says so."), "1.1"])
 async def test_what_the_reference_does_not_hold_stays_and_is_not_backed(start, entry):
     draft = noting(f"{FOUGHT}. {TAXIS}".replace("600 taxis", "$600 taxis"), search=["Marne"])
-    model, shelf = ScriptedModel(writer=[draft], reviewer=[receipts("1.1", entry)]), Shelf()
+    model, reference = (
+        ScriptedModel(writer=[draft], reviewer=[receipts("1.1", entry)]),
+        FakeReference(),
+    )
 
-    run = await (await start(model, reference=shelf)).ask(QUESTION)
+    run = await (await start(model, reference=reference)).ask(QUESTION)
 
-    assert (run.outcome, run.usage.calls, shelf.sent) == ("passed", 2, ["Marne"])
+    assert (run.outcome, run.usage.calls, reference.sent) == ("passed", 2, ["Marne"])
     assert run.answer == f"{FOUGHT} [1]. Some $600 taxis took soldiers to the front."
     assert run.label == "general knowledge · 1 of 2 statements backed by 1 page"
 
@@ -43,7 +46,7 @@ async def test_what_the_reviewer_knows_to_be_false_is_still_revised(start):
     reviewer = [receipts({"problem": "They were taxis.", "by": "known"}), receipts("unknown")]
     model = ScriptedModel(writer=["Trams took them."], reviewer=reviewer, reviser=[TAXIS])
 
-    run = await (await start(model, reference=Shelf())).ask(QUESTION)
+    run = await (await start(model, reference=FakeReference())).ask(QUESTION)
 
     assert (run.outcome, run.answer) == ("corrected", TAXIS)
 
@@ -51,7 +54,7 @@ async def test_what_the_reviewer_knows_to_be_false_is_still_revised(start):
 async def test_a_small_model_keeps_what_the_reference_lacks(start):
     model = ScriptedModel(writer=[f"{FOUGHT.replace('1914', '1915')}. {TAXIS}"], small=True)
 
-    run = await (await start(model, reference=Shelf())).ask(QUESTION)
+    run = await (await start(model, reference=FakeReference())).ask(QUESTION)
 
     assert (run.outcome, run.answer) == ("corrected", f"{FOUGHT} [1]. {TAXIS}")
 
@@ -61,7 +64,7 @@ async def test_a_small_model_keeps_what_the_reference_lacks(start):
     [(None, "the reference could not be reached"), ((), "nothing in the reference backs it")],
 )
 async def test_the_label_says_why_there_is_no_evidence(start, passages, caveat):
-    run = await (await start(reference=Shelf(passages))).ask(QUESTION)
+    run = await (await start(reference=FakeReference(passages))).ask(QUESTION)
 
     assert (run.outcome, run.label) == ("passed", f"general knowledge, no sources · {caveat}")
 
@@ -70,7 +73,7 @@ async def test_the_label_says_why_there_is_no_evidence(start, passages, caveat):
 async def test_search_words_never_come_from_a_prompt_with_more_than_the_question(start, holds):
     secret = "It is called Project Nightjar."
     writer = [secret] if holds == "a document" else [noting(secret, search=["Project Nightjar"])]
-    chat = await start(ScriptedModel(writer=writer), reference=(shelf := Shelf()))
+    chat = await start(ScriptedModel(writer=writer), reference=(reference := FakeReference()))
     if holds == "a document":
         await chat.index(plans=f"# Plans\n\n{secret}")
     else:
@@ -78,19 +81,19 @@ async def test_search_words_never_come_from_a_prompt_with_more_than_the_question
 
     await chat.ask(QUESTION)
 
-    assert shelf.sent == ["First Battle of the Marne"]
+    assert reference.sent == ["First Battle of the Marne"]
 
 
 async def test_the_writer_names_articles_only_once_the_documents_are_out_of_view(start):
     writer = [wants(general=True), noting(f"{FOUGHT}.", search=["Marne"])]
-    chat = await start(ScriptedModel(writer=writer), reference=(shelf := Shelf()))
+    chat = await start(ScriptedModel(writer=writer), reference=(reference := FakeReference()))
     await chat.index(battles="# Battles\n\nOur first battle plan is Project Nightjar.")
 
     await chat.ask(QUESTION)
 
     with_documents, without = chat.model.prompts("writer")
     assert ("encyclopedia" in with_documents, "Nightjar" in without) == (False, False)
-    assert shelf.sent == ["Marne"]
+    assert reference.sent == ["Marne"]
 
 
 @pytest.mark.parametrize(
@@ -99,29 +102,31 @@ async def test_the_writer_names_articles_only_once_the_documents_are_out_of_view
 async def test_nothing_of_a_customers_message_or_a_pasted_text_is_sent(start, text):
     model = ScriptedModel(writer=[noting("Jo Bloggs says hello.", search=["Jo Bloggs"])])
 
-    await (await start(model, reference=(shelf := Shelf()))).ask(text)
+    await (await start(model, reference=(reference := FakeReference()))).ask(text)
 
-    assert shelf.sent == []
+    assert reference.sent == []
 
 
 async def test_nor_is_a_word_that_the_answer_does_not_take_up(start):
-    chat = await start(ScriptedModel(writer=["Reset your password."]), reference=(shelf := Shelf()))
+    chat = await start(
+        ScriptedModel(writer=["Reset your password."]), reference=(reference := FakeReference())
+    )
 
     await chat.ask("why is my password correcthorsebattery rejected")
 
-    assert shelf.sent == ["password"]
+    assert reference.sent == ["password"]
 
 
 async def test_an_edit_of_a_general_answer_is_checked_against_the_same_articles(start):
     model = ScriptedModel(writer=[f"{FOUGHT}."], reviewer=[backing("September")])
-    chat = await start(model, reference=(shelf := Shelf()))
+    chat = await start(model, reference=(reference := FakeReference()))
     await chat.index(style="# Style\n\nKeep it shorter, please.")
     await chat.ask(QUESTION, origin(thread="t"))
 
     run = await chat.ask("shorter please", origin(thread="t"))
 
     assert run.label == "general knowledge · 1 of 1 statement backed by 1 page"
-    assert shelf.sent[-1] == MARNE.title
+    assert reference.sent[-1] == MARNE.title
 
 
 @pytest.fixture(scope="module")

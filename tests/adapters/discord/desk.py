@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from adapters.sources.folder import FolderShelf
+from adapters.sources.folder import FolderSource
 from tests.adapters.discord.running import Bot
 from tests.fakes.discord_world import User
 
@@ -50,7 +50,7 @@ async def open_office(fake, start, tmp_path, entry="", **options):
     bot = await start(toml=toml, **{"writer": [f"{THIRTY_DAYS} [1]."]} | options)
     (folder := tmp_path / "faq").mkdir()
     (folder / "billing.md").write_text(f"# Billing\n\n{THIRTY_DAYS}.")
-    await bot.assistant.services.knowledge.library.refresh(FolderShelf(folder), "faq")
+    await bot.assistant.services.knowledge.library.refresh(FolderSource(folder), "faq")
     return Office(bot, sam, tess, {sam.mention, f"<@&{role}>"})
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.sources.folder import FolderShelf
+from adapters.sources.folder import FolderSource
 from bot.library import Library
 from core.model import Failure
 from tests.adapters.discord.running import ANSWERED
@@ -31,7 +31,7 @@ async def with_documents(fake, start, tmp_path):
         for collection, fact in {"hr": SECRET, "default": "internal", "faq": PUBLIC}.items():
             (folder := tmp_path / collection).mkdir()
             (folder / "pay.md").write_text(f"# Pay\n\nThe director salary band is {fact}.")
-            await libraries[0].refresh(FolderShelf(folder), collection)
+            await libraries[0].refresh(FolderSource(folder), collection)
         return bot, people
 
     yield begin

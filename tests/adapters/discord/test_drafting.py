@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.sources.folder import FolderShelf
+from adapters.sources.folder import FolderSource
 from bot.library import Library
 from core.errors import StorageError
 from core.model import Failure
@@ -30,7 +30,7 @@ async def desk(fake, start, tmp_path, monkeypatch):
         for collection, text in {"faq": REFUNDS, "hr": "Annual plans are refunded in gold"}.items():
             (folder := tmp_path / collection).mkdir()
             (folder / "billing.md").write_text(f"# Billing handbook\n\n{text}.")
-            await libraries[0].refresh(FolderShelf(folder), collection)
+            await libraries[0].refresh(FolderSource(folder), collection)
         bot.asked, ask = [], bot.assistant.ask
 
         async def noting(question):

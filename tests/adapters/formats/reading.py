@@ -1,4 +1,4 @@
-"""What the tests of readers and shelves share."""
+"""What the tests of readers and sources share."""
 
 import io
 import zipfile
@@ -47,16 +47,16 @@ def saved(office_file):
 
 
 class Index:
-    """Keeps a shelf's documents by the rules of `Shelf.scan`. Paths are given without `prefix`."""
+    """Keeps documents by the rules of `DocumentSource.scan`. Paths are given without `prefix`."""
 
-    def __init__(self, shelf, prefix=""):
-        self.shelf, self._prefix, self._documents = shelf, prefix, {}
+    def __init__(self, source, prefix=""):
+        self.source, self._prefix, self._documents = source, prefix, {}
 
     def refresh(self):
         self.read, self.skipped, self.error = [], {}, ""
         named = set()
         try:
-            for item in self.shelf.scan({p: d.fingerprint for p, d in self._documents.items()}):
+            for item in self.source.scan({p: d.fingerprint for p, d in self._documents.items()}):
                 named.add(item.path)
                 if isinstance(item, Skipped):
                     self.skipped[item.path.removeprefix(self._prefix)] = item.cause

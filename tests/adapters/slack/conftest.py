@@ -84,14 +84,14 @@ async def start(slack, platform_for, tmp_path, migrated):
         async def start(
             model, *, transport="socket", env=None, toml="", documents=False, **options
         ):
-            shelves = Documents(tmp_path)
-            searcher = shelves.open if documents else None
+            indexed = Documents(tmp_path)
+            searcher = indexed.open if documents else None
             assistant = await stack.enter_async_context(
                 assistant_for(tmp_path, model, env=env, toml=toml, searcher=searcher)
             )
             if documents:
-                stack.callback(shelves.library.close)
-                await shelves.index()
+                stack.callback(indexed.library.close)
+                await indexed.index()
             if transport == "http":
                 options |= {"app_token": None, "signing_secret": SIGNING_SECRET}
             assistant.platform = platform = platform_for(assistant, **options)

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from adapters.sources.folder import FolderShelf
+from adapters.sources.folder import FolderSource
 from bot.library import Library
 from core.model import Failure
 
@@ -66,5 +66,5 @@ class Documents:
         for collection, (name, text) in _DOCUMENTS.items():
             (folder := self._folder / collection).mkdir()
             (folder / name).write_text(text)
-            shelf = FolderShelf(folder, base_url="https://docs.example/")
-            await self.library.refresh(shelf, collection)
+            source = FolderSource(folder, base_url="https://docs.example/")
+            await self.library.refresh(source, collection)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from adapters.sources.folder import published_url
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from tests.adapters.formats.reading import Index, zipped
 
 TEXTS = {"a.md": "Alpha", "sub/b.TXT": "Beta"}
@@ -19,7 +19,7 @@ def folder(tmp_path):
 
 
 def indexed(path, **options):
-    return Index(open_shelf(str(path), **options)).refresh()
+    return Index(open_source(str(path), **options)).refresh()
 
 
 def test_a_refresh_reads_what_changed_and_drops_what_is_gone(folder):
@@ -32,7 +32,7 @@ def test_a_refresh_reads_what_changed_and_drops_what_is_gone(folder):
     assert index.refresh().texts == {"a.md": "Omega"}
 
 
-def test_a_single_file_is_a_shelf(folder):
+def test_a_single_file_is_a_source(folder):
     assert indexed(folder / "a.md").texts == {"a.md": "Alpha"}
 
 
@@ -93,14 +93,14 @@ def test_an_archives_documents_follow_it_and_outlive_its_damage(tmp_path):
 
 def test_an_archive_that_was_left_halfway_is_read_again(tmp_path):
     (tmp_path / "x.zip").write_bytes(zipped({"a.md": "A", "b.md": "B"}))
-    shelf = open_shelf(str(tmp_path))
-    first = next(shelf.scan({}))
-    assert [each.title for each in shelf.scan({first.path: first.fingerprint})] == ["a", "b"]
+    source = open_source(str(tmp_path))
+    first = next(source.scan({}))
+    assert [each.title for each in source.scan({first.path: first.fingerprint})] == ["a", "b"]
 
 
 def test_a_new_base_url_reaches_unchanged_files(folder):
     index = indexed(folder)
-    index.shelf = open_shelf(str(folder), base_url="https://example.com/help/")
+    index.source = open_source(str(folder), base_url="https://example.com/help/")
     assert index.refresh()["a.md"].url == "https://example.com/help/a"
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from yarl import URL
 
 from adapters.formats import limits
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from adapters.sources.site.addresses import is_under, resolve
 from core.errors import SetupError
 from tests.adapters.formats.reading import Index
@@ -38,7 +38,7 @@ def other():
 
 
 def crawl(site, start="/"):
-    return Index(open_shelf(site.url + start), site.url).refresh()
+    return Index(open_source(site.url + start), site.url).refresh()
 
 
 def sitemap(*urls, kind="url"):
@@ -268,5 +268,5 @@ def test_a_refresh_tag_is_followed_and_endless_copies_are_not(site):
 @pytest.mark.parametrize("address", ["ftp://localhost/", "http://", "http://me:hunter2@localhost/"])
 def test_an_unusable_address_is_refused_without_being_quoted(address):
     with pytest.raises(SetupError, match="without a user or password") as caught:
-        open_shelf(address)
+        open_source(address)
     assert "hunter2" not in str(caught.value)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from adapters.storage import search as gathering
-from tests.bot.library.shelves import Pages, paths, search, write
+from tests.bot.library.sources import Pages, paths, search, write
 from tests.fakes.embedder import WordEmbedder
 
 OLD = "Parking costs 4 euros a day."
@@ -13,7 +13,7 @@ QUESTION = "What does parking cost?"
 
 
 async def index(library, folder, pages):
-    await library.refresh(open_shelf(str(write(folder / "docs", pages))), "default")
+    await library.refresh(open_source(str(write(folder / "docs", pages))), "default")
 
 
 async def texts(library, question=QUESTION, collections=None):

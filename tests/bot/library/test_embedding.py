@@ -10,7 +10,7 @@ from adapters.storage import search as gathering
 from adapters.storage.database import Database
 from adapters.storage.schema import migrate
 from bot.library import Library
-from tests.bot.library.shelves import HANDBOOK, Pages, paths, search, states
+from tests.bot.library.sources import HANDBOOK, Pages, paths, search, states
 from tests.fakes.embedder import WordEmbedder
 
 MANY = {f"{n}.md": f"Parcel number {n}" for n in range(40)}
@@ -99,7 +99,7 @@ _INDEX = """
 import asyncio, sys
 from adapters.storage.database import Database
 from bot.library import Library
-from tests.bot.library.shelves import HANDBOOK, Pages
+from tests.bot.library.sources import HANDBOOK, Pages
 from tests.fakes.embedder import WordEmbedder
 
 async def main():

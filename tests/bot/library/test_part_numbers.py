@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.knowledge.follow_up import probes_for
 from core.knowledge.search import Query
 from core.question import Turn
-from tests.bot.library.shelves import Pages, paths, search
+from tests.bot.library.sources import Pages, paths, search
 from tests.fakes.embedder import WordEmbedder
 
 GAPS = st.sampled_from(["", "-", "_", " ", "\u2011", "–", "\u00a0"])

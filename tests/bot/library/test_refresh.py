@@ -4,12 +4,12 @@ import threading
 
 import pytest
 
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from adapters.storage import documents, index_writer, passages, refresh
 from core.errors import ScanError, StorageError
 from core.knowledge.catalogue import Collection
 from core.knowledge.document import Skipped
-from tests.bot.library.shelves import HANDBOOK, Pages, paths, search, states, write
+from tests.bot.library.sources import HANDBOOK, Pages, paths, search, states, write
 
 OLD = [f"Tariff old {n}" for n in range(7)]
 NEW = [f"Tariff new {n}" for n in range(7)]
@@ -31,11 +31,11 @@ async def tariffs(library):
 
 
 async def test_a_refresh_reads_only_what_changed(library, folder, rows):
-    await library.refresh(open_shelf(str(folder)), "default")
+    await library.refresh(open_source(str(folder)), "default")
     write(folder, {"refunds.md": "Refunds take a fortnight.", "tax.md": "VAT is included."})
     (folder / "shipping.md").unlink()
 
-    report = await library.refresh(open_shelf(str(folder)), "default")
+    report = await library.refresh(open_source(str(folder)), "default")
 
     assert (report.added, report.changed, report.unchanged, report.removed) == (1, 1, 1, 1)
     assert await paths(library, "fortnight") == ["refunds.md"]
@@ -45,12 +45,12 @@ async def test_a_refresh_reads_only_what_changed(library, folder, rows):
 
 @pytest.mark.parametrize("leaves_mount_point", [False, True])
 async def test_a_missing_folder_deletes_nothing(library, folder, leaves_mount_point):
-    await library.refresh(open_shelf(str(folder)), "default")
+    await library.refresh(open_source(str(folder)), "default")
     shutil.rmtree(folder)
     if leaves_mount_point:
         folder.mkdir()
 
-    report = await library.refresh(open_shelf(str(folder)), "default")
+    report = await library.refresh(open_source(str(folder)), "default")
 
     assert str(folder) in report.error
     assert await states(library) == dict.fromkeys(HANDBOOK, "ready")
@@ -166,7 +166,7 @@ async def test_refreshes_at_once_leave_each_document_once(library, rows):
 
 async def test_a_file_and_its_folder_share_a_document(library, folder):
     for place in (folder / "refunds.md", folder, folder / "refunds.md"):
-        await library.refresh(open_shelf(str(place)), "default")
+        await library.refresh(open_source(str(place)), "default")
     assert await states(library) == dict.fromkeys(HANDBOOK, "ready")
 
 

@@ -5,14 +5,14 @@ import sqlalchemy as sa
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from adapters.sources.shelves import open_shelf
+from adapters.sources.registry import open_source
 from adapters.storage import keywords, passages
 from adapters.storage import search as gathering
 from adapters.storage.postgres_vectors import PostgresVectors
 from adapters.storage.sqlite_vectors import SqliteVectors
 from core.knowledge.search import Found
 from core.question import Turn
-from tests.bot.library.shelves import HANDBOOK, Pages, paths, search, write
+from tests.bot.library.sources import HANDBOOK, Pages, paths, search, write
 from tests.fakes.embedder import WordEmbedder
 
 SYNTAX = st.sampled_from([*"\"'`\\*^:;()[]{}<>&|!?%_-+.,/\0 ", " OR ", " NOT ", " NEAR(", "<->"])
@@ -22,7 +22,7 @@ NOISE = st.lists(SYNTAX | st.text(max_size=4), max_size=12).map("".join)
 async def test_a_source_says_where_it_stands(library, tmp_path):
     page = "# Billing\n\n## Refunds\n\nAnnual plans are refunded."
     folder = write(tmp_path / "docs", {"team/billing.md": page})
-    await library.refresh(open_shelf(str(folder), base_url="https://example.com"), "default")
+    await library.refresh(open_source(str(folder), base_url="https://example.com"), "default")
     (source,) = (await search(library, "annual")).sources
     assert (source.name, source.document) == ("Billing › Refunds", "team/billing.md")
     assert (source.collection, source.url) == (

@@ -9,7 +9,7 @@ HANDBOOK = {
 
 
 class Pages:
-    """A shelf. A page is a passage, a list of passages, a `Skipped`, or an error to raise."""
+    """A source. A page is a passage, a list of passages, a `Skipped`, or an error to raise."""
 
     def __init__(self, pages, address="/pages"):
         self.address = address

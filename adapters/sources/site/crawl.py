@@ -1,4 +1,4 @@
-"""A site as a shelf: which pages are visited, and what may be taken for gone."""
+"""A site as a source: which pages are visited, and what may be taken for gone."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,7 +18,7 @@ from core.knowledge.document import Document, Skipped, Unchanged
 _Items = Iterator[Document | Unchanged | Skipped]
 
 
-class SiteShelf:
+class SiteSource:
     def __init__(self, address: str) -> None:
         start = resolve(URL(), address)
         if start is None:  # Not quoted, since it may hold a password.
