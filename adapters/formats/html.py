@@ -7,11 +7,10 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from adapters.formats.content import Content
-from adapters.formats.decoding import Decoded, decode
+from adapters.formats.decoding import decode
 from adapters.formats.html_blocks import HEADINGS, blocks_in
 from core.knowledge.passages import Block, Heading
 
-_CHARSET = re.compile(rb"""<(?:meta|\?xml)[^>]+(?:charset|encoding)=["']?([\w-]+)""", re.I)
 _MAIN = ("//*[@id='main-content']", "//main", "//*[@role='main']")
 _LANDMARKS = {"navigation", "banner", "contentinfo", "search", "dialog", "complementary"}
 _FURNITURE = re.compile(
@@ -23,13 +22,8 @@ _FURNITURE = re.compile(
 
 
 def read(data: bytes) -> Iterator[Content]:
-    decoded = decode_page(data)
+    decoded = decode(data)
     yield content_of(parse(decoded.text), warnings=decoded.warnings)
-
-
-def decode_page(data: bytes, *, declared: str = "") -> Decoded:
-    own = _CHARSET.search(data[:4096])
-    return decode(data, declared=declared or (own[1].decode() if own else ""))
 
 
 def parse(text: str) -> HtmlElement:

@@ -149,7 +149,7 @@ class Client:
             self._bytes += len(chunk)
             if len(data) > limit:
                 return Failure(limits.too_large(limit))
-        return Reply(url, bytes(data), reader, response.charset or "")
+        return Reply(url, bytes(data), reader)
 
 
 def _cause(error: Exception) -> str:

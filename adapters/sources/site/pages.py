@@ -10,6 +10,7 @@ from yarl import URL
 
 from adapters.formats import VERSION, Format, html
 from adapters.formats.content import NO_TEXT
+from adapters.formats.decoding import decode
 from adapters.formats.reading import document_from, guarded, read_file
 from adapters.sources.site.addresses import resolve
 from core.knowledge.document import Document, Skipped
@@ -27,7 +28,6 @@ class Reply:
     """Where the redirects ended."""
     data: bytes
     format: Format | None
-    charset: str
 
     @property
     def is_html(self) -> bool:
@@ -80,7 +80,7 @@ def _file(reply: Reply) -> Iterator[Document | Skipped]:
 
 
 def _web_page(reply: Reply, asked: URL, links: list[URL]) -> Iterator[Document | Skipped]:
-    decoded = html.decode_page(reply.data, declared=reply.charset)
+    decoded = decode(reply.data)
     root = html.parse(decoded.text)
     links += _links(root, reply.url)  # Before the navigation is taken out.
     item = document_from(str(reply.url), html.content_of(root, warnings=decoded.warnings))
