@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+import htpy as h
+
 from adapters.chat.content import Block, Code
 from adapters.chat.markdown import parse
-from adapters.web.views.html import Html, join, tag
+from adapters.web.views.html import render
 from adapters.web.views.markdown import render_markdown
 from adapters.web.views.sources import source_name
 from core.run import Run
@@ -12,7 +14,7 @@ from core.text.editing import without_citations
 from core.text.links import live_urls
 
 
-def copy_buttons(run: Run) -> Iterator[Html]:
+def copy_buttons(run: Run) -> Iterator[h.Element]:
     """The first is for a customer. The second is for a colleague, who can look up a `[1]`."""
     yield _button("Copy", run, without_citations(run.answer), [])
     if cited := [
@@ -39,10 +41,10 @@ def _plain(block: Block) -> str:
 
 def _button(
     label: str, run: Run, markdown: str, sources: list[str], class_: str | None = None
-) -> Html:
+) -> h.Element:
     text = "\n".join((plain_text(markdown), "", *sources)).rstrip()
-    html = join(
+    html = render(
         render_markdown(markdown, urls=live_urls(run), citations=frozenset()),
-        (tag("div", line) for line in sources),
+        (h.div[line] for line in sources),
     )
-    return tag("button", label, class_=class_, data_action="copy", data_text=text, data_html=html)
+    return h.button(class_=class_, data_action="copy", data_text=text, data_html=html)[label]

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+import htpy as h
+
 from adapters.web.views.clipboard import plain_text
 from adapters.web.views.forms import needs_script, shortcut_hint
-from adapters.web.views.html import Html, optional, tag
+from adapters.web.views.html import optional
 from core.run import Run
 from core.status import headline
 from core.text.editing import without_citations
@@ -15,32 +17,28 @@ _UNFOLDED = 2
 _EXCERPT = 240
 
 
-def earlier_turns(run: Run, earlier: Sequence[Run]) -> Html | None:
+def earlier_turns(run: Run, earlier: Sequence[Run]) -> h.Element | None:
     """`earlier` is oldest first, and may stop short of the conversation's start."""
     if not run.follows:
         return None
     note = None
     if not earlier:
-        note = tag("p", "This follows a question that is no longer available.", class_="meta")
+        note = h.p(".meta")["This follows a question that is no longer available."]
     elif earlier[0].follows:
-        note = tag("p", "The conversation began before this.", class_="meta")
+        note = h.p(".meta")["The conversation began before this."]
     older, newer = earlier[:-_UNFOLDED], earlier[-_UNFOLDED:]
-    summary = tag("summary", counted(len(older), "earlier question"))
-    return tag(
-        "section",
-        tag("details", summary, note, _turns(older), class_="more") if older else note,
+    summary = h.summary[counted(len(older), "earlier question")]
+    return h.section(".earlier", aria_label="The conversation so far")[
+        h.details(".more")[summary, note, _turns(older)] if older else note,
         _turns(newer) if newer else None,
-        class_="earlier",
-        aria_label="The conversation so far",
-    )
+    ]
 
 
-def follow_up_form(run: Run) -> Html | None:
+def follow_up_form(run: Run) -> h.Element | None:
     if run.outcome is None:
         return None
     examples = "Such as “Shorter”, “In German” or “That's wrong”"
-    area = tag(
-        "textarea",
+    area = h.textarea(
         name="topic",
         rows=1,
         dir="auto",
@@ -49,29 +47,26 @@ def follow_up_form(run: Run) -> Html | None:
         autofocus=run.clarifying,
         aria_describedby="answer" if run.clarifying else None,
     )
-    return tag(
-        "form",
-        tag("label", "Your answer" if run.clarifying else "Follow up", area, class_="field"),
+    return h.form(id="follow-up", method="post")[
+        h.label(".field")["Your answer" if run.clarifying else "Follow up", area],
         needs_script(),
-        tag("p", class_="notice error", role="alert"),
-        tag("div", tag("button", "Send", class_="primary"), shortcut_hint(), class_="actions"),
-        id="follow-up",
-        method="post",
-    )
+        h.p(".notice.error", role="alert"),
+        h.div(".actions")[h.button(".primary")["Send"], shortcut_hint()],
+    ]
 
 
-def _turns(runs: Sequence[Run]) -> Html:
-    return tag("ol", map(_turn, runs))
+def _turns(runs: Sequence[Run]) -> h.Element:
+    return h.ol[map(_turn, runs)]
 
 
-def _turn(run: Run) -> Html:
-    question = tag("a", _excerpt(run.topic) or "(No words)", href=f"/runs/{run.id}", dir="auto")
+def _turn(run: Run) -> h.Element:
+    question = h.a(href=f"/runs/{run.id}", dir="auto")[_excerpt(run.topic) or "(No words)"]
     answer = _excerpt(plain_text(without_citations(run.answer)) or run.reason)
     is_sound = run.outcome in ("passed", "corrected") and not run.corrected_by
     caveat = None if is_sound or run.clarifying else headline(run)
-    return tag(
-        "li", question, optional("p", answer, class_="said"), optional("p", caveat, class_="meta")
-    )
+    return h.li[
+        question, optional(h.p, answer, class_="said"), optional(h.p, caveat, class_="meta")
+    ]
 
 
 def _excerpt(text: str) -> str:

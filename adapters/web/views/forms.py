@@ -2,26 +2,24 @@
 
 from collections.abc import Mapping
 
-from adapters.web.views.html import Content, Html, tag
+import htpy as h
+
 from adapters.web.views.layout import document, trial_notice
 from core.model import ModelInfo
 from core.modes.mode import DEFAULT_MODE, Mode
 from core.run import Run
 
 
-def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) -> Html:
+def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) -> str:
     """`again` is a run whose question the asker wants to reword."""
     ordered = sorted(modes.values(), key=lambda mode: mode.name != DEFAULT_MODE)
     chosen = modes.get(again.mode, ordered[0]) if again else ordered[0]
     form = _form(
         "ask",
         text_area("topic", "Your question", rows=3, main=True, text=again.topic if again else ""),
-        tag(
-            "fieldset",
-            tag("legend", "Mode"),
-            tag("div", (_mode(mode, chosen=mode is chosen) for mode in ordered)),
-            class_="modes",
-        ),
+        h.fieldset(".modes")[
+            h.legend["Mode"], h.div[(_mode(mode, chosen=mode is chosen) for mode in ordered)]
+        ],
         _more(
             "Documents", _collection(), check_box("documents_only", "Answer from documents only")
         ),
@@ -30,8 +28,8 @@ def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) 
     lede = "Redraft drafts an answer, reviews it against the evidence, and shows what it changed."
     return document(
         "Ask",
-        tag("h1", "Ask a question"),
-        tag("p", lede, class_="lede"),
+        h.h1["Ask a question"],
+        h.p(".lede")[lede],
         trial_notice(model),
         form,
         model=model,
@@ -39,7 +37,7 @@ def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) 
     )
 
 
-def check_page(model: ModelInfo) -> Html:
+def check_page(model: ModelInfo) -> str:
     form = _form(
         "check",
         text_area("answer", "Your text", rows=6, main=True),
@@ -54,19 +52,18 @@ def check_page(model: ModelInfo) -> Html:
     )
     return document(
         "Check this",
-        tag("h1", "Check this"),
-        tag("p", "The same review for what you wrote, before a customer sees it.", class_="lede"),
+        h.h1["Check this"],
+        h.p(".lede")["The same review for what you wrote, before a customer sees it."],
         trial_notice(model),
         form,
-        tag("div", id="verdict"),
+        h.div(id="verdict"),
         model=model,
         section="/check",
     )
 
 
-def sign_in_page(*, then: str, error: str = "") -> Html:
-    token = tag(
-        "input",
+def sign_in_page(*, then: str, error: str = "") -> str:
+    token = h.input(
         type="password",
         name="token",
         required=True,
@@ -74,73 +71,62 @@ def sign_in_page(*, then: str, error: str = "") -> Html:
         autocomplete="current-password",
         aria_describedby="error",
     )
-    form = tag(
-        "form",
-        tag("label", "Token", token, class_="field"),
-        tag("input", type="hidden", name="then", value=then),
+    form = h.form(method="post", action="/sign-in")[
+        h.label(".field")["Token", token],
+        h.input(type="hidden", name="then", value=then),
         error_line(error),
-        tag("div", tag("button", "Sign in", class_="primary"), class_="actions"),
-        method="post",
-        action="/sign-in",
-    )
-    lede = tag("p", "Enter this server's ", tag("code", "WEB_TOKEN"), ".", class_="lede")
-    return document("Sign in", tag("h1", "Sign in"), lede, form, model=None)
+        h.div(".actions")[h.button(".primary")["Sign in"]],
+    ]
+    lede = h.p(".lede")["Enter this server's ", h.code["WEB_TOKEN"], "."]
+    return document("Sign in", h.h1["Sign in"], lede, form, model=None)
 
 
-def error_line(message: str = "") -> Html:
-    return tag("p", message, id="error", class_="notice error", role="alert")
+def error_line(message: str = "") -> h.Element:
+    return h.p(".notice.error", id="error", role="alert")[message]
 
 
-def needs_script() -> Html:
-    return tag("noscript", tag("p", "The forms here need JavaScript.", class_="notice"))
+def needs_script() -> h.Element:
+    return h.noscript[h.p(".notice")["The forms here need JavaScript."]]
 
 
-def shortcut_hint() -> Html:
-    return tag("span", tag("kbd", "Ctrl"), " + ", tag("kbd", "Enter"), class_="shortcut")
+def shortcut_hint() -> h.Element:
+    return h.span(".shortcut")[h.kbd["Ctrl"], " + ", h.kbd["Enter"]]
 
 
-def _form(name: str, *fields: Content, button: str) -> Html:
-    return tag(
-        "form",
+def _form(name: str, *fields: h.Node, button: str) -> h.Element:
+    return h.form(id=name, method="post")[
         fields,
         needs_script(),
         error_line(),
-        tag(
-            "div",
-            tag("button", button, class_="primary"),
-            shortcut_hint(),
-            tag("span", id="progress", role="status"),
-            class_="actions",
-        ),
-        id=name,
-        method="post",
-    )
+        h.div(".actions")[
+            h.button(".primary")[button], shortcut_hint(), h.span(id="progress", role="status")
+        ],
+    ]
 
 
-def text_area(name: str, label: str, *, rows: int, main: bool = False, text: str = "") -> Html:
+def text_area(name: str, label: str, *, rows: int, main: bool = False, text: str = "") -> h.Element:
     # No `maxlength`: a browser would cut a pasted text short without a word.
-    area = tag("textarea", text, name=name, rows=rows, dir="auto", required=main, autofocus=main)
-    return tag("label", label, area, class_="field")
+    area = h.textarea(name=name, rows=rows, dir="auto", required=main, autofocus=main)[text]
+    return h.label(".field")[label, area]
 
 
-def _mode(mode: Mode, *, chosen: bool) -> Html:
-    return tag(
-        "label",
-        tag("input", type="radio", name="mode", value=mode.name, checked=chosen),
-        tag("strong", mode.name.capitalize()),
-        tag("small", mode.description),
-    )
+def _mode(mode: Mode, *, chosen: bool) -> h.Element:
+    return h.label[
+        h.input(type="radio", name="mode", value=mode.name, checked=chosen),
+        h.strong[mode.name.capitalize()],
+        h.small[mode.description],
+    ]
 
 
-def _collection() -> Html:
-    field = tag("input", name="collection", placeholder="All collections", autocapitalize="none")
-    return tag("label", "Collection", field, class_="field")
+def _collection() -> h.Element:
+    field = h.input(name="collection", placeholder="All collections", autocapitalize="none")
+    return h.label(".field")["Collection", field]
 
 
-def check_box(name: str, label: str, *, checked: bool = False) -> Html:
-    box = tag("input", type="checkbox", name=name, checked=checked)
-    return tag("label", box, label, class_="box")
+def check_box(name: str, label: str, *, checked: bool = False) -> h.Element:
+    box = h.input(type="checkbox", name=name, checked=checked)
+    return h.label(".box")[box, label]
 
 
-def _more(summary: str, *fields: Content) -> Html:
-    return tag("details", tag("summary", summary), fields, class_="more")
+def _more(summary: str, *fields: h.Node) -> h.Element:
+    return h.details(".more")[h.summary[summary], fields]

@@ -1,67 +1,62 @@
 """What surrounds every view."""
 
-from adapters.web.views.html import Content, Html, join, tag
+import htpy as h
+
 from core.model import ModelInfo
 
 _SECTIONS = {"/": "Ask", "/check": "Check this", "/desk": "Desk"}
 
 
-def document(title: str, *main: Content, model: ModelInfo | None, section: str = "") -> Html:
+def document(title: str, *main: h.Node, model: ModelInfo | None, section: str = "") -> str:
     """Without `model` the page is bare: no navigation, no script, nothing about the set-up."""
     at_desk = section == "/desk"
     script = "/static/desk.js" if at_desk else "/static/page.js"
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", f"{title} · Redraft"),
-        tag("link", rel="icon", href="/static/icon.svg"),
-        tag("link", rel="stylesheet", href="/static/page.css"),
-        tag("link", rel="stylesheet", href="/static/desk.css") if at_desk else None,
-        tag("script", type="module", src=script) if model else None,
-    )
-    body = tag(
-        "body",
-        tag(
-            "header",
-            tag("a", tag("span", "Re"), "draft", href="/", class_="brand"),
-            _navigation(section) if model else None,
-        ),
-        tag("main", *main),
+    head = h.head[
+        h.meta(charset="utf-8"),
+        h.meta(name="viewport", content="width=device-width, initial-scale=1"),
+        h.title[f"{title} · Redraft"],
+        h.link(rel="icon", href="/static/icon.svg"),
+        h.link(rel="stylesheet", href="/static/page.css"),
+        h.link(rel="stylesheet", href="/static/desk.css") if at_desk else None,
+        h.script(type="module", src=script) if model else None,
+    ]
+    body = h.body[
+        h.header[
+            h.a(".brand", href="/")[h.span["Re"], "draft"], _navigation(section) if model else None
+        ],
+        h.main[main],
         _footer(model) if model else None,
-    )
-    return join(Html("<!doctype html>"), tag("html", head, body, lang="en"))
+    ]
+    return str(h.html(lang="en")[head, body])
 
 
-def notice_page(title: str, message: str) -> Html:
-    ask = tag("a", "Ask a question", href="/", class_="button primary")
-    return document(title, tag("h1", title), tag("p", message, class_="lede"), ask, model=None)
+def notice_page(title: str, message: str) -> str:
+    ask = h.a(".button.primary", href="/")["Ask a question"]
+    return document(title, h.h1[title], h.p(".lede")[message], ask, model=None)
 
 
-def trial_notice(model: ModelInfo) -> Html | None:
+def trial_notice(model: ModelInfo) -> h.Element | None:
     if not model.trial:
         return None
-    return tag(
-        "p",
-        tag("strong", "This is the trial model. "),
+    return h.p(".notice.trial")[
+        h.strong["This is the trial model. "],
         "It is small, it is meant for trying Redraft out, and it is often wrong. For real work, ",
-        ["set ", tag("code", "OPENAI_API_KEY"), " or ", tag("code", "INFERENCE_BASE_URL"), "."],
-        class_="notice trial",
-    )
+        ["set ", h.code["OPENAI_API_KEY"], " or ", h.code["INFERENCE_BASE_URL"], "."],
+    ]
 
 
-def _navigation(section: str) -> Html:
+def _navigation(section: str) -> h.Element:
     links = (
-        tag("a", name, href=path, aria_current="page" if path == section else None)
+        h.a(href=path, aria_current="page" if path == section else None)[name]
         for path, name in _SECTIONS.items()
     )
-    return tag("nav", links, aria_label="Sections")
+    return h.nav(aria_label="Sections")[links]
 
 
-def _footer(model: ModelInfo) -> Html:
+def _footer(model: ModelInfo) -> h.Element:
     if model.router_name:
-        return tag("footer", f"Router: {model.router_name}")
+        return h.footer[f"Router: {model.router_name}"]
     if len(names := set(model.models.values())) == 1:
-        return tag("footer", f"Model: {names.pop()}")
-    roles = (tag("span", f"{role.capitalize()}: {name} ") for role, name in model.models.items())
-    return tag("footer", roles)
+        return h.footer[f"Model: {names.pop()}"]
+    roles = (h.span[f"{role.capitalize()}: {name} "] for role, name in model.models.items())
+    return h.footer[roles]

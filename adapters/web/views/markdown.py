@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+import htpy as h
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from markupsafe import Markup
 
 from adapters.chat.markdown import VerbatimParser, bare_url
-from adapters.web.views.html import Content, Html, join, tag
+from adapters.web.views.html import render
 from adapters.web.views.sentences import Piece, Sentence, SentenceMarker
 from core.text.links import URL_BODY
 
@@ -32,7 +34,7 @@ def render_markdown(
     urls: frozenset[str],
     citations: frozenset[int],
     claims: Sequence[Sentence] = (),
-) -> Html:
+) -> Markup:
     """Only `urls` become links, and `[n]` leads to its source if `citations` holds `n`."""
     parser = _parser()
     marker, inline = SentenceMarker(text, claims), _Inline(urls, citations)
@@ -43,13 +45,14 @@ def render_markdown(
             marker.skip_to(block.map[0] + (block.type == "fence"), bullet)
         if block.type == "inline":
             markup = marker.mark(inline.render(iter(block.children or ())))
-            block.children = [Token("html_inline", "", 0, content=markup)]
+            # As `str`: markdown-it joins with `+`, by which `Markup` would escape its tags.
+            block.children = [Token("html_inline", "", 0, content=str(markup))]
         elif block.type in ("fence", "code_block"):
-            code = tag("pre", tag("code", marker.mark([Piece(block.content)])))
+            code = h.pre[h.code[marker.mark([Piece(block.content)])]]
             block.type, block.content = "html_block", f"{code}\n"
         else:
             _restyle(block)
-    return Html(parser.renderer.render(blocks, parser.options, {}))
+    return Markup(parser.renderer.render(blocks, parser.options, {}))
 
 
 def _restyle(block: Token) -> None:
@@ -73,12 +76,13 @@ class _Inline:
             elif token.type == "image":
                 yield self._written_link(token, str(token.attrs["src"]), token.content)
             elif token.nesting:  # emphasis, which may be nested deeper than a stack allows
-                edge = Html(f"<{token.tag}>" if token.nesting == 1 else f"</{token.tag}>")
+                edge = Markup(f"<{token.tag}>" if token.nesting == 1 else f"</{token.tag}>")
                 yield Piece(edge, token.markup, token.nesting)
             elif token.type == "code_inline":
-                yield Piece(tag("code", token.content), token.markup + token.content + token.markup)
+                written = token.markup + token.content + token.markup
+                yield Piece(render(h.code[token.content]), written)
             elif token.type in ("softbreak", "hardbreak"):
-                yield Piece(tag("br"), "\n")
+                yield Piece(render(h.br), "\n")
             else:
                 yield from self._text(token.content)
 
@@ -87,27 +91,26 @@ class _Inline:
         for match in _URL_OR_CITATION.finditer(text):
             yield Piece(text[done : match.start()])
             link = self._link(match["url"]) if match["url"] else self._cite(match["numbers"])
-            yield Piece(join(link), match[0])
+            yield Piece(render(link), match[0])
             done = match.end()
         yield Piece(text[done:])
 
     def _written_link(self, token: Token, url: str, text: str) -> Piece:
         title = token.attrs.get("title", "")
         written = f"<{text}>" if token.markup == "autolink" else f"[{text}]({url}{title})"
-        return Piece(join(self._link(url, text)), written)
+        return Piece(render(self._link(url, text)), written)
 
-    def _link(self, url: str, text: str = "") -> Content:
+    def _link(self, url: str, text: str = "") -> h.Node:
         if url in self._urls:
-            return tag("a", text or url, href=url, rel="noreferrer")
-        return (text, " (", tag("code", url), ")") if text and text != url else tag("code", url)
+            return h.a(href=url, rel="noreferrer")[text or url]
+        return (text, " (", h.code[url], ")") if text and text != url else h.code[url]
 
-    def _cite(self, numbers: str) -> Content:
+    def _cite(self, numbers: str) -> h.Node:
         cited = [int(number) for number in numbers.split(",")]
         if not self._citations.issuperset(cited):
             return f"[{numbers}]"
         return [
-            tag("a", f"[{n}]", href=f"#source-{n}", class_="citation", aria_label=f"Source {n}")
-            for n in cited
+            h.a(".citation", href=f"#source-{n}", aria_label=f"Source {n}")[f"[{n}]"] for n in cited
         ]
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from adapters.web.views.html import Html, tag
+import htpy as h
+
 from core.knowledge.source import Source
 from core.review.claims import Quote
 from core.text.sentences import Span, sentences
@@ -14,19 +15,19 @@ _LAST_WORD = re.compile(r"\s+\S{0,20}$")
 _FIRST_WORD = re.compile(r"^\S{0,20}\s+")
 
 
-def passage(source: Source, quotes: Iterable[Quote], *, excerpt: bool = False) -> Html:
+def passage(source: Source, quotes: Iterable[Quote], *, excerpt: bool = False) -> h.Element:
     """An `excerpt` leaves out what lies far from the quotes."""
     spans = (_span(quote.quote, source.text) for quote in quotes if quote.source == source.number)
     parts = list(split_at(source.text, filter(None, spans)))
-    shown: list[str] = []
+    shown: list[h.Node] = []
     for index, (words, is_quoted) in enumerate(parts):
         if is_quoted:
-            shown.append(tag("mark", words))
+            shown.append(h.mark[words])
         elif excerpt:
             shown.append(_shortened(words, head=index > 0, tail=index < len(parts) - 1))
         else:
             shown.append(words)
-    return tag("blockquote", shown, class_="passage", dir="auto")
+    return h.blockquote(".passage", dir="auto")[shown]
 
 
 def split_at(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, bool]]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from adapters.web.views.html import Content, Html, optional, tag
+import htpy as h
+
+from adapters.web.views.html import optional
 from adapters.web.views.passages import passage
 from adapters.web.views.sentences import Sentence, receipt_id
 from adapters.web.views.sources import source_link, source_name, source_title
@@ -37,23 +39,22 @@ def with_receipts(claims: Sequence[Claim], text: str, sources: Sequence[Source])
     ]
 
 
-def receipts(claims: Sequence[Sentence], sources: Sequence[Source]) -> Content:
+def receipts(claims: Sequence[Sentence], sources: Sequence[Source]) -> h.Node:
     """Each is hidden until the script opens it."""
     if not claims:
         return None
     standings = {sentence.standing for sentence in claims}
     legend = (
-        (" ", tag("span", words, class_=standing))
+        (" ", h.span(class_=standing)[words])
         for standing, words in _STANDINGS.items()
         if standing in standings
     )
-    hint = tag(
-        "span",
+    hint = h.span[
         "Point at a sentence, or tap it, to see its source.",
-        tag("span", " Enter moves into its receipt, and Escape closes it.", class_="unseen"),
-    )
+        h.span(".unseen")[" Enter moves into its receipt, and Escape closes it."],
+    ]
     return (
-        tag("p", hint, legend, class_="meta hint"),
+        h.p(".meta.hint")[hint, legend],
         [_receipt(receipt_id(index), each, sources) for index, each in enumerate(claims)],
     )
 
@@ -75,30 +76,30 @@ def _meaning(sentence: Sentence, quoted: Sequence[Source]) -> str:
     return (_WITH_EVIDENCE if quoted else _WITHOUT_EVIDENCE).get(sentence.claim.status, "")
 
 
-def _receipt(name: str, sentence: Sentence, sources: Sequence[Source]) -> Html:
+def _receipt(name: str, sentence: Sentence, sources: Sequence[Source]) -> h.Element:
     claim = sentence.claim
     quoted = _quoted(claim, sources)
     status, meaning = _STANDINGS[sentence.standing], _meaning(sentence, quoted)
     summary = " ".join((f"{status}.", meaning, *_spoken(claim, quoted)))
-    return tag(
-        "div",
-        tag("button", "×", class_="close", aria_label="Close", tabindex=-1),
-        tag("p", tag("strong", status), " ", optional("span", meaning, class_="meta")),
-        (_evidence(claim, source) for source in quoted),
-        tag("span", summary, id=f"{name}-summary", hidden=True),
+    return h.div(
         id=name,
         class_=f"receipt {sentence.standing}",
         role="dialog",
         aria_label=f"Receipt: {status}",
         tabindex=-1,
         hidden=True,
-    )
+    )[
+        h.button(".close", aria_label="Close", tabindex=-1)["×"],
+        h.p[h.strong[status], " ", optional(h.span, meaning, class_="meta")],
+        (_evidence(claim, source) for source in quoted),
+        h.span(id=f"{name}-summary", hidden=True)[summary],
+    ]
 
 
-def _evidence(claim: Claim, source: Source) -> Html:
-    title = tag("a", source_title(source), href=f"#source-{source.number}")
-    caption = tag("figcaption", title, source_link(source))
-    return tag("figure", caption, passage(source, claim.evidence, excerpt=True))
+def _evidence(claim: Claim, source: Source) -> h.Element:
+    title = h.a(href=f"#source-{source.number}")[source_title(source)]
+    caption = h.figcaption[title, source_link(source)]
+    return h.figure[caption, passage(source, claim.evidence, excerpt=True)]
 
 
 def _spoken(claim: Claim, sources: Sequence[Source]) -> Iterator[str]:

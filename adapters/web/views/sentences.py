@@ -10,7 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from adapters.web.views.html import Html, join, tag
+import htpy as h
+from markupsafe import Markup
+
+from adapters.web.views.html import render
 from core.review.claims import Claim
 from core.text.sentences import Span
 
@@ -21,9 +24,9 @@ _REWRITTEN = "&\0"
 
 class Piece(NamedTuple):
     shown: str
-    """Plain text can be split between sentences. `Html` stays whole."""
+    """Plain text can be split between sentences. `Markup` stays whole."""
     written: str = ""
-    """For `Html`: the characters of the text that it stands for."""
+    """For `Markup`: the characters of the text that it stands for."""
     nesting: int = 0
     """1 for a start tag, -1 for an end tag."""
 
@@ -56,17 +59,19 @@ class SentenceMarker:
             self._line, self._at = line, self._lines[line]
         self._read_whole(marker)
 
-    def mark(self, pieces: Iterable[Piece]) -> Html:
+    def mark(self, pieces: Iterable[Piece]) -> Markup:
         if not self._claims:
-            return join(piece.shown for piece in pieces)
+            return render(piece.shown for piece in pieces)
         groups = groupby(self._parts(pieces), key=lambda part: part[0])
-        return join(self._wrap(index, join(shown for _, shown in parts)) for index, parts in groups)
+        return render(
+            self._wrap(index, render(shown for _, shown in parts)) for index, parts in groups
+        )
 
     def _parts(self, pieces: Iterable[Piece]) -> list[_Part]:
         parts: list[_Part] = []
         opened = []
         for shown, written, nesting in pieces:
-            if not isinstance(shown, Html):
+            if not isinstance(shown, Markup):
                 parts += self._split(shown)
                 continue
             index = self._read_whole(written)
@@ -101,19 +106,17 @@ class SentenceMarker:
         index = bisect_right(self._starts, start) - 1
         return index if index >= 0 and end <= self._claims[index].span[1] else None
 
-    def _wrap(self, index: int | None, content: Html) -> Html:
+    def _wrap(self, index: int | None, content: Markup) -> h.Node:
         if index is None:
             return content
         is_first = index not in self._focusable
         self._focusable.add(index)
-        return tag(
-            "span",
-            content,
+        return h.span(
             class_=f"sentence {self._claims[index].standing}",
             data_receipt=receipt_id(index),
             tabindex=0 if is_first else None,
             aria_describedby=f"{receipt_id(index)}-summary" if is_first else None,
-        )
+        )[content]
 
 
 def receipt_id(index: int) -> str:

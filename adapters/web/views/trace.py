@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from adapters.web.views.html import Content, Html, optional, tag
+import htpy as h
+from markupsafe import Markup
+
+from adapters.web.views.html import optional
 from adapters.web.views.review import difference, feedback_line, finding_list
 from adapters.web.views.tones import tone_of
 from core.run import Event, Lookup, Run
@@ -14,21 +17,21 @@ _DECISIONS = {
     "unreviewed": ("Not reviewed", "warn"),
 }
 
-_Prose = Callable[[str], Html]
+_Prose = Callable[[str], Markup]
 
 
-def trace(run: Run, prose: _Prose) -> Content:
+def trace(run: Run, prose: _Prose) -> h.Node:
     stages = list(_stages(run, prose))
-    return (tag("h2", "How it got here"), tag("ol", stages, class_="trace")) if stages else None
+    return (h.h2["How it got here"], h.ol(".trace")[stages]) if stages else None
 
 
-def _stages(run: Run, prose: _Prose) -> Iterator[Html]:
+def _stages(run: Run, prose: _Prose) -> Iterator[h.Element]:
     draft, reviews, revisions = "", 0, 0
     yield from (_lookup(each) for each in run.lookups if not each.in_reference)
     in_reference = [_lookup(each) for each in run.lookups if each.in_reference]
     for event in run.events:
         if event.stage == "generate_draft":
-            yield _stage("Draft", event, tag("div", prose(event.draft or ""), class_="prose"))
+            yield _stage("Draft", event, h.div(".prose")[prose(event.draft or "")])
             yield from in_reference
             in_reference = []
         elif event.stage == "review":
@@ -40,46 +43,45 @@ def _stages(run: Run, prose: _Prose) -> Iterator[Html]:
         draft = event.draft or draft
     yield from in_reference
     if draft or run.lookups:
-        yield tag("li", tag("h3", headline(run)), class_=f"last {tone_of(run)}")
+        yield h.li(class_=f"last {tone_of(run)}")[h.h3[headline(run)]]
 
 
-def _lookup(lookup: Lookup) -> Html:
+def _lookup(lookup: Lookup) -> h.Element:
     rows = [
-        *((tag("dt", "Searched"), tag("dd", words, dir="auto")) for words in lookup.searches),
-        *((tag("dt", "Read"), tag("dd", title, dir="auto")) for title in lookup.pages),
+        *((h.dt["Searched"], h.dd(dir="auto")[words]) for words in lookup.searches),
+        *((h.dt["Read"], h.dd(dir="auto")[title]) for title in lookup.pages),
     ]
     title = "Looked in the reference" if lookup.in_reference else "Looked further"
-    return tag("li", tag("h3", title), tag("dl", rows) if rows else None, class_="calm")
+    return h.li(".calm")[h.h3[title], h.dl[rows] if rows else None]
 
 
-def _stage(title: str, event: Event, body: Content) -> Html:
+def _stage(title: str, event: Event, body: h.Node) -> h.Element:
     word, tone = _DECISIONS.get(event.decision or "", ("", "calm"))
     author = event.model or ("by code" if event.model is None else "")
-    heading = tag(
-        "h3",
+    heading = h.h3[
         title,
         " ",
-        optional("span", word, class_="badge"),
+        optional(h.span, word, class_="badge"),
         " ",
-        optional("span", author, class_="meta"),
-    )
-    cut_off = tag("p", "The model's reply was cut off.", class_="meta") if event.cut_off else None
-    return tag("li", heading, body, cut_off, class_=tone)
+        optional(h.span, author, class_="meta"),
+    ]
+    cut_off = h.p(".meta")["The model's reply was cut off."] if event.cut_off else None
+    return h.li(class_=tone)[heading, body, cut_off]
 
 
-def _review(event: Event) -> Content:
+def _review(event: Event) -> h.Node:
     checked = f"Checked: {', '.join(event.checked)}." if event.checked else ""
     return (
         feedback_line(event.feedback or "", event.findings),
         finding_list(event.findings),
-        optional("p", checked, class_="meta"),
+        optional(h.p, checked, class_="meta"),
     )
 
 
-def _revision(before: str, event: Event, prose: _Prose) -> Content:
+def _revision(before: str, event: Event, prose: _Prose) -> h.Node:
     after = event.draft or ""
     if after == before:
-        return tag("p", "Nothing changed.", class_="feedback")
+        return h.p(".feedback")["Nothing changed."]
     changes = [difference(change.before, change.after) for change in event.changes]
-    whole = (tag("summary", "The whole draft"), tag("div", prose(after), class_="prose"))
-    return (changes or difference(before, after), tag("details", whole, class_="more"))
+    whole = (h.summary["The whole draft"], h.div(".prose")[prose(after)])
+    return (changes or difference(before, after), h.details(".more")[whole])

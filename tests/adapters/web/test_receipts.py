@@ -168,7 +168,7 @@ def test_an_excerpt_keeps_the_words_around_each_quote():
 
 def test_a_quote_is_highlighted_where_it_is_a_sentence_of_its_own():
     source = HANDBOOK.but(text="Nobody says Refunds are free. Refunds are free.")
-    html = passage(source, [Quote(source=1, quote="Refunds are free.")])
+    html = str(passage(source, [Quote(source=1, quote="Refunds are free.")]))
     assert "says Refunds are free. <mark>" in html
 
 

@@ -24,7 +24,7 @@ MARKUP = '"><img src=x><script>alert(1)</script>'
 
 
 def parsed(html):
-    return BeautifulSoup(html, "html.parser")
+    return BeautifulSoup(str(html), "html.parser")
 
 
 def rendered(text):

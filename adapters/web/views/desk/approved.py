@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+import htpy as h
+
 from adapters.web.desk.queries import ApprovedQuery, Paged
 from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
-from adapters.web.views.html import Html, optional, tag
+from adapters.web.views.html import optional
 from core.desk.approved import Approved, channel_of
 
 _PATH = "/desk/approved"
@@ -37,14 +39,14 @@ def approved_view(answers: Sequence[Approved], query: ApprovedQuery, *, now: flo
     return View(_TITLE, content)
 
 
-def _answer(approved: Approved, now: float) -> Html:
+def _answer(approved: Approved, now: float) -> h.Element:
     channel = channel_of(approved.collection)
     body = (
         parts.title(parts.excerpt(approved.question) or "(No question)"),
-        tag("p", parts.excerpt(approved.answer, 400), class_="excerpt", dir="auto"),
-        optional("p", approved.reason if approved.state == "suspended" else "", class_="why warn"),
+        h.p(".excerpt", dir="auto")[parts.excerpt(approved.answer, 400)],
+        optional(h.p, approved.reason if approved.state == "suspended" else "", class_="why warn"),
         parts.facts(
-            tag("bdi", approved.author),
+            h.bdi[approved.author],
             parts.moment(approved.approved_at, now),
             f"Only in {channel}" if channel else f"Collection {approved.collection}",
         ),

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+import htpy as h
+
 from adapters.formats import FORMATS
 from adapters.formats.limits import MEGABYTE, too_large
 from adapters.web.desk.queries import DocumentsQuery, Paged
 from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
 from adapters.web.views.forms import error_line
-from adapters.web.views.html import Content, Html, optional, tag
+from adapters.web.views.html import optional
 from core.desk.approved import Scope
 from core.knowledge.access import DEFAULT_COLLECTION
 from core.knowledge.catalogue import Listing
@@ -27,8 +29,8 @@ def documents_view(
     listings: Sequence[Listing], scopes: Sequence[Scope], query: DocumentsQuery, *, now: float
 ) -> View:
     advice = (
-        ["Upload a file here. For a whole folder or a docs site, run "],
-        [tag("code", "redraft index"), " or set ", tag("code", "DOCS_DIR"), "."],
+        "Upload a file here. For a whole folder or a docs site, run ",
+        (h.code["redraft index"], " or set ", h.code["DOCS_DIR"], "."),
     )
     content = (
         heading("Documents", "What Redraft answers from. Those with errors come first."),
@@ -39,7 +41,7 @@ def documents_view(
     return View("Documents", content, places_error=True)
 
 
-def _list(listings: Sequence[Listing], query: DocumentsQuery, now: float) -> Content:
+def _list(listings: Sequence[Listing], query: DocumentsQuery, now: float) -> h.Node:
     found = [
         each
         for each in listings
@@ -60,15 +62,13 @@ def _list(listings: Sequence[Listing], query: DocumentsQuery, now: float) -> Con
     return filters, listed if found else parts.nothing_found("documents", _PATH)
 
 
-def _document(listing: Listing, now: float) -> Html:
+def _document(listing: Listing, now: float) -> h.Element:
     name, error = listing.title or listing.path, listing.error or ""
     body = (
         parts.title(parts.excerpt(name)),
-        optional("p", error[:1].upper() + error[1:], class_=f"why {_TONES[listing.state]}"),
+        optional(h.p, error[:1].upper() + error[1:], class_=f"why {_TONES[listing.state]}"),
         parts.facts(
-            tag("bdi", listing.path, title=f"From {listing.shelf}")
-            if name != listing.path
-            else None,
+            h.bdi(title=f"From {listing.shelf}")[listing.path] if name != listing.path else None,
             f"Collection {listing.collection}",
             counted(listing.passages, "passage") if listing.passages else None,
             parts.moment(listing.indexed_at, now) if listing.indexed_at else None,
@@ -91,38 +91,28 @@ def _document(listing: Listing, now: float) -> Html:
     return parts.row(parts.badge(listing.state.capitalize(), _TONES[listing.state]), body, remove)
 
 
-def _upload(scopes: Sequence[Scope], collection: str) -> Html:
+def _upload(scopes: Sequence[Scope], collection: str) -> h.Element:
     suffixes = ",".join([".zip", *(suffix for each in FORMATS for suffix in each.suffixes)])
-    file = tag("input", type="file", name="file", accept=suffixes, required=True)
-    target = tag(
-        "input",
-        name="collection",
-        value=collection,
-        list="known",
-        required=True,
-        autocapitalize="none",
+    file = h.input(type="file", name="file", accept=suffixes, required=True)
+    target = h.input(
+        name="collection", value=collection, list="known", required=True, autocapitalize="none"
     )
     limit = (
         f"Up to {MAX_UPLOAD_BYTES // MEGABYTE} MB. It replaces an upload of the same name. "
         "To start a collection, type a new name."
     )
-    readers = ((tag("dt", scope.collection), tag("dd", scope.readers)) for scope in scopes)
-    return tag(
-        "form",
-        tag("label", "File", file, class_="field"),
-        tag("label", "Collection", target, class_="field"),
-        tag("datalist", (tag("option", value=scope.collection) for scope in scopes), id="known"),
-        tag("button", "Upload", class_="primary"),
-        tag("p", limit, " ", tag("strong", id="progress", role="status"), class_="meta"),
-        tag(
-            "details",
-            tag("summary", "Who can read each collection"),
-            tag("dl", readers),
-            class_="more",
-        ),
+    readers = ((h.dt[scope.collection], h.dd[scope.readers]) for scope in scopes)
+    return h.form(
+        ".upload",
         method="post",
         action=_PATH,
-        class_="upload",
         data_limit=MAX_UPLOAD_BYTES,
         data_too_large=TOO_LARGE,
-    )
+    )[
+        h.label(".field")["File", file],
+        h.label(".field")["Collection", target],
+        h.datalist(id="known")[(h.option(value=scope.collection) for scope in scopes)],
+        h.button(".primary")["Upload"],
+        h.p(".meta")[limit, " ", h.strong(id="progress", role="status")],
+        h.details(".more")[h.summary["Who can read each collection"], h.dl[readers]],
+    ]

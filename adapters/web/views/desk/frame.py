@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+import htpy as h
+
 from adapters.web.views.forms import error_line, needs_script
-from adapters.web.views.html import Content, Html, tag
 from adapters.web.views.layout import document
 from core.model import ModelInfo
 
@@ -20,23 +21,23 @@ _TABS = {
 @dataclass(frozen=True)
 class View:
     title: str
-    content: Content
+    content: h.Node
     places_error: bool = False
     """It has a form, and puts the error line beside that."""
 
 
-def desk_page(view: View, path: str, model: ModelInfo) -> Html:
+def desk_page(view: View, path: str, model: ModelInfo) -> str:
     current = "/".join(path.split("/")[:3])
     tabs = (
-        tag("a", name, href=href, aria_current="page" if href == current else None)
+        h.a(href=href, aria_current="page" if href == current else None)[name]
         for href, name in _TABS.items()
     )
     return document(
         f"{view.title[:60]} · Desk",
-        tag("nav", tabs, class_="tabs", aria_label="Desk"),
+        h.nav(".tabs", aria_label="Desk")[tabs],
         needs_script(),
-        tag("p", id="said", class_="notice good", role="status", tabindex=-1),
-        None if view.places_error else (error_line(), tag("span", id="progress")),
+        h.p(".notice.good", id="said", role="status", tabindex=-1),
+        None if view.places_error else (error_line(), h.span(id="progress")),
         view.content,
         model=model,
         section="/desk",
@@ -47,6 +48,6 @@ def fault_view(message: str) -> View:
     return View("Can't be shown", heading("This page can't be shown", message))
 
 
-def heading(title: str, lede: str, *actions: Content) -> Html:
-    words = tag("div", tag("h1", title), tag("p", lede, class_="lede"))
-    return tag("div", words, tag("div", actions, class_="actions"), class_="heading")
+def heading(title: str, lede: str, *actions: h.Node) -> h.Element:
+    words = h.div[h.h1[title], h.p(".lede")[lede]]
+    return h.div(".heading")[words, h.div(".actions")[actions]]

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import get_args
 
+import htpy as h
+
 from adapters.web.views.desk.frame import View, heading
 from adapters.web.views.desk.parts import empty, link_button
 from adapters.web.views.desk.plots import Series, compact, day_name, patterns, plot
-from adapters.web.views.html import Content, Html, tag
 from core.desk.approved import Approved
 from core.desk.overview import Day, Gap, WaitingCall
 from core.knowledge.catalogue import Listing
@@ -64,29 +65,29 @@ def overview_view(
         _tile(unread, "Document{s} with errors", "/desk/documents"),
     )
     periods = (
-        tag("a", f"{n} days", href=f"/desk?days={n}", aria_current=n == len(days) and "true")
+        h.a(href=f"/desk?days={n}", aria_current=n == len(days) and "true")[f"{n} days"]
         for n in _PERIODS
     )
     period = (
-        tag("h2", f"The last {counted(len(days), 'day')}"),
-        tag("nav", periods, aria_label="Period"),
+        h.h2[f"The last {counted(len(days), 'day')}"],
+        h.nav(aria_label="Period")[periods],
     )
     content = (
         heading("Overview", "What waits for your team, and how Redraft has been answering."),
-        tag("div", waiting, class_="tiles"),
-        tag("div", period, class_="period"),
+        h.div(".tiles")[waiting],
+        h.div(".period")[period],
         _figures(days),
     )
     return View("Overview", content)
 
 
-def _tile(count: int, name: str, href: str, *, limit: int | None = None) -> Html:
-    figure = tag("strong", f"{count:,}{'+' if count == limit else ''}")
+def _tile(count: int, name: str, href: str, *, limit: int | None = None) -> h.Element:
+    figure = h.strong[f"{count:,}{'+' if count == limit else ''}"]
     words = name.format(s="" if count == 1 else "s")
-    return tag("a", figure, " ", words, href=href, class_="warn" if count else "calm")
+    return h.a(href=href, class_="warn" if count else "calm")[figure, " ", words]
 
 
-def _figures(days: Sequence[Day]) -> Content:
+def _figures(days: Sequence[Day]) -> h.Node:
     def total(value: Callable[[Day], float]) -> int:
         return round(sum(map(value, days)))
 
@@ -108,22 +109,21 @@ def _figures(days: Sequence[Day]) -> Content:
     note = f"{private}, and {counted(checks, 'text')} went to “Check this”. Days are in UTC."
     return (
         patterns(),
-        tag("div", plots, class_="plots"),
-        tag("p", note, class_="meta"),
+        h.div(".plots")[plots],
+        h.p(".meta")[note],
         _table(days),
     )
 
 
-def _table(days: Sequence[Day]) -> Html:
-    head = tag("tr", (tag("th", name, scope="col") for name in ("Day", *_COLUMNS)))
+def _table(days: Sequence[Day]) -> h.Element:
+    head = h.tr[(h.th(scope="col")[name] for name in ("Day", *_COLUMNS))]
     body = (
-        tag(
-            "tr",
-            tag("th", day_name(day), scope="row"),
-            (tag("td", f"{value(day):,}") for value in _COLUMNS.values()),
-        )
+        h.tr[
+            h.th(scope="row")[day_name(day)],
+            (h.td[f"{value(day):,}"] for value in _COLUMNS.values()),
+        ]
         for day in reversed(days)
     )
-    table = tag("table", tag("thead", head), tag("tbody", body))
-    scroller = tag("div", table, class_="figures", tabindex=0, role="region", aria_label="Figures")
-    return tag("details", tag("summary", "The figures as a table"), scroller, class_="more")
+    table = h.table[h.thead[head], h.tbody[body]]
+    scroller = h.div(".figures", tabindex=0, role="region", aria_label="Figures")[table]
+    return h.details(".more")[h.summary["The figures as a table"], scroller]

@@ -5,40 +5,41 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+import htpy as h
+
 from adapters.web.desk.queries import Paged
-from adapters.web.views.html import Content, Html, tag
 from core.text.wording import counted, shortened
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _RECENT_SECONDS = 14 * 86_400
 
 
-def rows(items: Iterable[Html]) -> Html:
-    return tag("ul", items, class_="rows")
+def rows(items: Iterable[h.Element]) -> h.Element:
+    return h.ul(".rows")[items]
 
 
-def row(lead: Content, body: Content, *actions: Content) -> Html:
-    buttons = tag("div", actions, class_="actions") if any(actions) else None
-    return tag("li", tag("div", lead, class_="lead"), tag("div", body, class_="body"), buttons)
+def row(lead: h.Node, body: h.Node, *actions: h.Node) -> h.Element:
+    buttons = h.div(".actions")[actions] if any(actions) else None
+    return h.li[h.div(".lead")[lead], h.div(".body")[body], buttons]
 
 
-def title(text: str, href: str | None = None) -> Html:
-    return tag("p", tag("a", text, href=href) if href else text, class_="title", dir="auto")
+def title(text: str, href: str | None = None) -> h.Element:
+    return h.p(".title", dir="auto")[h.a(href=href)[text] if href else text]
 
 
-def facts(*items: Content) -> Html:
-    return tag("p", ((tag("span", item), " ") for item in items if item), class_="meta facts")
+def facts(*items: h.Node) -> h.Element:
+    return h.p(".meta.facts")[((h.span[item], " ") for item in items if item)]
 
 
-def badge(text: str, tone: str) -> Html:
-    return tag("span", text, class_=f"badge {tone}")
+def badge(text: str, tone: str) -> h.Element:
+    return h.span(class_=f"badge {tone}")[text]
 
 
 def excerpt(text: str, limit: int = 240) -> str:
     return shortened(text, limit)
 
 
-def moment(at: float, now: float | None = None) -> Html:
+def moment(at: float, now: float | None = None) -> h.Element:
     """Given `now`, a recent moment is told by its age."""
     when = datetime.fromtimestamp(at, UTC)
     day = f"{when.day} {when:%b %Y}"
@@ -50,24 +51,24 @@ def moment(at: float, now: float | None = None) -> Html:
     else:
         ages = (counted(int((now - at) // size), unit) for unit, size in _UNITS if now - at >= size)
         text = next((f"{age} ago" for age in ages), "just now")
-    return tag("time", text, datetime=when.isoformat(timespec="seconds"), title=exact)
+    return h.time(datetime=when.isoformat(timespec="seconds"), title=exact)[text]
 
 
-def link_button(text: str, href: str, *, primary: bool = False, about: str = "") -> Html:
+def link_button(text: str, href: str, *, primary: bool = False, about: str = "") -> h.Element:
     style = "button primary" if primary else "button"
-    return tag("a", text, href=href, class_=style, aria_label=_label(text, about))
+    return h.a(href=href, class_=style, aria_label=_label(text, about))[text]
 
 
 def action(
     text: str, path: str, /, *, about: str, confirm: str | None = None, **fields: str
-) -> Html:
+) -> h.Element:
     """A button that changes something."""
-    button = tag("button", text, class_="quiet", aria_label=_label(text, about))
-    return tag("form", hidden(**fields), button, method="post", action=path, data_confirm=confirm)
+    button = h.button(".quiet", aria_label=_label(text, about))[text]
+    return h.form(method="post", action=path, data_confirm=confirm)[hidden(**fields), button]
 
 
-def hidden(**fields: str) -> list[Html]:
-    return [tag("input", type="hidden", name=name, value=value) for name, value in fields.items()]
+def hidden(**fields: str) -> list[h.VoidElement]:
+    return [h.input(type="hidden", name=name, value=value) for name, value in fields.items()]
 
 
 def _label(text: str, about: str) -> str | None:
@@ -75,30 +76,28 @@ def _label(text: str, about: str) -> str | None:
     return f"{text}: {shortened(about, 80)}" if about else None
 
 
-def empty(headline: str, advice: Content, *actions: Content) -> Html:
-    return tag("div", tag("h2", headline), tag("p", advice), actions, class_="empty")
+def empty(headline: str, advice: h.Node, *actions: h.Node) -> h.Element:
+    return h.div(".empty")[h.h2[headline], h.p[advice], actions]
 
 
-def nothing_found(noun: str, path: str) -> Html:
+def nothing_found(noun: str, path: str) -> h.Element:
     advice = "Try fewer words, or another filter."
     return empty(f"No {noun} match", advice, link_button("Show all", path))
 
 
-def filters(path: str, label: str, words: str, *choices: Content) -> Html:
-    search = tag("input", type="search", name="q", value=words, placeholder=label, aria_label=label)
-    button = tag("button", "Search")
-    return tag("form", search, choices, button, action=path, role="search", class_="filters")
+def filters(path: str, label: str, words: str, *choices: h.Node) -> h.Element:
+    search = h.input(type="search", name="q", value=words, placeholder=label, aria_label=label)
+    button = h.button["Search"]
+    return h.form(".filters", action=path, role="search")[search, choices, button]
 
 
-def select(name: str, everything: str, options: Mapping[Any, str], chosen: str | None) -> Html:
-    listed = (
-        tag("option", text, value=key, selected=key == chosen) for key, text in options.items()
-    )
-    first = tag("option", everything, value="")
-    return tag("select", first, listed, name=name, aria_label=name.capitalize())
+def select(name: str, everything: str, options: Mapping[Any, str], chosen: str | None) -> h.Element:
+    listed = (h.option(value=key, selected=key == chosen)[text] for key, text in options.items())
+    first = h.option(value="")[everything]
+    return h.select(name=name, aria_label=name.capitalize())[first, listed]
 
 
-def pager(paged: Paged[Any], path: str) -> Html | None:
+def pager(paged: Paged[Any], path: str) -> h.Element | None:
     if paged.last == 1:
         return None
     back, on = (paged.query.url(path, page=paged.number + step) for step in (-1, 1))
@@ -109,13 +108,11 @@ def pager(paged: Paged[Any], path: str) -> Html | None:
     )
 
 
-def page_links(back: Content, where: str, on: Content) -> Html:
-    return tag(
-        "nav", (tag("div", each) for each in (back, where, on)), class_="pager", aria_label="Pages"
-    )
+def page_links(back: h.Node, where: str, on: h.Node) -> h.Element:
+    return h.nav(".pager", aria_label="Pages")[(h.div[each] for each in (back, where, on))]
 
 
-def state_select(states: Iterable[str], held: Iterable[str], chosen: str | None) -> Html:
+def state_select(states: Iterable[str], held: Iterable[str], chosen: str | None) -> h.Element:
     counts = Counter(held)
     options = {state: f"{state.capitalize()} ({counts[state]:,})" for state in states}
     return select("state", "Any state", options, chosen)

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from adapters.web.views.html import Html, tag
+import htpy as h
+
 from core.desk.overview import Day
 
 Fill = Literal["solid", "plain", "stripes", "dots", "grid", "dark"]
@@ -31,40 +32,31 @@ class Series:
     value: Callable[[Day], float]
 
 
-def patterns() -> Html:
+def patterns() -> h.Element:
     """Once in a page that has plots."""
     defined = (
-        tag(
-            "pattern",
-            tag("rect", width=6, height=6),
-            tag("path", d=path),
-            id=f"fill-{name}",
-            class_=name,
-            width=6,
-            height=6,
-            patternUnits="userSpaceOnUse",
-        )
+        h.pattern(id=f"fill-{name}", class_=name, width=6, height=6, patternUnits="userSpaceOnUse")[
+            h.rect(width=6, height=6), h.path(d=path)
+        ]
         for name, path in _PATTERNS.items()
     )
-    return tag("svg", tag("defs", defined), class_="unseen", aria_hidden="true")
+    return h.svg(".unseen", aria_hidden="true")[h.defs[defined]]
 
 
 def plot(
     name: str, summary: str, days: Sequence[Day], series: Sequence[Series], *, unit: str = ""
-) -> Html:
+) -> h.Element:
     """The series are stacked, the first at the bottom."""
     top = _round_up(max(sum(each.value(day) for each in series) for day in days))
-    drawing = tag(
-        "svg",
+    label = f"{name} by day. {summary}. The table below has each day's figures."
+    drawing = h.svg(role="img", aria_label=label)[
         _scale(top, unit),
         (_bar(days, index, series, top, unit) for index in range(len(days))),
         _dates(days),
-        role="img",
-        aria_label=f"{name} by day. {summary}. The table below has each day's figures.",
-    )
-    caption = tag("figcaption", tag("h3", name), tag("span", summary, class_="meta"))
-    legend = tag("ul", map(_key, series), class_="legend") if len(series) > 1 else None
-    return tag("figure", caption, drawing, legend, class_="plot")
+    ]
+    caption = h.figcaption[h.h3[name], h.span(".meta")[summary]]
+    legend = h.ul(".legend")[map(_key, series)] if len(series) > 1 else None
+    return h.figure(".plot")[caption, drawing, legend]
 
 
 def compact(number: float) -> str:
@@ -86,14 +78,16 @@ def _round_up(highest: float) -> float:
     return next(2 * step for step in steps if 2 * step >= highest and step % 1 == 0)
 
 
-def _scale(top: float, unit: str) -> Iterator[Html]:
+def _scale(top: float, unit: str) -> Iterator[h.Element]:
     for share in (0, 0.5, 1):
         y = _percent(1 - share)
-        yield tag("line", x1=0, x2="100%", y1=y, y2=y)
-        yield tag("text", compact(top * share), unit, x=-8, y=y, dy=4, text_anchor="end")
+        yield h.line(x1=0, x2="100%", y1=y, y2=y)
+        yield h.text(x=-8, y=y, dy=4, text_anchor="end")[compact(top * share), unit]
 
 
-def _bar(days: Sequence[Day], index: int, series: Sequence[Series], top: float, unit: str) -> Html:
+def _bar(
+    days: Sequence[Day], index: int, series: Sequence[Series], top: float, unit: str
+) -> h.Element:
     day, slot = days[index], 1 / len(days)
     x, width = _percent(slot * (index + (1 - _BAR_SHARE) / 2)), _percent(slot * _BAR_SHARE)
     pieces, told, y = [], [day_name(day)], 1.0
@@ -101,22 +95,22 @@ def _bar(days: Sequence[Day], index: int, series: Sequence[Series], top: float, 
         if value := each.value(day):
             y -= value / top
             size = {"x": x, "width": width, "y": _percent(y), "height": _percent(value / top)}
-            pieces.append(tag("rect", class_=each.fill, **size))
+            pieces.append(h.rect(class_=each.fill, **size))
             told.append(f"{each.name}: {round(value, 1):,}{unit}")
-    return tag("g", tag("title", "\n".join(told)), pieces)
+    return h.g[h.title["\n".join(told)], pieces]
 
 
-def _dates(days: Sequence[Day]) -> Iterator[Html]:
+def _dates(days: Sequence[Day]) -> Iterator[h.Element]:
     step = math.ceil(len(days) / _MAX_DATES)
     for index in range(len(days) - 1, -1, -step):
         x = _percent((index + 0.5) / len(days))
         name = "Today" if index == len(days) - 1 else day_name(days[index])
-        yield tag("text", name, x=x, y="100%", dy=18, text_anchor="middle")
+        yield h.text(x=x, y="100%", dy=18, text_anchor="middle")[name]
 
 
-def _key(series: Series) -> Html:
-    swatch = tag("rect", x=1, y=1, width=14, height=14, class_=series.fill)
-    return tag("li", tag("svg", swatch, width=16, height=16, aria_hidden="true"), series.name)
+def _key(series: Series) -> h.Element:
+    swatch = h.rect(x=1, y=1, width=14, height=14, class_=series.fill)
+    return h.li[h.svg(width=16, height=16, aria_hidden="true")[swatch], series.name]
 
 
 def _percent(share: float) -> str:

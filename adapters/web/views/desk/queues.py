@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+import htpy as h
+
 from adapters.web.desk.queries import ListQuery, Paged
 from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
 from adapters.web.views.desk.runs import outcome_badge, place, question_link
-from adapters.web.views.html import Content, Html, tag
 from core.desk.overview import Gap, WaitingCall
 
 QUEUE_LIMIT = 500
@@ -30,7 +31,7 @@ def calls_view(calls: Sequence[WaitingCall], query: ListQuery, *, now: float) ->
     lede = "People who asked for a person and still wait, the longest first."
     advice = (
         "“Ask a person” is offered in each channel that has ",
-        [tag("code", "staff"), " in ", tag("code", "redraft.toml")],
+        (h.code["staff"], " in ", h.code["redraft.toml"]),
         ". A call stays here until it is answered, or marked as handled.",
     )
     listed = _queue(Paged(calls, query), partial(_call, now=now), "/desk/calls")
@@ -39,16 +40,16 @@ def calls_view(calls: Sequence[WaitingCall], query: ListQuery, *, now: float) ->
     )
 
 
-def wordings(gap: Gap) -> Html:
-    listed = (tag("li", parts.excerpt(each), dir="auto") for each in gap.wordings)
-    return tag("ul", listed, class_="wordings", aria_label="Also asked as")
+def wordings(gap: Gap) -> h.Element:
+    listed = (h.li(dir="auto")[parts.excerpt(each)] for each in gap.wordings)
+    return h.ul(".wordings", aria_label="Also asked as")[listed]
 
 
-def _gap(gap: Gap, now: float) -> Html:
-    count = tag("strong", f"{gap.count:,}"), " ", "time" if gap.count == 1 else "times"
+def _gap(gap: Gap, now: float) -> h.Element:
+    count = h.strong[f"{gap.count:,}"], " ", "time" if gap.count == 1 else "times"
     facts = parts.facts(("Last asked ", parts.moment(gap.last_asked_at, now)), *gap.channels)
     return parts.row(
-        tag("span", count, class_="count"),
+        h.span(".count")[count],
         (
             parts.title(parts.excerpt(gap.question)),
             wordings(gap) if gap.wordings else None,
@@ -59,7 +60,7 @@ def _gap(gap: Gap, now: float) -> Html:
     )
 
 
-def _call(call: WaitingCall, now: float) -> Html:
+def _call(call: WaitingCall, now: float) -> h.Element:
     line = call.line
     pinged = None if call.notified else parts.badge("Staff not pinged yet", "bad")
     facts = parts.facts(("Called ", parts.moment(call.called_at, now)), place(line), pinged)
@@ -70,10 +71,10 @@ def _call(call: WaitingCall, now: float) -> Html:
     )
 
 
-def _queue(paged: Paged[_Item], row: Callable[[_Item], Html], path: str) -> Content:
+def _queue(paged: Paged[_Item], row: Callable[[_Item], h.Element], path: str) -> h.Node:
     if not paged.total:
         return None
-    cut_short = tag("p", f"Only the first {QUEUE_LIMIT} are listed.", class_="meta")
+    cut_short = h.p(".meta")[f"Only the first {QUEUE_LIMIT} are listed."]
     return (
         parts.rows(map(row, paged.items)),
         parts.pager(paged, path),

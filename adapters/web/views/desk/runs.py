@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import get_args
 
+import htpy as h
+
 from adapters.web.desk.queries import RunsQuery
 from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
 from adapters.web.views.forms import check_box
-from adapters.web.views.html import Content, Html, tag
 from adapters.web.views.run import run_parts, topic_heading
 from adapters.web.views.tones import TONES
 from core.desk.overview import RunLine, Trace
@@ -57,24 +58,22 @@ def trace_view(trace: Trace) -> View:
     verb = "Approve or correct" if run.outcome in ("passed", "corrected") else "Write the answer"
     write = parts.link_button(verb, f"{_PATH}/{run.id}/answer")
     called = trace.called_at and ("A person was called on ", parts.moment(trace.called_at))
-    record: dict[str, Content] = {
+    record: dict[str, h.Node] = {
         "Asked": parts.moment(line.asked_at),
         "Where": place(line),
         "Mode": line.mode,
         "Time": f"{line.seconds:,.1f} s",
         "Tokens": f"{line.tokens:,} in {counted(run.usage.calls, 'call')}",
         "Votes": _votes(line) or "None",
-        "Run": tag("code", run.id),
+        "Run": h.code[run.id],
     }
-    reasons = [tag("blockquote", reason, class_="plain", dir="auto") for reason in trace.reasons]
-    aside = tag(
-        "aside",
-        tag("dl", ((tag("dt", name), tag("dd", value)) for name, value in record.items())),
-        tag("p", called, ".", class_="notice warn") if called else None,
-        (tag("h2", "Why it was voted down"), reasons) if reasons else None,
-        aria_label="About this run",
-    )
-    body = tag("div", tag("div", run_parts(run, actions=write)), aside, class_="split")
+    reasons = [h.blockquote(".plain", dir="auto")[reason] for reason in trace.reasons]
+    aside = h.aside(aria_label="About this run")[
+        h.dl[((h.dt[name], h.dd[value]) for name, value in record.items())],
+        h.p(".notice.warn")[called, "."] if called else None,
+        (h.h2["Why it was voted down"], reasons) if reasons else None,
+    ]
+    body = h.div(".split")[h.div[run_parts(run, actions=write)], aside]
     return View(run.topic, (topic_heading(run.topic), body))
 
 
@@ -84,15 +83,15 @@ def place(line: RunLine) -> str:
     return f"{line.platform}:{line.channel}" if line.channel else line.platform
 
 
-def question_link(line: RunLine) -> Html:
+def question_link(line: RunLine) -> h.Element:
     return parts.title(parts.excerpt(line.question) or "(No words)", f"{_PATH}/{line.id}")
 
 
-def outcome_badge(line: RunLine) -> Html:
+def outcome_badge(line: RunLine) -> h.Element:
     return parts.badge(_OUTCOMES[line.outcome], TONES.get(line.outcome, "calm"))
 
 
-def _line(line: RunLine, now: float) -> Html:
+def _line(line: RunLine, now: float) -> h.Element:
     facts = parts.facts(
         parts.moment(line.asked_at, now),
         place(line),
@@ -101,11 +100,11 @@ def _line(line: RunLine, now: float) -> Html:
         counted(line.tokens, "token"),
         _votes(line),
     )
-    answer = tag("p", line.answer, class_="excerpt", dir="auto") if line.answer else None
+    answer = h.p(".excerpt", dir="auto")[line.answer] if line.answer else None
     return parts.row(outcome_badge(line), (question_link(line), answer, facts))
 
 
-def _votes(line: RunLine) -> Content:
-    ups = tag("span", f"▲ {line.ups:,} up", class_="vote good") if line.ups else None
-    downs = tag("span", f"▼ {line.downs:,} down", class_="vote bad") if line.downs else None
+def _votes(line: RunLine) -> h.Node:
+    ups = h.span(".vote.good")[f"▲ {line.ups:,} up"] if line.ups else None
+    downs = h.span(".vote.bad")[f"▼ {line.downs:,} down"] if line.downs else None
     return (ups, " ", downs) if ups and downs else ups or downs

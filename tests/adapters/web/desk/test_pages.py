@@ -66,7 +66,7 @@ async def test_the_overview_gives_its_figures_as_text_too(client, desk):
 def test_bars_stay_inside_the_plot_and_in_proportion(votes):
     days = [Day(start=0, ups=ups, downs=downs) for ups, downs in votes]
     series = [Series("Up", "solid", lambda d: d.ups), Series("Down", "grid", lambda d: d.downs)]
-    bars = html.fromstring(plot("Votes", "", days, series)).xpath("//g")
+    bars = html.fromstring(str(plot("Votes", "", days, series))).xpath("//g")
     heights = [sum(float(each[:-1]) for each in bar.xpath("rect/@height")) for bar in bars]
     highest = max(max(map(sum, votes)), 1)
     assert max(heights) <= 100.02
@@ -85,7 +85,7 @@ def test_large_figures_are_short(number, text):
     [(-5, "just now"), (60, "1 minute ago"), (7300, "2 hours ago"), (2e6, "15 Jan 2027")],
 )
 def test_a_moment_is_told_by_its_age(age, text):
-    assert html.fromstring(moment(NOON, NOON + age)).text == text
+    assert html.fromstring(str(moment(NOON, NOON + age))).text == text
 
 
 async def test_thousands_of_documents_are_filtered_and_paged_with_errors_first(client, desk):
