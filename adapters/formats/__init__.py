@@ -47,7 +47,7 @@ def format_for(name: str) -> Format | None:
 
 
 def format_for_media(media_type: str, name: str) -> Format | None:
-    """A server's word counts for more than the name, unless it says only "text" or "bytes"."""
+    """The format of a download: by its media type, or by its name if that type says too little."""
     if media_type == "application/xhtml+xml":
         media_type = "text/html"
     served = next((each for each in FORMATS if each.media_type == media_type), None)

@@ -13,7 +13,7 @@ from core.knowledge.passages import Block, Heading
 
 _MAIN = ("//*[@id='main-content']", "//main", "//*[@role='main']")
 _LANDMARKS = {"navigation", "banner", "contentinfo", "search", "dialog", "complementary"}
-_FURNITURE = re.compile(
+_BOILERPLATE = re.compile(
     r"(?:(?:site|page|main|top|side|left|right|docs?)[-_]?)?"
     r"(?:nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|toc|pagination)"
     r"|breadcrumb-section|table[-_]of[-_]contents|toc-macro|sphinxsidebar|headerlink|hash-link"
@@ -44,11 +44,11 @@ def main_of(root: HtmlElement) -> HtmlElement:
 
 
 def content_of(root: HtmlElement, *, warnings: tuple[str, ...] = ()) -> Content:
-    """Takes the furniture out of `root` as it goes."""
+    """The page's main content. Removes navigation and other boilerplate from `root` itself."""
     title = " ".join((root.findtext("head/title") or "").split())
     main = main_of(root)
     outside = "" if main is root else " ".join(root.xpath("string(//h1)").split())
-    for element in [each for each in main.iterdescendants() if _is_furniture(each, main is root)]:
+    for element in [each for each in main.iterdescendants() if _is_boilerplate(each, main is root)]:
         element.drop_tree()
     blocks = blocks_in(main)
     first = next((block for block in blocks if isinstance(block, Heading)), None)
@@ -61,7 +61,7 @@ def content_of(root: HtmlElement, *, warnings: tuple[str, ...] = ()) -> Content:
     return Content(blocks, title=title, warnings=warnings)
 
 
-def _is_furniture(element: HtmlElement, whole_page: bool) -> bool:
+def _is_boilerplate(element: HtmlElement, whole_page: bool) -> bool:
     role = element.get("role")
     if element.tag == "nav" or role in _LANDMARKS:
         return True
@@ -75,4 +75,4 @@ def _is_furniture(element: HtmlElement, whole_page: bool) -> bool:
     names = element.get("class", "").lower().split()
     if not (len(element) and element[0].tag in HEADINGS and "section" in names):
         names.append(element.get("id", "").lower())
-    return any(map(_FURNITURE.fullmatch, names)) and not element.xpath(".//article | .//main")
+    return any(map(_BOILERPLATE.fullmatch, names)) and not element.xpath(".//article | .//main")

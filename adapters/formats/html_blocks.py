@@ -23,13 +23,13 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
 def blocks_in(element: HtmlElement) -> list[Block]:
-    walk = _Walk()
+    walk = _HtmlWalk()
     walk.inside(element)
     walk.end_paragraph()
     return walk.blocks
 
 
-class _Walk:
+class _HtmlWalk:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self._words: list[str] = []

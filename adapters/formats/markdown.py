@@ -59,7 +59,7 @@ def split_front_matter(text: str) -> tuple[str, str]:
 
 def blocks_of(text: str, *, indented_code: bool = True) -> list[Block]:
     env: EnvType = {}
-    return list(_Page(_parser(indented_code).parse(_unfolded(text), env), env).blocks())
+    return list(_MarkdownWalk(_parser(indented_code).parse(_unfolded(text), env), env).blocks())
 
 
 def _unfolded(text: str) -> str:
@@ -83,7 +83,7 @@ def _parser(indented_code: bool) -> MarkdownIt:
     return parser if indented_code else parser.disable("code")
 
 
-class _Page:
+class _MarkdownWalk:
     def __init__(self, tokens: list[Token], env: EnvType) -> None:
         self._tokens = iter(tokens)
         self._env = env

@@ -57,14 +57,14 @@ def _spelled_out(pages: list[list[TextLine]]) -> Iterator[list[TextLine]]:
     words = {match[0] for match in re.finditer(r"\w+(?:-\w+)*", text)}
     breaks_words = any(left + right in words for left, right in _BROKEN_WORD.findall(text))
 
-    def mended(match: re.Match[str]) -> str:
+    def rejoined(match: re.Match[str]) -> str:
         hyphenated = f"{match[1]}-{match[2]}"
         own = not breaks_words or hyphenated.lower() in words or not match[2].islower()
         return hyphenated if own else match[1] + match[2]
 
     def spelled(line: str) -> str:
         line = _LIGATURE_OR_RADICAL.sub(lambda m: unicodedata.normalize("NFKC", m[0]), line)
-        return _BROKEN_WORD.sub(mended, line)
+        return _BROKEN_WORD.sub(rejoined, line)
 
     return ([replace(line, text=spelled(line.text)) for line in lines] for lines in pages)
 

@@ -117,7 +117,7 @@ def _joint(before: _Word, after: _Word, gap: float) -> str:
 
 
 def _with_superscript(page: PdfTextPage, word: _Word, body: _Glyph) -> str:
-    """Or a price of 99 with footnote 1 would read as 991."""
+    """Marks a raised figure with `^`, or a price of 99 with footnote 1 would read as 991."""
 
     def raised(glyph: _Glyph) -> bool:
         return glyph.size < 0.9 * body.size and glyph.baseline > body.baseline + 0.2 * body.size

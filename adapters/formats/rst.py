@@ -71,12 +71,12 @@ def read(data: bytes) -> Iterator[Content]:
     tree = publish_doctree(
         decoded.text, settings_overrides={**_SETTINGS, "report_level": 2, "warning_stream": False}
     )
-    _mend(tree)
+    _drop_parse_errors(tree)
     page = publish_from_doctree(tree, writer="html5", settings_overrides=_SETTINGS)
     yield Content(blocks_of(page.decode()), warnings=decoded.warnings)
 
 
-def _mend(tree: nodes.document) -> None:
+def _drop_parse_errors(tree: nodes.document) -> None:
     """Keeps the words of what docutils could not parse, and none of its complaints."""
     for problem in list(tree.findall(nodes.problematic)):
         problem.parent.replace(problem, nodes.Text(_ROLE.sub(r"\1", problem.astext())))

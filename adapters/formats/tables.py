@@ -15,7 +15,7 @@ _LOOK_AHEAD = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class GridRow:
     number: int
     cells: Mapping[int, str]
     """The filled cells by column, so that a sparse sheet stays small."""
@@ -36,14 +36,14 @@ class Table:
         yield from self.rows or [Row((), self.columns)]
 
 
-def lines_of(rows: Iterable[Sequence[str]]) -> list[Line]:
+def lines_of(rows: Iterable[Sequence[str]]) -> list[GridRow]:
     """The rows that aren't empty, numbered from one."""
-    lines: list[Line] = []
+    lines: list[GridRow] = []
     count = 0
     for number, row in enumerate(rows, 1):
         check_size(cells=len(row))
         if cells := {column: text for column, cell in enumerate(row) if (text := cell.strip())}:
-            lines.append(Line(number, cells))
+            lines.append(GridRow(number, cells))
             count += len(cells)
             check_size(rows=len(lines), cells=count)
     return lines
@@ -54,7 +54,7 @@ def check_size(*, rows: int = 0, cells: int = 0) -> None:
         raise UnreadableError(f"more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
 
 
-def table_of(lines: Sequence[Line]) -> Table:
+def table_of(lines: Sequence[GridRow]) -> Table:
     if not lines:
         return Table()
     start = _header_index(lines)
@@ -84,7 +84,7 @@ def rows_of(grid: Iterable[Sequence[str]]) -> Iterator[Block]:
         yield Row(block.columns, block.cells) if isinstance(block, Row) else block
 
 
-def _header_index(lines: Sequence[Line]) -> int:
+def _header_index(lines: Sequence[GridRow]) -> int:
     """Titles and notes above a table are narrower than it is."""
     widths = [len(set(line.cells.values())) for line in lines[:_LOOK_AHEAD]]
     common = Counter(width for width in widths if width > 1)
@@ -98,7 +98,7 @@ def _header_index(lines: Sequence[Line]) -> int:
     return 0
 
 
-def _two_row_names(lines: Sequence[Line], used: list[int]) -> dict[int, str]:
+def _two_row_names(lines: Sequence[GridRow], used: list[int]) -> dict[int, str]:
     """A second row of names holds units, or divides names that span several columns."""
     if len(lines) < 3 or lines[1].number > lines[0].number + 1:
         return {}
@@ -122,11 +122,11 @@ def _two_row_names(lines: Sequence[Line], used: list[int]) -> dict[int, str]:
     }
 
 
-def _lacks_only_the_corner(line: Line, below: Line) -> bool:
+def _lacks_only_the_corner(line: GridRow, below: GridRow) -> bool:
     return list(line.cells) == list(below.cells)[1:]
 
 
-def _is_data(line: Line) -> bool:
+def _is_data(line: GridRow) -> bool:
     """Years, dates and a run such as 1, 2, 3 can name columns. Other figures don't."""
     figures = [
         text for text in line.cells.values() if is_figure(text) and not _PERIOD.fullmatch(text)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import openpyxl
@@ -11,13 +12,13 @@ from openpyxl.utils.cell import column_index_from_string
 from adapters.formats.content import Content, UnreadableError
 from adapters.formats.limits import MAX_CELLS
 from adapters.formats.packing import checked_office_file
-from adapters.formats.tables import Line, check_size, table_of
+from adapters.formats.tables import GridRow, check_size, is_figure, table_of
 from adapters.formats.xlsx_numbers import shown
-from adapters.formats.xlsx_regions import regions
 from core.knowledge.passages import Block, Heading
 
 _Sheet = Any  # openpyxl's types describe its editable sheets, not the streaming ones.
 _LAST_ROW = 1_048_576
+_RECENT = 20
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)"')
 _UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
@@ -34,7 +35,7 @@ def read(data: bytes) -> Iterator[Content]:
             warnings.append(f'sheet "{sheet.title}" is hidden and was left out')
             continue
         lines, faults = cells.of(sheet)
-        tables = [table_of(region) for region in regions(lines)]
+        tables = [table_of(region) for region in _regions(lines)]
         blocks += [Heading(2, sheet.title)] if tables else []
         for table in tables:
             if len(tables) > 1:
@@ -52,7 +53,7 @@ class _Cells:
     def __init__(self) -> None:
         self._filled = self._visited = 0
 
-    def of(self, sheet: _Sheet) -> tuple[list[Line], list[str]]:
+    def of(self, sheet: _Sheet) -> tuple[list[GridRow], list[str]]:
         grid: defaultdict[int, dict[int, str]] = defaultdict(dict)
         sheet.reset_dimensions()  # What a sheet declares is often wrong, either way.
         for number, row in enumerate(sheet.iter_rows(), 1):
@@ -69,7 +70,7 @@ class _Cells:
         for merged in _MERGED.finditer(xml):
             self._spread(grid, *(part.decode() for part in merged.groups()))
         faults = ["some formulas have no saved result"] if _UNCALCULATED.search(xml) else []
-        return [Line(n, dict(sorted(cells.items()))) for n, cells in grid.items()], faults
+        return [GridRow(n, dict(sorted(cells.items()))) for n, cells in grid.items()], faults
 
     def _spread(self, grid: dict[int, dict[int, str]], *corners: str) -> None:
         """A cell merged downwards belongs to each of its rows."""
@@ -92,3 +93,57 @@ def _filled(row: Sequence[Any]) -> dict[int, str]:
         for column, cell in enumerate(row)
         if cell.value is not None and (text := shown(cell.value, cell.number_format).strip())
     }
+
+
+def _regions(lines: Sequence[GridRow]) -> Iterator[Sequence[GridRow]]:
+    """The rows of each table on a sheet."""
+    for band in _side_by_side(lines):
+        start = 0
+        for index in range(1, len(band)):
+            after_a_gap = band[index].number > band[index - 1].number + 1
+            above = band[max(start, index - _RECENT) : index]
+            if after_a_gap and _opens_a_table(
+                above, band[index : index + 3], band[start : start + _RECENT]
+            ):
+                yield band[start:index]
+                start = index
+        yield band[start:]
+
+
+def _side_by_side(lines: Sequence[GridRow]) -> list[Sequence[GridRow]]:
+    """An empty column parts two tables, unless the same rows run on across it."""
+    used = sorted({column for line in lines for column in line.cells})
+    runs = [
+        {column for _, column in run}
+        for _, run in groupby(enumerate(used), lambda pair: pair[1] - pair[0])
+    ]
+    if not 1 < len(runs) <= 10 or any(len(run) == 1 for run in runs):
+        return [lines] if lines else []
+    bands: list[Sequence[GridRow]] = [
+        [
+            GridRow(line.number, cells)
+            for line in lines
+            if (cells := {column: text for column, text in line.cells.items() if column in run})
+        ]
+        for run in runs
+    ]
+    tops = {next((line.number for line in band if len(line.cells) > 1), 0) for band in bands}
+    names = [text for band in bands for text in set(band[0].cells.values())]
+    return bands if len(tops) > 1 or len(set(names)) < len(names) else [lines]
+
+
+def _opens_a_table(
+    above: Sequence[GridRow], below: Sequence[GridRow], top: Sequence[GridRow]
+) -> bool:
+    """People also leave empty rows inside a table, so a gap alone proves nothing."""
+    body = [line for line in above if len(line.cells) > 1][1:]
+    candidates = [line for line in below if len(line.cells) > 1]
+    if not body or len(candidates) < 2 or any(map(is_figure, candidates[0].cells.values())):
+        return False
+    header = candidates[0].cells
+    if not header.keys() <= {column for line in (*top, *above) for column in line.cells}:
+        return True
+    words_under_figures = (
+        all(is_figure(line.cells.get(column, "")) for line in body) for column in header
+    )
+    return any(words_under_figures) and any(map(is_figure, candidates[1].cells.values()))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from adapters.models.dialect import Dialect, Quirk, estimate_prompt, estimate_tokens
 from adapters.models.faults import Fault, read_fault
+from adapters.models.quirks import Quirk, Quirks, estimate_prompt, estimate_tokens
 from adapters.models.reasoning import unopened_end, visible
 from core.model import Reply, Request, Usage
 
@@ -18,13 +18,13 @@ class Completion:
         *,
         model: str,
         on_text: Callable[[str], None] | None,
-        dialect: Dialect = frozenset(),
+        quirks: Quirks = frozenset(),
     ) -> None:
         self.has_images = any(message.images for message in request.messages)
         self._request = request
         self._model = model
         self._on_text = on_text
-        self._starts_reasoning = "reasons_unopened" in dialect
+        self._starts_reasoning = "reasons_unopened" in quirks
         self._text = self._shown = self._reasoning = self._refusal = self._finish = ""
         self._usage: dict[str, Any] = {}
         self._fault: Fault | None = None
@@ -70,7 +70,7 @@ class Completion:
         )
 
     @property
-    def quirks(self) -> Dialect:
+    def seen_quirks(self) -> Quirks:
         """What this reply shows about how the model reasons."""
         seen: set[Quirk] = set()
         hidden = _count(self._usage.get("completion_tokens_details"), "reasoning_tokens")

@@ -89,7 +89,7 @@ class Connection:
 
 
 async def _receive(stream: openai.AsyncStream[object], completion: Completion) -> Reply | Fault:
-    """Goes by what came, since some servers answer a request for a stream in one piece."""
+    """Reads a stream or a whole reply: some servers answer a request for a stream in one piece."""
     if "event-stream" not in stream.response.headers.get("content-type", ""):
         content = (await stream.response.aread()).lstrip()
         if content.startswith(b"{"):
@@ -106,7 +106,7 @@ async def _receive(stream: openai.AsyncStream[object], completion: Completion) -
 
 
 def _connection_trouble(error: BaseException) -> str:
-    """In our own words, as the library's hold the address."""
+    """Describes the error in our own words, since the library's message holds the address."""
     cause: BaseException | None = error
     while cause:
         if isinstance(cause, aiohttp.ClientSSLError):

@@ -33,7 +33,7 @@ class _Tensor:
 
 
 def require_convertible(folder: Path) -> None:
-    """Needs no weights, so it can spare their download."""
+    """Raises `SetupError` for a model that we can't convert, before its weights are downloaded."""
     config, tokenizer = _json(folder / "config.json"), _json(folder / "tokenizer.json")
     steps = (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", ())
     if (

@@ -37,7 +37,7 @@ async def diagnose(model: ChatModel) -> list[Diagnosis]:
 
 
 async def _try_alone(config: EndpointConfig, name: str, setting: str, role: Role) -> Diagnosis:
-    """Without the fallback, which would hide that this model is down."""
+    """Tries one model without the fallback, which would hide that it is down."""
     alone = EndpointModel(
         replace(
             config,
@@ -74,4 +74,4 @@ def _remedy(failure: Failure, endpoint: str | None) -> str:
         return "" if IN_EARNEST in failure.reason else IN_EARNEST
     if failure.kind == "unavailable":
         return f"Check that a server runs at {endpoint} (INFERENCE_BASE_URL), or try again later."
-    return f"Mend that in .env or the environment, going by your account at {endpoint}."
+    return f"Fix that in .env or the environment, going by your account at {endpoint}."

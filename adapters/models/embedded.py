@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from adapters.models.completion import Completion
 from adapters.models.config import TRIAL_MODEL, EmbeddedConfig
-from adapters.models.dialect import Dialect, lesson, write_body
 from adapters.models.faults import Fault
+from adapters.models.quirks import Quirks, quirk_behind, write_body
 from core.errors import SetupError
 from core.model import Failure, ModelInfo, Reply, Request, Role
 
@@ -55,7 +55,7 @@ class EmbeddedModel:
         except SetupError as error:
             return Failure(kind="setup", reason=str(error))
         async with self._turn:
-            result = await self._negotiate(_disarm(request), on_text)
+            result = await self._negotiate(_escape_special_tokens(request), on_text)
         if isinstance(result, Reply):
             return result.but(model=self._name)
         if result.cause == "too_long":
@@ -70,7 +70,7 @@ class EmbeddedModel:
             loading.result().close()
 
     async def _idle(self) -> None:
-        """A cancelled generation goes on until its next chunk."""
+        """Wait for the last generation: a cancelled one goes on until its next chunk."""
         if self._generating:
             with suppress(Exception):
                 await asyncio.wrap_future(self._generating)
@@ -78,7 +78,7 @@ class EmbeddedModel:
     async def _negotiate(
         self, request: Request, on_text: Callable[[str], None] | None
     ) -> Reply | Fault:
-        dialect: Dialect = frozenset()
+        quirks: Quirks = frozenset()
         while True:
             body = write_body(
                 request,
@@ -86,15 +86,15 @@ class EmbeddedModel:
                 temperature=self.config.temperature,
                 context_window=self.config.context_window,
                 stream=True,  # Only a stream can be stopped.
-                dialect=dialect,
+                quirks=quirks,
             )
             completion = Completion(request, model=self._name, on_text=on_text)
             await self._generate(body, completion)
             result = completion.result()
-            quirk = lesson(result, body) if isinstance(result, Fault) else None
-            if quirk not in ("no_schema", "no_system", "reasons") or quirk in dialect:
+            quirk = quirk_behind(result, body) if isinstance(result, Fault) else None
+            if quirk not in ("no_schema", "no_system", "reasons") or quirk in quirks:
                 return result
-            dialect |= {quirk}
+            quirks |= {quirk}
 
     async def _generate(self, body: dict[str, Any], completion: Completion) -> None:
         await self._idle()
@@ -129,9 +129,9 @@ def _load(config: EmbeddedConfig) -> "Llama":
 
 
 def _in_background(work: Callable[[], T]) -> Future[T]:
-    """Unlike an executor's thread, this one doesn't make Ctrl-C wait for a download to end."""
+    """Runs `work` on a daemon thread. An executor's would make Ctrl-C wait for a download."""
     future: Future[T] = Future()
-    future.set_running_or_notify_cancel()  # Now one waiter's cancellation spares the others.
+    future.set_running_or_notify_cancel()  # So that one waiter can't cancel it for the others.
 
     def run() -> None:
         try:
@@ -143,8 +143,8 @@ def _in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-def _disarm(request: Request) -> Request:
-    """llama.cpp would read `<|im_end|>` in a question or document as the end of the turn."""
+def _escape_special_tokens(request: Request) -> Request:
+    """Breaks up tokens such as `<|im_end|>`, which llama.cpp would read as the end of the turn."""
     messages = (
         message.but(text=re.sub(r"<\|(?=\w+\|>)", "<| ", message.text))
         for message in request.messages

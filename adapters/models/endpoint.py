@@ -2,25 +2,26 @@
 
 import asyncio
 import logging
-import random
 import time
 from collections.abc import Callable
-from typing import get_args
+from random import uniform
+from typing import cast, get_args
 from urllib.parse import urlsplit
+
+import tenacity
 
 from adapters.models.completion import Completion
 from adapters.models.config import OLLAMA_PORT, EndpointConfig
 from adapters.models.connection import Connection
-from adapters.models.dialect import Dialect, first_dialect, lesson, write_body
-from adapters.models.faults import Fault
-from adapters.models.wording import explain
+from adapters.models.faults import Fault, explain
+from adapters.models.quirks import Quirks, known_quirks, quirk_behind, write_body
 from core.errors import SetupError
 from core.model import Failure, ModelInfo, Reply, Request, Role, Usage
 
 log = logging.getLogger(__name__)
 
 LONGEST_BACKOFF = 8.0
-REST_SECONDS = 30.0
+COOLDOWN_SECONDS = 30.0
 """For this long after a model stayed down, the fallback is asked first."""
 
 _PROVIDERS = {
@@ -38,8 +39,8 @@ class EndpointModel:
         self.config = config
         self.info = _describe(config)
         self._connection = Connection(config)
-        self._dialects: dict[str, Dialect] = {}
-        self._resting_until: dict[str, float] = {}
+        self._quirks: dict[str, Quirks] = {}
+        self._cooldown_until: dict[str, float] = {}
 
     async def complete(
         self, request: Request, on_text: Callable[[str], None] | None = None
@@ -49,18 +50,18 @@ class EndpointModel:
         if self.config.fallback_model:
             settings.setdefault(self.config.fallback_model, "FALLBACK_MODEL")
         failures: dict[str, Failure] = {}
-        for model in sorted(settings, key=self._is_resting):
-            result = await self._persist(request, model, on_text)
+        for model in sorted(settings, key=self._is_cooling_down):
+            result = await self._ask_with_retries(request, model, on_text)
             if isinstance(result, Reply):
                 return result
             log.warning("The %s's model %s gave no reply: %s", request.role, model, result.cause)
             failure = explain(result, model=model, setting=settings[model], config=self.config)
-            if result.passing:
-                self._resting_until[model] = time.monotonic() + REST_SECONDS
+            if result.transient:
+                self._cooldown_until[model] = time.monotonic() + COOLDOWN_SECONDS
             elif model == own:
                 return failure
             failures[model] = failure
-        # Whatever ails the fallback, the role's own model may yet come back.
+        # Report an outage whatever the fallback's fault was: the role's own model may recover.
         reason = " ".join(failures[model].reason for model in settings)
         return Failure(kind="unavailable", reason=reason)
 
@@ -77,35 +78,32 @@ class EndpointModel:
             return "INFERENCE_ROUTER_NAME"
         return self.config.model_settings.get(role, "DEFAULT_MODEL")
 
-    def _is_resting(self, model: str) -> bool:
-        return time.monotonic() < self._resting_until.get(model, 0)
+    def _is_cooling_down(self, model: str) -> bool:
+        return time.monotonic() < self._cooldown_until.get(model, 0)
 
-    async def _persist(
+    async def _ask_with_retries(
         self, request: Request, model: str, on_text: Callable[[str], None] | None
     ) -> Reply | Fault:
         """Ask one model until it replies, or attempts or time run out."""
-        deadline = asyncio.get_running_loop().time() + self.config.timeout
-        attempt, backoff = 1, self.config.backoff
+        backoff = tenacity.wait_exponential(self.config.backoff, max=LONGEST_BACKOFF)
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_result(lambda got: isinstance(got, Fault) and got.transient),
+            wait=lambda state: max(_fault(state).retry_after, backoff(state) * uniform(0.75, 1.25)),
+            stop=tenacity.stop_after_attempt(self.config.attempts)
+            | tenacity.stop_before_delay(self.config.timeout),
+            retry_error_callback=_fault,
+        )
         try:
-            async with asyncio.timeout_at(deadline):
-                while True:
-                    result = await self._negotiate(request, model, on_text)
-                    if isinstance(result, Reply) or not result.passing:
-                        return result
-                    wait = max(result.retry_after, backoff * random.uniform(0.75, 1.25))
-                    too_late = asyncio.get_running_loop().time() + wait >= deadline
-                    if too_late or attempt >= self.config.attempts:
-                        return result
-                    await asyncio.sleep(wait)
-                    attempt, backoff = attempt + 1, min(backoff * 2, LONGEST_BACKOFF)
+            async with asyncio.timeout(self.config.timeout):
+                return await retrying(self._negotiate, request, model, on_text)
         except TimeoutError:
             return Fault("down", f"MODEL_TIMEOUT allows {self.config.timeout:g} s")
 
     async def _negotiate(
         self, request: Request, model: str, on_text: Callable[[str], None] | None
     ) -> Reply | Fault:
-        """One attempt, reworded for as long as each refusal teaches something new."""
-        dialect = self._dialects.get(model, first_dialect(model, self.info.provider))
+        """One attempt. The request is rewritten and sent again while refusals show new quirks."""
+        quirks = self._quirks.get(model, known_quirks(model, self.info.provider))
         spent = Usage()
         while True:
             body = write_body(
@@ -114,25 +112,29 @@ class EndpointModel:
                 temperature=self.config.temperature,
                 context_window=self.config.context_window,
                 stream=on_text is not None,
-                dialect=dialect,
+                quirks=quirks,
             )
-            completion = Completion(request, model=model, on_text=on_text, dialect=dialect)
+            completion = Completion(request, model=model, on_text=on_text, quirks=quirks)
             result = await self._connection.send(body, role=request.role, into=completion)
+            seen = completion.seen_quirks
             if isinstance(result, Fault):
-                quirk = lesson(result, body)
+                quirk = quirk_behind(result, body)
             else:
-                # Only a reply proves that the rewording was the cure, so only now is it kept.
-                self._dialects[model] = (
-                    self._dialects.get(model, dialect) | dialect | completion.quirks
-                )
+                # Remember the quirks only after a reply, which proves that they were the cause.
+                self._quirks[model] = self._quirks.get(model, quirks) | quirks | seen
                 result = result.but(usage=result.usage + spent)
-                quirk = "reasons" if result.cut_off and "reasons" in completion.quirks else None
-            if quirk is None or quirk in dialect:
+                quirk = "reasons" if result.cut_off and "reasons" in seen else None
+            if quirk is None or quirk in quirks:
                 unexplained = isinstance(result, Fault) and result.cause == "rejected"
                 return Fault("no_images") if unexplained and completion.has_images else result
             if quirk == "reasons":
                 spent += completion.usage
-            dialect |= {quirk} | completion.quirks
+            quirks |= {quirk} | seen
+
+
+def _fault(state: tenacity.RetryCallState) -> Fault:
+    assert state.outcome
+    return cast(Fault, state.outcome.result())
 
 
 def _describe(config: EndpointConfig) -> ModelInfo:

@@ -1,13 +1,14 @@
-"""Reads what went wrong out of the many shapes that servers give an error."""
+"""Why a model gave no reply: read from the server's error, and worded for a person."""
 
-import math
 import re
-import time
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from typing import Any, Literal
+from urllib.parse import parse_qsl, unquote, urlsplit
 
+from adapters.http import retry_after
+from adapters.models.config import EndpointConfig
 from core.model import Failure
 
 Cause = Literal[
@@ -40,6 +41,7 @@ _MODEL = (
     r"model_not_found|(invalid|unknown|no such|not a valid) (model|router)"
     r"|\b(model|router)s?\b.{0,120}(not found|not exist|decommissioned)"
 )
+SHORTEST_SECRET = 4  # Hiding a placeholder key such as "x" would garble every message.
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,14 @@ class Fault:
     retry_after: float = 0.0
 
     @property
-    def passing(self) -> bool:
+    def transient(self) -> bool:
         return self.cause in ("busy", "down")
 
     def failure(self, reason: str) -> Failure:
         match self.cause:
             case "too_long" | "no_images" | "refused" as kind:
                 return Failure(kind=kind, reason=reason)
-        return Failure(kind="unavailable" if self.passing else "setup", reason=reason)
+        return Failure(kind="unavailable" if self.transient else "setup", reason=reason)
 
 
 def read_fault(
@@ -82,7 +84,7 @@ def read_fault(
         _cause(status, words, has_images=has_images),
         said,
         param=str(error.get("param") or ""),
-        retry_after=_retry_after(headers or {}),
+        retry_after=retry_after(headers or {}),
     )
 
 
@@ -118,13 +120,36 @@ def _cause(status: int, words: str, *, has_images: bool) -> Cause:
     return next((cause for cause, applies in in_order if applies), "rejected")
 
 
-def _retry_after(headers: Mapping[str, str]) -> float:
-    value = headers.get("retry-after", "0")
-    try:
-        seconds = float(value)
-    except ValueError:
-        try:
-            seconds = parsedate_to_datetime(value).timestamp() - time.time()
-        except ValueError:
-            return 0.0
-    return max(seconds, 0.0) if math.isfinite(seconds) else 0.0
+def explain(fault: Fault, *, model: str, setting: str, config: EndpointConfig) -> Failure:
+    said = textwrap.shorten(_scrub(fault.said, config), 240, placeholder="…").rstrip(".")
+    why = f" ({said})" if said else ""
+    key = config.key_setting
+    reasons: dict[Cause, str] = {
+        "busy": f'The model "{model}" is rate limited{why}.',
+        "down": f'The model "{model}" didn\'t answer{why}.',
+        "too_long": f'That is too long for "{model}"; MODEL_CONTEXT_WINDOW may exceed its window.',
+        "no_images": f'The model "{model}" can\'t read that image.',
+        "refused": f"The model declined to answer{why}.",
+        "no_room": f'The model "{model}" used all its room for reasoning: '
+        f"raise MODEL_CONTEXT_WINDOW or change {setting}.",
+        # Not in the server's words, which often quote part of the key.
+        "key": f"The model server refused the key: check {key}."
+        if config.api_key
+        else f"The model server needs a key: set {key}.",
+        "billing": f"The account behind {key} is out of credit or over its spending limit.",
+        "model": f'The model server doesn\'t offer "{model}": check {setting}.',
+        "address": f"No chat API answered{why}: check INFERENCE_BASE_URL, "
+        f"which usually ends in /v1, and {setting}.",
+        "rejected": f'The model server rejected the request for "{model}"{why}: check {setting}.',
+    }
+    return fault.failure(reasons[fault.cause])
+
+
+def _scrub(text: str, config: EndpointConfig) -> str:
+    url = urlsplit(config.base_url)
+    in_query = (value for _, value in parse_qsl(url.query))
+    for secret in (config.api_key, url.password, unquote(url.password or ""), url.query, *in_query):
+        if secret and len(secret) >= SHORTEST_SECRET:
+            text = text.replace(secret, "[hidden]")
+    text = re.sub(r"(?i)\b(bearer|basic) \S{12,}|\bsk-[\w*.-]{6,}", "[hidden]", text)
+    return text.encode(errors="replace").decode()

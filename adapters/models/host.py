@@ -20,7 +20,7 @@ def usable_memory() -> int:
 
 
 def usable_cores() -> int:
-    """Physical ones: llama.cpp gains nothing from a core's second thread, unless cores are few."""
+    """Counts physical cores: llama.cpp gains nothing from a second thread, unless cores are few."""
     cores = [max(psutil.cpu_count(logical=False) or 1, min(os.cpu_count() or 1, 4))]
     if hasattr(os, "sched_getaffinity"):
         cores.append(len(os.sched_getaffinity(0)))

@@ -1,19 +1,14 @@
 """Requests to a MediaWiki's api.php, and what it answers."""
 
-import base64
-import math
-import time
-from collections.abc import Mapping
 from dataclasses import dataclass
-from email.utils import mktime_tz, parsedate_tz
 from importlib import metadata
 from typing import Any, Literal
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from pydantic import ValidationError
 from yarl import URL
 
+from adapters.http import REDIRECTS, proxy_for, retry_after
 from core.value import Value
 
 MAX_BYTES = 2 * 1024 * 1024
@@ -71,7 +66,7 @@ class _Reply(Value):
 
 
 class WikiApi:
-    """It sets no time limit and keeps no queue: those are the caller's."""
+    """Sends queries. The caller sets the time limit and keeps the queue."""
 
     def __init__(self, url: str, *, contact: str | None) -> None:
         self._url = url
@@ -97,9 +92,9 @@ class WikiApi:
         headers = _authorization(URL(self._url))
         for _ in range(_MAX_REDIRECTS + 1):
             async with self._session.get(
-                url, headers=headers, proxy=_proxy(url), allow_redirects=False
+                url, headers=headers, proxy=proxy_for(url), allow_redirects=False
             ) as response:
-                if response.status not in (301, 302, 303, 307, 308):
+                if response.status not in REDIRECTS:
                     return await _read(response)
                 target = url.join(URL(response.headers.get("Location", "")))
             if not _stays_on_site(url, target):
@@ -115,7 +110,7 @@ class WikiApi:
 
 
 def _user_agent(contact: str | None) -> str:
-    """Never a project address: all installations would then share one rate limit."""
+    """Names the operator as the contact. With the project's, all would share one rate limit."""
     try:
         name = f"Redraft/{metadata.version('redraft')}"
     except metadata.PackageNotFoundError:  # Run from a checkout, as on Heroku.
@@ -127,13 +122,7 @@ def _user_agent(contact: str | None) -> str:
 def _authorization(url: URL) -> dict[str, str]:
     if not (url.user or url.password):
         return {}
-    login = f"{url.user or ''}:{url.password or ''}"
-    return {"Authorization": f"Basic {base64.b64encode(login.encode()).decode()}"}
-
-
-def _proxy(url: URL) -> str | None:
-    """`trust_env` would find the proxy too, but would also send the passwords in .netrc."""
-    return None if proxy_bypass(url.host or "") else getproxies().get(url.scheme)
+    return {"Authorization": aiohttp.encode_basic_auth(url.user or "", url.password or "")}
 
 
 def _stays_on_site(url: URL, target: URL) -> bool:
@@ -143,7 +132,7 @@ def _stays_on_site(url: URL, target: URL) -> bool:
 
 
 async def _read(response: aiohttp.ClientResponse) -> WikiQuery | WikiFailure:
-    status, wait = response.status, _retry_after(response.headers)
+    status, wait = response.status, min(retry_after(response.headers), _MAX_RETRY_AFTER)
     cause = f"it answers with HTTP {status}"
     if status == 429:
         return WikiFailure("busy", cause, wait)
@@ -179,12 +168,3 @@ def _parse(data: bytearray, wait: float) -> WikiQuery | WikiFailure:
     if reply.query or reply.batchcomplete:  # A search without hits has no `query`.
         return reply.query or WikiQuery()
     return WikiFailure("not_a_wiki", "it does not answer as MediaWiki's API does")
-
-
-def _retry_after(headers: Mapping[str, str]) -> float:
-    value = headers.get("Retry-After", "")
-    try:
-        seconds = mktime_tz(date) - time.time() if (date := parsedate_tz(value)) else float(value)
-    except (ValueError, OverflowError):
-        return 0.0
-    return 0.0 if math.isnan(seconds) else min(max(seconds, 0.0), _MAX_RETRY_AFTER)

@@ -52,13 +52,13 @@ def _blocks(extract: str) -> list[Block]:
 
 
 def _anchor(heading: HtmlElement) -> str:
-    """Older wikis put it on a span, after an empty one with the anchor's legacy spelling."""
+    """A heading's anchor. Older wikis put it on a span, after an empty one with a legacy id."""
     found = heading.xpath("@data-mw-anchor | @id") or heading.xpath("span[normalize-space()]/@id")
     return str(found[0]) if found else "_".join(heading.text_content().split())
 
 
 def _without_empty_sections(blocks: list[Block]) -> Iterator[Block]:
-    """Such as "References" without its footnotes, whose heading `cut` would make a passage."""
+    """Drops headings with no text, such as "References", which `cut` would make passages."""
     waiting: list[Heading] = []
     for block in blocks:
         if isinstance(block, Heading):
@@ -69,7 +69,7 @@ def _without_empty_sections(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _address(url: str) -> str | None:
-    """The wiki's own word for it, so it must be a web address, and loses any password."""
+    """The URL that the wiki gave, without any password. None unless it is a web address."""
     try:
         parts = urlsplit(url)
     except ValueError:

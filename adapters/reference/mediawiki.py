@@ -6,6 +6,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from cachetools import TTLCache
+
 from adapters.reference.api import WikiApi, WikiFailure, WikiPage, WikiQuery
 from adapters.reference.extracts import sources_of
 from adapters.reference.searches import WikiSearch
@@ -18,7 +20,8 @@ CALL_SECONDS = 5.0
 OUTAGE_SECONDS = 30.0
 CACHE_SECONDS = 600.0
 CACHED_ARTICLES = 32
-# Shares of a call's time. A call that gets its turn has enough left to tell silence from haste.
+# Shares of CALL_SECONDS: how long a call may queue, and how long the wiki must be silent to count
+# as down. They add up to less than 1, so that a call that queued can still detect an outage.
 _QUEUEING = 0.5
 _SILENCE = 0.45
 
@@ -30,6 +33,8 @@ _ABOUT_PAGES = {
 }
 _HITS = 50  # The stock search may not rank at all, so the best hit can be far down.
 
+_Articles = TTLCache[tuple[str, int], list[Source]]  # By title and revision.
+
 
 class _StopError(Exception):
     """No further request may be sent in this call."""
@@ -37,7 +42,7 @@ class _StopError(Exception):
 
 @dataclass(slots=True)
 class _Lookup:
-    """What one call has so far, which outlives a failure."""
+    """The articles that one call has read so far. They are returned even if it fails later."""
 
     articles: dict[str, list[Source]] = field(default_factory=dict)
     failed: bool = False
@@ -48,10 +53,10 @@ class MediaWiki:
 
     def __init__(self, url: str, *, contact: str | None) -> None:
         self._api = WikiApi(url, contact=contact)
-        self._turn = asyncio.Lock()
-        self._away_until = 0.0
+        self._lock = asyncio.Lock()
+        self._paused_until = 0.0
         self._asked_at = 0.0
-        self._cache: dict[tuple[str, int], tuple[float, list[Source]]] = {}
+        self._cache: _Articles = TTLCache(CACHED_ARTICLES, CACHE_SECONDS, time.monotonic)
 
     async def articles(self, searches: Sequence[str]) -> list[Source] | None:
         """The passages of a few articles. None if the wiki failed before giving any."""
@@ -59,11 +64,10 @@ class MediaWiki:
         if not wanted:
             return []
         deadline = asyncio.get_running_loop().time() + CALL_SECONDS
-        # The turn is for the whole call. Taken for each request, a burst would leave every
-        # call half done.
+        # Lock for the whole call: with a lock per request, a burst leaves every call half done.
         try:
             async with asyncio.timeout(CALL_SECONDS * _QUEUEING):
-                await self._turn.acquire()
+                await self._lock.acquire()
         except TimeoutError:
             _log.info("The reference was skipped: too many questions are waiting for it.")
             return None
@@ -74,11 +78,11 @@ class MediaWiki:
         except TimeoutError:
             lookup.failed = True
             if time.monotonic() - self._asked_at >= CALL_SECONDS * _SILENCE:
-                self._stay_away(WikiFailure("unreachable", "it does not answer in time"))
+                self._pause(WikiFailure("unreachable", "it does not answer in time"))
         except _StopError:
             lookup.failed = True
         finally:
-            self._turn.release()
+            self._lock.release()
         sources = [source for article in lookup.articles.values() for source in article]
         return None if lookup.failed and not sources else sources
 
@@ -141,42 +145,39 @@ class MediaWiki:
     async def _read(self, page: WikiPage, lookup: _Lookup) -> None:
         if page.title in lookup.articles or len(lookup.articles) >= MAX_ARTICLES:
             return
-        now = time.monotonic()
-        self._cache = {key: entry for key, entry in self._cache.items() if entry[0] > now}
         key = (page.title, page.lastrevid)
-        entry = self._cache.pop(key, None) or (now + CACHE_SECONDS, await self._fetch(page, lookup))
-        if sources := entry[1]:
+        sources = self._cache.get(key)
+        if not sources and (sources := await self._fetch(page, lookup)):
+            self._cache[key] = sources
+        if sources:
             lookup.articles[page.title] = sources
-            self._cache[key] = entry
-            if len(self._cache) > CACHED_ARTICLES:
-                del self._cache[next(iter(self._cache))]
 
     async def _fetch(self, page: WikiPage, lookup: _Lookup) -> list[Source]:
         found = await self._ask(lookup, titles=page.title, prop="extracts|info", inprop="url")
         if not (whole := found.article(page.title)):
             return []
         if whole.extract is None:
-            self._stay_away(WikiFailure("no_extracts", "it gives no text through TextExtracts"))
+            self._pause(WikiFailure("no_extracts", "it gives no text through TextExtracts"))
             raise _StopError
         return await asyncio.to_thread(sources_of, whole)
 
     async def _ask(self, lookup: _Lookup, **parameters: str) -> WikiQuery:
         self._asked_at = time.monotonic()
-        if self._asked_at < self._away_until:
+        if self._asked_at < self._paused_until:
             raise _StopError
         result = await self._api.query(**parameters)
-        self._asked_at = float("inf")  # Time spent from here on is not the wiki's silence.
+        self._asked_at = float("inf")  # It answered, so a timeout from here on is not its fault.
         if isinstance(result, WikiQuery):
             return result
         if result.kind != "request":
-            self._stay_away(result)
+            self._pause(result)
             raise _StopError
         _log.warning("A request to the reference failed: %s.", result.cause)
         lookup.failed = True
         return WikiQuery()
 
-    def _stay_away(self, failure: WikiFailure) -> None:
+    def _pause(self, failure: WikiFailure) -> None:
         asked = failure.retry_after
         seconds = asked if asked and failure.kind == "busy" else max(asked, OUTAGE_SECONDS)
-        self._away_until = time.monotonic() + seconds
+        self._paused_until = time.monotonic() + seconds
         _log.warning("The reference is left alone for %.0f s: %s.", seconds, failure.cause)

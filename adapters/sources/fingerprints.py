@@ -8,7 +8,7 @@ from adapters.formats.content import DISALLOWED, NO_TEXT, UNPUBLISHED
 from core.knowledge.document import Document, Skipped, Unchanged
 
 
-class Known:
+class Fingerprints:
     """What the index holds. A file's documents have its path, alone or before `/` or `#`.
 
     The last document of a file carries their count after the file's stamp. Without that, a
@@ -30,7 +30,7 @@ class Known:
         return (Unchanged(path=each) for each in self._inside(path))
 
     def kept(self, skipped: Skipped) -> Iterator[Skipped | Unchanged]:
-        """Names a file once, and vouches for the documents that came out of it before."""
+        """Reports a file as skipped, and the documents read from it earlier as unchanged."""
         yield skipped
         yield from (each for each in self.unchanged(skipped.path) if each.path != skipped.path)
 

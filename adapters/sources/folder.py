@@ -12,7 +12,7 @@ from urllib.parse import quote
 from adapters.formats import VERSION
 from adapters.formats.names import is_hidden, is_secret
 from adapters.formats.reading import read_file, refusal
-from adapters.sources.fingerprints import Known
+from adapters.sources.fingerprints import Fingerprints
 from core.errors import ScanError
 from core.knowledge.document import Document, Skipped, Unchanged
 
@@ -32,7 +32,7 @@ class FolderSource:
         return _printable(str(self._root))
 
     def scan(self, known: Mapping[str, str]) -> Iterator[Document | Unchanged | Skipped]:
-        held = Known(known)
+        held = Fingerprints(known)
         try:
             is_folder = stat.S_ISDIR(self._root.stat().st_mode)
         except OSError as error:
@@ -40,7 +40,7 @@ class FolderSource:
         if not is_folder:
             yield from self._file(_printable(self._root.name), str(self._root), held)
             return
-        walk = _Walk(self._root.resolve())
+        walk = _FolderWalk(self._root.resolve())
         empty = True
         for item in walk.files():
             empty = False
@@ -50,7 +50,9 @@ class FolderSource:
         if empty and known:
             raise ScanError(f"{self.address} is empty, as if its volume were not mounted.")
 
-    def _file(self, name: str, path: str, held: Known) -> Iterator[Document | Unchanged | Skipped]:
+    def _file(
+        self, name: str, path: str, held: Fingerprints
+    ) -> Iterator[Document | Unchanged | Skipped]:
         try:
             status = os.stat(path)  # noqa: PTH116 - a Path for each file would double a refresh.
             stamp = f"{self._settings}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
@@ -85,7 +87,7 @@ def published_url(base_url: str, path: str) -> str:
     return base_url.replace("{path}", quote(path)).replace("{stem}", quote(stem))
 
 
-class _Walk:
+class _FolderWalk:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._followed: set[Path] = set()

@@ -1,4 +1,4 @@
-"""Others' text on a terminal: never rich's markup, never an escape, in any encoding."""
+"""Prints untrusted text safely: without rich's markup or escape codes, and in any encoding."""
 
 import codecs
 import io
@@ -31,7 +31,7 @@ class _FoldingTable(TableElement):
             yield table
 
 
-class _Markdown(Markdown):
+class _FoldingMarkdown(Markdown):
     elements = Markdown.elements | {"table_open": _FoldingTable}
 
 
@@ -45,7 +45,7 @@ def plain(text: str, style: str = "") -> Text:
 
 def markdown(text: str) -> Markdown:
     """Links are spelt out, so the reader sees where each one leads."""
-    shown = _Markdown("", hyperlinks=False, code_theme="ansi_dark")
+    shown = _FoldingMarkdown("", hyperlinks=False, code_theme="ansi_dark")
     # rich's own parser drops whatever looks like HTML, such as the end of `List<String>`.
     parser = MarkdownIt("js-default", {"html": False}).disable(["image", "reference"])
     parser.inline.ruler.after("text", "bare_url", bare_url)

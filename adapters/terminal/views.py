@@ -114,7 +114,7 @@ def diagnosis_view(diagnosis: Diagnosis) -> RenderableType:
 
 
 def _reason(run: Run) -> str:
-    """A terminal has no thread to reply in."""
+    """Why the run ended. A clarifying question gets advice, as there is no thread to reply in."""
     return "Ask again, with that detail in the question." if run.clarifying else run.reason
 
 
@@ -156,7 +156,7 @@ def _stages(run: Run) -> Iterator[RenderableType]:
 
 
 def _evidence(claims: Sequence[Claim]) -> Iterator[RenderableType]:
-    """A faulty sentence's evidence stands with its finding."""
+    """Each sentence with its quotes. A faulty one's are shown with its finding instead."""
     if not any(claim.status in ("backed", "matched") for claim in claims):
         return
     yield Text("Evidence", "bold")

@@ -30,7 +30,7 @@ _PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Api:
+class ApiRoutes:
     assistant: Assistant
     desk: Desk
     runs: Runs

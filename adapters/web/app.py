@@ -9,13 +9,13 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from adapters.web.api import Api
+from adapters.web.api import ApiRoutes
 from adapters.web.config import WebConfig
 from adapters.web.desk.actions import Actions
 from adapters.web.desk.export import Export
 from adapters.web.desk.pages import Pages
 from adapters.web.guards import CLOSED, add_headers, guard
-from adapters.web.page import Page
+from adapters.web.page import PageRoutes
 from adapters.web.runs import Runs
 from adapters.web.sign_in import SignIn
 from adapters.web.wire import MAX_BODY_BYTES, RequestError, errors_as_json
@@ -42,7 +42,7 @@ def create_app(
 ) -> web.Application:
     sign_in = SignIn(config.token) if config.token else None
     runs = Runs(assistant)
-    api = Api(
+    api = ApiRoutes(
         assistant=assistant,
         desk=desk,
         runs=runs,
@@ -55,7 +55,7 @@ def create_app(
         middlewares=[errors_as_json, guard(config, sign_in)], client_max_size=MAX_BODY_BYTES
     )
     app.add_routes(api.routes())
-    app.add_routes(Page(assistant=assistant, runs=runs, model=model).routes())
+    app.add_routes(PageRoutes(assistant=assistant, runs=runs, model=model).routes())
     for part in (Pages(desk, model), Actions(desk), Export(desk)):
         app.add_routes(part.routes())
     app.router.add_post("/slack/events", slack_events or _no_slack)

@@ -16,12 +16,12 @@ class WebConfig:
 
     @property
     def closed(self) -> bool:
-        """Others can reach the server and nothing tells them from the operator."""
+        """Whether to refuse the page and the API: others can reach them, and no token is set."""
         return not self.on_loopback and not self.token
 
 
 def is_loopback(host: str) -> bool:
-    """No name is looked up: whoever owns a name can point it at 127.0.0.1."""
+    """Goes by the text alone, with no DNS look-up: anyone can point a name at 127.0.0.1."""
     try:
         return ip_address(host).is_loopback
     except ValueError:

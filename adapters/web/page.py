@@ -31,7 +31,7 @@ _STATIC = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Page:
+class PageRoutes:
     assistant: Assistant
     runs: Runs
     model: ModelInfo

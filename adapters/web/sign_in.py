@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 from aiohttp import web
 
 from adapters.web.views.forms import sign_in_page
-from adapters.web.wire import RequestError
+from adapters.web.wire import RequestError, html_reply
 
 COOKIE = "redraft_session"
 SESSION_SECONDS = 30 * 24 * 3600
@@ -39,7 +39,7 @@ class SignIn:
         raise RequestError(401, "Send WEB_TOKEN as a bearer token, or reload the page to sign in.")
 
     async def show(self, _request: web.Request) -> web.Response:
-        return web.Response(text=sign_in_page(then="/"), content_type="text/html")
+        return html_reply(sign_in_page(then="/"))
 
     async def submit(self, request: web.Request) -> web.Response:
         form = dict(parse_qsl((await request.read()).decode(errors="replace")))
@@ -65,7 +65,7 @@ class SignIn:
 
 
 def _digest(text: str) -> bytes:
-    """Digests are all of one length, so comparing them gives away not even the token's."""
+    """Hashes a secret before a comparison, so that the timing doesn't reveal its length."""
     return hashlib.sha256(text.encode(errors="backslashreplace")).digest()
 
 
@@ -74,9 +74,6 @@ def _local(path: str) -> str:
 
 
 def _form(*, then: str, error: str = "") -> web.Response:
-    return web.Response(
-        status=401,
-        text=sign_in_page(then=_local(then), error=error),
-        content_type="text/html",
-        headers={"WWW-Authenticate": "Bearer"},
-    )
+    response = html_reply(sign_in_page(then=_local(then), error=error), status=401)
+    response.headers["WWW-Authenticate"] = "Bearer"
+    return response

@@ -32,7 +32,7 @@ class RequestError(RedraftError):
 
 
 async def read_body(request: web.Request, shape: type[_Body]) -> _Body:
-    """The Content-Type is not held against it, so that a plain `curl -d` works."""
+    """Parses the body as JSON whatever its Content-Type, so that a plain `curl -d` works."""
     raw = await request.read()
     try:
         data = json.loads(raw)
@@ -46,7 +46,7 @@ async def read_body(request: web.Request, shape: type[_Body]) -> _Body:
 
 
 def read_query(request: web.Request, shape: type[_Body]) -> _Body:
-    """A form sends its empty fields too, and a link that was passed on may have gained some."""
+    """Parses the query, ignoring a form's empty fields and a shared link's unknown ones."""
     given = request.query.items()
     return _validated({k: v for k, v in given if v and k in shape.model_fields}, shape)
 

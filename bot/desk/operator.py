@@ -194,7 +194,7 @@ class _Upload:
 
     def scan(self, known: Mapping[str, str]) -> Iterator[Document | Unchanged | Skipped]:
         from adapters.formats.reading import read_file
-        from adapters.sources.fingerprints import Known
+        from adapters.sources.fingerprints import Fingerprints
 
         stamp = hashlib.sha256(self.data).hexdigest()
-        return Known(known).stamped(read_file(self.name, self.data), stamp)
+        return Fingerprints(known).stamped(read_file(self.name, self.data), stamp)

@@ -1,4 +1,4 @@
-"""Which addresses belong to a site. What is checked here is the very object that is requested."""
+"""Which addresses belong to a site. Checks take the same parsed `URL` that is then requested."""
 
 import mimetypes
 import re

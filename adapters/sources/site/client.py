@@ -8,7 +8,6 @@ from collections.abc import Coroutine
 from dataclasses import dataclass
 from http.client import responses
 from typing import Any, TypeVar
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from protego import Protego
@@ -16,8 +15,9 @@ from yarl import URL
 
 from adapters.formats import format_for_media, limits
 from adapters.formats.content import DISALLOWED
+from adapters.http import REDIRECTS, proxy_for
 from adapters.sources.site.addresses import resolve, same_origin
-from adapters.sources.site.pages import LOGIN, Reply, is_login_address
+from adapters.sources.site.pages import LOGIN, Fetched, is_login_address
 from core.errors import ScanError
 
 _AGENT = "Redraft"
@@ -30,15 +30,15 @@ _T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class FetchFailure:
     cause: str
     gone: bool = False
     """The site says that there is no such page."""
-    passing: bool = False
+    transient: bool = False
     """The site is in trouble, and may give the page another time."""
 
 
-class Client:
+class SiteClient:
     """Blocking. Raises `ScanError` at a limit of the whole site, and once the site seems down.
 
     Requests run on a loop of their own, because a blocking client times only each read, and so
@@ -64,33 +64,37 @@ class Client:
     def obey_robots(self) -> list[str]:
         """Gives the sitemaps that robots.txt names."""
         reply = self.get(self._site.with_path("/robots.txt"))
-        if isinstance(reply, Reply):
+        if isinstance(reply, Fetched):
             self._robots = Protego.parse(reply.data[:_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
-        elif reply.passing:  # RFC 9309: a missing file allows all, and an unreachable one nothing.
+        elif (
+            reply.transient
+        ):  # RFC 9309: a missing file allows all, and an unreachable one nothing.
             raise ScanError(f"Can't read {self._site}: {reply.cause}, on asking for robots.txt.")
         return list(self._robots.sitemaps)
 
-    def get(self, url: URL) -> Reply | Failure:
+    def get(self, url: URL) -> Fetched | FetchFailure:
         result = self._follow(url)
-        self._faults = self._faults + 1 if isinstance(result, Failure) and result.passing else 0
-        if isinstance(result, Failure) and self._faults >= _MAX_FAULTS_IN_A_ROW:
+        self._faults = (
+            self._faults + 1 if isinstance(result, FetchFailure) and result.transient else 0
+        )
+        if isinstance(result, FetchFailure) and self._faults >= _MAX_FAULTS_IN_A_ROW:
             raise self._stopped(f"it seems to be down ({result.cause})")
         return result
 
-    def _follow(self, url: URL) -> Reply | Failure:
+    def _follow(self, url: URL) -> Fetched | FetchFailure:
         for _ in range(_MAX_REDIRECTS):
             if not same_origin(url, self._site):
                 if is_login_address(url):
-                    return Failure(LOGIN)
-                return Failure(f"leads to another site, {url.with_query(None)}")
+                    return FetchFailure(LOGIN)
+                return FetchFailure(f"leads to another site, {url.with_query(None)}")
             if not self._robots.can_fetch(str(url), _AGENT):
-                return Failure(DISALLOWED)
+                return FetchFailure(DISALLOWED)
             self._wait(self._robots.crawl_delay(_AGENT) or 0)
             result = self._run(self._attempt(url))
             if not isinstance(result, URL):
                 return result
             url = result
-        return Failure("redirects without end")
+        return FetchFailure("redirects without end")
 
     def _wait(self, seconds: float) -> None:
         if time.monotonic() + seconds >= self._deadline:
@@ -110,15 +114,13 @@ class Client:
             future.cancel()
 
     async def _open(self) -> aiohttp.ClientSession:
-        # `trust_env` would find the proxy too, but would also send the passwords in .netrc.
-        direct = proxy_bypass(self._site.host or "")
         return aiohttp.ClientSession(
             headers={"User-Agent": _AGENT},
             timeout=aiohttp.ClientTimeout(total=limits.MAX_REQUEST_SECONDS),
-            proxy=None if direct else getproxies().get(self._site.scheme),
+            proxy=proxy_for(self._site),
         )
 
-    async def _attempt(self, url: URL, *, again: bool = True) -> Reply | Failure | URL:
+    async def _attempt(self, url: URL, *, again: bool = True) -> Fetched | FetchFailure | URL:
         try:
             async with self._session.get(url, allow_redirects=False) as response:
                 pause = response.headers.get("Retry-After", "")[:9]
@@ -126,30 +128,32 @@ class Client:
                 if not (again and asked_to_wait and int(pause) <= _MAX_RETRY_AFTER):
                     return await self._read(url, response)
         except (TimeoutError, aiohttp.ClientError, UnicodeError) as error:
-            return Failure(_cause(error), passing=True)
+            return FetchFailure(_cause(error), transient=True)
         await asyncio.sleep(int(pause))
         return await self._attempt(url, again=False)
 
-    async def _read(self, url: URL, response: aiohttp.ClientResponse) -> Reply | Failure | URL:
+    async def _read(
+        self, url: URL, response: aiohttp.ClientResponse
+    ) -> Fetched | FetchFailure | URL:
         status = response.status
-        if status in (301, 302, 303, 307, 308):
+        if status in REDIRECTS:
             target = resolve(url, response.headers.get("Location", ""))
-            return target or Failure("redirects to something other than a web page")
+            return target or FetchFailure("redirects to something other than a web page")
         if status != 200:
             cause = LOGIN if status == 401 else f"HTTP {status} {responses.get(status, '')}".strip()
-            passing = status >= 500 or status in (408, 429)
-            return Failure(cause, gone=status in (404, 410), passing=passing)
+            transient = status >= 500 or status in (408, 429)
+            return FetchFailure(cause, gone=status in (404, 410), transient=transient)
         reader = format_for_media(response.content_type, url.name)
         limit = reader.max_bytes if reader else limits.MAX_TEXT_BYTES
         if (response.content_length or 0) > limit:
-            return Failure(limits.too_large(limit))
+            return FetchFailure(limits.too_large(limit))
         data = bytearray()
         async for chunk in response.content.iter_chunked(limits.MEGABYTE):
             data += chunk
             self._bytes += len(chunk)
             if len(data) > limit:
-                return Failure(limits.too_large(limit))
-        return Reply(url, bytes(data), reader)
+                return FetchFailure(limits.too_large(limit))
+        return Fetched(url, bytes(data), reader)
 
 
 def _cause(error: Exception) -> str:

@@ -7,10 +7,10 @@ from contextlib import closing
 from yarl import URL
 
 from adapters.formats import limits
-from adapters.sources.fingerprints import Known
+from adapters.sources.fingerprints import Fingerprints
 from adapters.sources.site.addresses import folder_of, is_under, may_be_a_document, resolve
-from adapters.sources.site.client import Client, Failure
-from adapters.sources.site.pages import LOGIN, Page, page_of
+from adapters.sources.site.client import FetchFailure, SiteClient
+from adapters.sources.site.pages import LOGIN, SitePage, read_page
 from adapters.sources.site.sitemaps import is_sitemap, listed
 from core.errors import ScanError, SetupError
 from core.knowledge.document import Document, Skipped, Unchanged
@@ -32,16 +32,16 @@ class SiteSource:
         return str(self._start)
 
     def scan(self, known: Mapping[str, str]) -> _Items:
-        with closing(Client(self._start)) as client:
+        with closing(SiteClient(self._start)) as client:
             yield from _Crawl(client, self._start, known).items()
 
 
 class _Crawl:
-    def __init__(self, client: Client, start: URL, known: Mapping[str, str]) -> None:
+    def __init__(self, client: SiteClient, start: URL, known: Mapping[str, str]) -> None:
         self._client = client
         self._start = start
         self._known = known
-        self._held = Known(known)
+        self._held = Fingerprints(known)
         self._folder = start.with_path("/")
         self._waiting: deque[URL] = deque()
         self._queued: set[URL] = set()
@@ -73,9 +73,9 @@ class _Crawl:
 
     def _from_page(self, sitemaps: list[URL]) -> _Items:
         reply = self._client.get(self._start)
-        if isinstance(reply, Failure):
+        if isinstance(reply, FetchFailure):
             raise self._fault(reply.cause)
-        first = page_of(reply, asked=self._start)
+        first = read_page(reply, asked=self._start)
         if first.fault == LOGIN:
             raise self._fault(f"it {LOGIN}")
         if not reply.is_html:
@@ -110,23 +110,23 @@ class _Crawl:
             self._queued.add(url)
             self._waiting.append(url)
 
-    def _pages(self, *, follow: bool) -> Iterator[Page | Skipped]:
+    def _pages(self, *, follow: bool) -> Iterator[SitePage | Skipped]:
         while self._waiting:
             url = self._waiting.popleft()
             if url not in self._visited and (found := self._visit(url)):
                 yield found
-                # Only a page that was no copy: that ends calendars and relative links that loop.
-                if follow and isinstance(found, Page) and self._is_original(found):
+                # Don't follow a copy's links, or calendars and looping relative links never end.
+                if follow and isinstance(found, SitePage) and self._is_original(found):
                     self._enqueue(found.links)
 
-    def _visit(self, url: URL) -> Page | Skipped | None:
-        """None for an address that has no page of its own, which lets its old one go."""
+    def _visit(self, url: URL) -> SitePage | Skipped | None:
+        """Fetches a page. None if it is gone or leads to a visited one, so the index drops it."""
         self._visited.add(url)
         was_known = str(url) in self._known
         reply = self._client.get(url)
-        if isinstance(reply, Failure):
+        if isinstance(reply, FetchFailure):
             return None if reply.gone and was_known else Skipped(path=str(url), cause=reply.cause)
-        page = page_of(reply, asked=url)
+        page = read_page(reply, asked=url)
         if page.fault == LOGIN:
             return Skipped(path=str(url), cause=LOGIN)
         if page.url != url:
@@ -138,8 +138,13 @@ class _Crawl:
             self._visited.add(page.url)
         return page
 
-    def _unless_down(self, pages: Iterator[Page | Skipped], first: Page | None = None) -> _Items:
-        """The first page waits for a second, since a site under repair shows one everywhere."""
+    def _unless_down(
+        self, pages: Iterator[SitePage | Skipped], first: SitePage | None = None
+    ) -> _Items:
+        """Reads the pages, or raises `ScanError` if the site shows one notice at every address.
+
+        The first page is held back until a different one proves that it is no such notice.
+        """
         if first:
             self._is_original(first)
         for page in pages:
@@ -161,17 +166,17 @@ class _Crawl:
         if not self._stamps:
             raise self._fault("no page gave any text. Pages that a script draws are not read")
 
-    def _is_original(self, page: Page) -> bool:
+    def _is_original(self, page: SitePage) -> bool:
         return not page.stamp or self._stamps.setdefault(page.stamp, page.url) == page.url
 
-    def _copy(self, page: Page) -> _Items:
-        """A page that has turned into a copy of another may be a notice of an outage."""
+    def _copy(self, page: SitePage) -> _Items:
+        """Keeps the old text of a page that now copies another, as it may be an outage notice."""
         path = str(page.url)
         if path in self._known and self._held.stamp(path) != page.stamp:
             self._diverted = True
             yield Skipped(path=path, cause=f"shows the same text as {self._stamps[page.stamp]}")
 
-    def _read(self, page: Page) -> _Items:
+    def _read(self, page: SitePage) -> _Items:
         if page.stamp and self._held.stamp(str(page.url)) == page.stamp:
             return self._held.unchanged(str(page.url))
         return self._held.stamped(page.items, page.stamp)

@@ -23,7 +23,7 @@ _LOGIN_CHARACTERS = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Fetched:
     url: URL
     """Where the redirects ended."""
     data: bytes
@@ -35,7 +35,7 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class SitePage:
     url: URL
     stamp: str
     items: Iterator[Document | Skipped]
@@ -49,25 +49,25 @@ def is_login_address(url: URL) -> bool:
     return _LOGIN_ADDRESS.search(f"{url.host}{url.path}") is not None
 
 
-def page_of(reply: Reply, *, asked: URL) -> Page:
+def read_page(reply: Fetched, *, asked: URL) -> SitePage:
     if not reply.is_html:
-        return Page(reply.url, _stamp(reply.data), _file(reply))
+        return SitePage(reply.url, _stamp(reply.data), _file(reply))
     links: list[URL] = []
     [item] = guarded(str(reply.url), _web_page(reply, asked, links))
     if isinstance(item, Skipped):
-        if item.cause == NO_TEXT:  # More often a fault than a withdrawal, so the old text stays.
+        if item.cause == NO_TEXT:  # Usually a fault, so reword the cause to keep the old text.
             item = item.but(cause=f"{NO_TEXT}, or none without its scripts")
-        return Page(reply.url, "", iter([item]), tuple(links), item.cause)
-    # Of the text, since the markup around it changes with every build, or every request.
+        return SitePage(reply.url, "", iter([item]), tuple(links), item.cause)
+    # Hash the text only: the markup around it changes with every build, or every request.
     stamp = _stamp(item.model_dump_json(include={"passages"}).encode() + item.title.encode())
-    return Page(reply.url, stamp, iter([item.but(url=item.path)]), tuple(links))
+    return SitePage(reply.url, stamp, iter([item.but(url=item.path)]), tuple(links))
 
 
 def _stamp(data: bytes) -> str:
     return f"{VERSION}:{hashlib.sha256(data).hexdigest()[:32]}"
 
 
-def _file(reply: Reply) -> Iterator[Document | Skipped]:
+def _file(reply: Fetched) -> Iterator[Document | Skipped]:
     name, url = reply.url.name, str(reply.url)
     if reply.format and not name.lower().endswith(reply.format.suffixes):
         name += reply.format.suffixes[0]
@@ -79,7 +79,7 @@ def _file(reply: Reply) -> Iterator[Document | Skipped]:
             yield item.but(path=path)
 
 
-def _web_page(reply: Reply, asked: URL, links: list[URL]) -> Iterator[Document | Skipped]:
+def _web_page(reply: Fetched, asked: URL, links: list[URL]) -> Iterator[Document | Skipped]:
     decoded = decode(reply.data)
     root = html.parse(decoded.text)
     links += _links(root, reply.url)  # Before the navigation is taken out.

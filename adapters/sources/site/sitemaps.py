@@ -11,8 +11,8 @@ from yarl import URL
 
 from adapters.formats import limits
 from adapters.sources.site.addresses import resolve
-from adapters.sources.site.client import Client
-from adapters.sources.site.pages import Reply
+from adapters.sources.site.client import SiteClient
+from adapters.sources.site.pages import Fetched
 from core.knowledge.document import Skipped
 
 
@@ -20,16 +20,18 @@ def is_sitemap(url: URL) -> bool:
     return url.path.lower().endswith((".xml", ".xml.gz"))
 
 
-def listed(client: Client, named: Iterable[URL], guessed: Iterable[URL]) -> Iterator[URL | Skipped]:
+def listed(
+    client: SiteClient, named: Iterable[URL], guessed: Iterable[URL]
+) -> Iterator[URL | Skipped]:
     """A sitemap that can't be read is reported, unless its address was only `guessed`."""
     required = dict.fromkeys(guessed, False) | dict.fromkeys(named, True)
     waiting = deque(required)
     while waiting:
         url = waiting.popleft()
         reply = client.get(url)
-        cause = "" if isinstance(reply, Reply) else reply.cause
+        cause = "" if isinstance(reply, Fetched) else reply.cause
         try:
-            for kind, target in _entries(reply) if isinstance(reply, Reply) else ():
+            for kind, target in _entries(reply) if isinstance(reply, Fetched) else ():
                 if kind == "url":
                     yield target
                 elif len(required) >= limits.MAX_SITEMAPS:
@@ -43,7 +45,7 @@ def listed(client: Client, named: Iterable[URL], guessed: Iterable[URL]) -> Iter
             yield Skipped(path=str(url), cause=cause)
 
 
-def _entries(reply: Reply) -> Iterator[tuple[str, URL]]:
+def _entries(reply: Fetched) -> Iterator[tuple[str, URL]]:
     data = reply.data
     if data.startswith(b"\x1f\x8b"):  # Cut off at the limit, it fails to parse.
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_TEXT_BYTES)

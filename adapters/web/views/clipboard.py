@@ -15,7 +15,7 @@ from core.text.links import live_urls
 
 
 def copy_buttons(run: Run) -> Iterator[h.Element]:
-    """The first is for a customer. The second is for a colleague, who can look up a `[1]`."""
+    """Buttons that copy the answer: bare for a customer, and with its sources for a colleague."""
     yield _button("Copy", run, without_citations(run.answer), [])
     if cited := [
         f"[{source.number}] {source_name(source)} {source.url or ''}".strip()

@@ -1,10 +1,20 @@
-"""What surrounds every view."""
+"""What the views share: the page around them, and the colour of a run."""
 
 import htpy as h
 
 from core.model import ModelInfo
+from core.run import Outcome, Run
 
 _SECTIONS = {"/": "Ask", "/check": "Check this", "/desk": "Desk"}
+# Classes of the style sheet.
+TONES: dict[Outcome | None, str] = {
+    None: "busy",
+    "passed": "good",
+    "corrected": "good",
+    "unresolved": "warn",
+    "unreviewed": "warn",
+    "failed": "bad",
+}
 
 
 def document(title: str, *main: h.Node, model: ModelInfo | None, section: str = "") -> str:
@@ -60,3 +70,11 @@ def _footer(model: ModelInfo) -> h.Element:
         return h.footer[f"Model: {names.pop()}"]
     roles = (h.span[f"{role.capitalize()}: {name} "] for role, name in model.models.items())
     return h.footer[roles]
+
+
+def tone_of(run: Run) -> str:
+    if run.corrected_by:
+        return "bad"
+    if run.amendment:
+        return "calm" if run.amendment.kind == "removed" else "good"
+    return TONES.get(run.outcome, "calm")

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from adapters.chat.markdown import VerbatimParser, bare_url
 from adapters.web.views.html import render
-from adapters.web.views.sentences import Piece, Sentence, SentenceMarker
+from adapters.web.views.sentences import ReceiptSentence, Rendered, SentenceMarker
 from core.text.links import URL_BODY
 
 _URL_OR_CITATION = re.compile(
@@ -33,7 +33,7 @@ def render_markdown(
     *,
     urls: frozenset[str],
     citations: frozenset[int],
-    claims: Sequence[Sentence] = (),
+    claims: Sequence[ReceiptSentence] = (),
 ) -> Markup:
     """Only `urls` become links, and `[n]` leads to its source if `citations` holds `n`."""
     parser = _parser()
@@ -48,7 +48,7 @@ def render_markdown(
             # As `str`: markdown-it joins with `+`, by which `Markup` would escape its tags.
             block.children = [Token("html_inline", "", 0, content=str(markup))]
         elif block.type in ("fence", "code_block"):
-            code = h.pre[h.code[marker.mark([Piece(block.content)])]]
+            code = h.pre[h.code[marker.mark([Rendered(block.content)])]]
             block.type, block.content = "html_block", f"{code}\n"
         else:
             _restyle(block)
@@ -69,7 +69,7 @@ class _Inline:
         self._urls = urls
         self._citations = citations
 
-    def render(self, tokens: Iterator[Token]) -> Iterator[Piece]:
+    def render(self, tokens: Iterator[Token]) -> Iterator[Rendered]:
         for token in tokens:
             if token.type == "link_open":
                 yield self._written_link(token, str(token.attrs["href"]), _link_text(tokens))
@@ -77,28 +77,28 @@ class _Inline:
                 yield self._written_link(token, str(token.attrs["src"]), token.content)
             elif token.nesting:  # emphasis, which may be nested deeper than a stack allows
                 edge = Markup(f"<{token.tag}>" if token.nesting == 1 else f"</{token.tag}>")
-                yield Piece(edge, token.markup, token.nesting)
+                yield Rendered(edge, token.markup, token.nesting)
             elif token.type == "code_inline":
                 written = token.markup + token.content + token.markup
-                yield Piece(render(h.code[token.content]), written)
+                yield Rendered(render(h.code[token.content]), written)
             elif token.type in ("softbreak", "hardbreak"):
-                yield Piece(render(h.br), "\n")
+                yield Rendered(render(h.br), "\n")
             else:
                 yield from self._text(token.content)
 
-    def _text(self, text: str) -> Iterator[Piece]:
+    def _text(self, text: str) -> Iterator[Rendered]:
         done = 0
         for match in _URL_OR_CITATION.finditer(text):
-            yield Piece(text[done : match.start()])
+            yield Rendered(text[done : match.start()])
             link = self._link(match["url"]) if match["url"] else self._cite(match["numbers"])
-            yield Piece(render(link), match[0])
+            yield Rendered(render(link), match[0])
             done = match.end()
-        yield Piece(text[done:])
+        yield Rendered(text[done:])
 
-    def _written_link(self, token: Token, url: str, text: str) -> Piece:
+    def _written_link(self, token: Token, url: str, text: str) -> Rendered:
         title = token.attrs.get("title", "")
         written = f"<{text}>" if token.markup == "autolink" else f"[{text}]({url}{title})"
-        return Piece(render(self._link(url, text)), written)
+        return Rendered(render(self._link(url, text)), written)
 
     def _link(self, url: str, text: str = "") -> h.Node:
         if url in self._urls:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 import htpy as h
 
 from adapters.web.views.html import optional
-from adapters.web.views.passages import passage
-from adapters.web.views.sentences import Sentence, receipt_id
-from adapters.web.views.sources import source_link, source_name, source_title
+from adapters.web.views.sentences import ReceiptSentence, receipt_id
+from adapters.web.views.sources import passage, source_link, source_name, source_title
 from core.knowledge.source import Source
 from core.review.claims import (
     ASKERS_WORD,
@@ -30,16 +29,18 @@ _WITHOUT_EVIDENCE: dict[Status, str] = {
 }
 
 
-def with_receipts(claims: Sequence[Claim], text: str, sources: Sequence[Source]) -> list[Sentence]:
+def with_receipts(
+    claims: Sequence[Claim], text: str, sources: Sequence[Source]
+) -> list[ReceiptSentence]:
     """The claims that can be pointed at, each with its place in the text."""
     return [
-        Sentence(span, claim, "vouched" if _is_vouched(claim, sources) else claim.status)
+        ReceiptSentence(span, claim, "vouched" if _is_vouched(claim, sources) else claim.status)
         for span, claim in located(claims, text)
         if claim.status != "exempt"
     ]
 
 
-def receipts(claims: Sequence[Sentence], sources: Sequence[Source]) -> h.Node:
+def receipts(claims: Sequence[ReceiptSentence], sources: Sequence[Source]) -> h.Node:
     """Each is hidden until the script opens it."""
     if not claims:
         return None
@@ -69,14 +70,14 @@ def _is_vouched(claim: Claim, sources: Sequence[Source]) -> bool:
     return holds and is_on_the_askers_word(claim, sources)
 
 
-def _meaning(sentence: Sentence, quoted: Sequence[Source]) -> str:
+def _meaning(sentence: ReceiptSentence, quoted: Sequence[Source]) -> str:
     if sentence.standing == "vouched" and sentence.claim.status == "backed":
         is_whole = all(source.kind == "asker" for source in quoted)
         return "No page backs it." if is_whole else "In part. The rest has another source."
     return (_WITH_EVIDENCE if quoted else _WITHOUT_EVIDENCE).get(sentence.claim.status, "")
 
 
-def _receipt(name: str, sentence: Sentence, sources: Sequence[Source]) -> h.Element:
+def _receipt(name: str, sentence: ReceiptSentence, sources: Sequence[Source]) -> h.Element:
     claim = sentence.claim
     quoted = _quoted(claim, sources)
     status, meaning = _STANDINGS[sentence.standing], _meaning(sentence, quoted)

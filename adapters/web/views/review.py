@@ -6,10 +6,9 @@ import htpy as h
 from markupsafe import Markup
 
 from adapters.web.views.html import optional, render
-from adapters.web.views.passages import split_at
 from adapters.web.views.receipts import receipts, with_receipts
-from adapters.web.views.sentences import Piece, SentenceMarker
-from adapters.web.views.sources import source_list
+from adapters.web.views.sentences import Rendered, SentenceMarker
+from adapters.web.views.sources import source_list, split_at
 from core.finding import Finding, Verdict, feedback_beside
 from core.review.claims import STATUS_WORDS, not_checked
 from core.text.diff import is_small, sides, word_diff
@@ -92,11 +91,11 @@ def _finding(finding: Finding) -> h.Element:
     ]
 
 
-def _marked(text: str, findings: Sequence[Finding]) -> Iterator[Piece]:
+def _marked(text: str, findings: Sequence[Finding]) -> Iterator[Rendered]:
     """The text with each finding's words marked."""
     for words, is_quoted in split_at(text, filter(None, (span_of(f, text) for f in findings))):
         if is_quoted:
-            yield Piece(Markup("<mark>"), nesting=1)
-        yield Piece(words)
+            yield Rendered(Markup("<mark>"), nesting=1)
+        yield Rendered(words)
         if is_quoted:
-            yield Piece(Markup("</mark>"), nesting=-1)
+            yield Rendered(Markup("</mark>"), nesting=-1)

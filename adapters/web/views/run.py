@@ -10,12 +10,11 @@ from adapters.web.views.clipboard import copy_buttons
 from adapters.web.views.conversation import earlier_turns, follow_up_form
 from adapters.web.views.forms import error_line
 from adapters.web.views.html import optional, render
-from adapters.web.views.layout import document, trial_notice
+from adapters.web.views.layout import document, tone_of, trial_notice
 from adapters.web.views.markdown import render_markdown
 from adapters.web.views.receipts import receipts, with_receipts
 from adapters.web.views.review import finding_list
 from adapters.web.views.sources import source_list
-from adapters.web.views.tones import tone_of
 from adapters.web.views.trace import trace
 from core.model import ModelInfo
 from core.run import Run

@@ -22,7 +22,7 @@ _REWRITTEN = "&\0"
 """An entity or a null character is rendered as another character."""
 
 
-class Piece(NamedTuple):
+class Rendered(NamedTuple):
     shown: str
     """Plain text can be split between sentences. `Markup` stays whole."""
     written: str = ""
@@ -31,7 +31,7 @@ class Piece(NamedTuple):
     """1 for a start tag, -1 for an end tag."""
 
 
-class Sentence(NamedTuple):
+class ReceiptSentence(NamedTuple):
     span: Span
     claim: Claim
     standing: str
@@ -45,7 +45,7 @@ _Part = tuple[int | None, str]
 class SentenceMarker:
     """Give it the text's pieces in order. A sentence's first element takes the keyboard's focus."""
 
-    def __init__(self, text: str, claims: Sequence[Sentence]) -> None:
+    def __init__(self, text: str, claims: Sequence[ReceiptSentence]) -> None:
         self._text = text
         self._claims = claims
         self._starts = [sentence.span[0] for sentence in claims]
@@ -59,7 +59,7 @@ class SentenceMarker:
             self._line, self._at = line, self._lines[line]
         self._read_whole(marker)
 
-    def mark(self, pieces: Iterable[Piece]) -> Markup:
+    def mark(self, pieces: Iterable[Rendered]) -> Markup:
         if not self._claims:
             return render(piece.shown for piece in pieces)
         groups = groupby(self._parts(pieces), key=lambda part: part[0])
@@ -67,7 +67,7 @@ class SentenceMarker:
             self._wrap(index, render(shown for _, shown in parts)) for index, parts in groups
         )
 
-    def _parts(self, pieces: Iterable[Piece]) -> list[_Part]:
+    def _parts(self, pieces: Iterable[Rendered]) -> list[_Part]:
         parts: list[_Part] = []
         opened = []
         for shown, written, nesting in pieces:

@@ -6,8 +6,8 @@ import htpy as h
 from markupsafe import Markup
 
 from adapters.web.views.html import optional
+from adapters.web.views.layout import tone_of
 from adapters.web.views.review import difference, feedback_line, finding_list
-from adapters.web.views.tones import tone_of
 from core.run import Event, Lookup, Run
 from core.status import headline
 

@@ -65,4 +65,4 @@ def test_any_json_from_a_server_is_a_reply_or_a_fault(payload):
     ):
         completion.add(shape)
     assert isinstance(completion.result(), Reply | Fault)
-    assert read_fault(payload, status=503).passing
+    assert read_fault(payload, status=503).transient

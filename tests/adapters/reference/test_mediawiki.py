@@ -105,7 +105,7 @@ async def test_an_odd_search_does_no_harm(reference, search):
     assert await reference.articles(["Tokyo"])
 
 
-async def test_an_article_is_fetched_again_once_edited_or_old(wiki, reference, skip):
+async def test_an_article_is_fetched_again_once_edited_or_old(wiki, skip, reference):
     async def fetches():
         await reference.articles(["Tokyo"])
         return wiki.asked("prop").count("extracts|info")
@@ -117,10 +117,11 @@ async def test_an_article_is_fetched_again_once_edited_or_old(wiki, reference, s
     assert await fetches() == 3
 
 
-async def test_the_cache_is_bounded(wiki, reference, monkeypatch):
+async def test_the_cache_is_bounded(wiki, monkeypatch):
     monkeypatch.setattr(mediawiki, "CACHED_ARTICLES", 1)
-    for title in ("Tokyo", "Kyoto", "Tokyo"):
-        await reference.articles([title])
+    async with client_for(wiki.url) as reference:
+        for title in ("Tokyo", "Kyoto", "Tokyo"):
+            await reference.articles([title])
 
     assert wiki.asked("prop").count("extracts|info") == 3
 

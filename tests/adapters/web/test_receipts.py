@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.web.views.markdown import render_markdown
-from adapters.web.views.passages import passage
 from adapters.web.views.receipts import with_receipts
 from adapters.web.views.review import difference, verdict_view
 from adapters.web.views.run import run_page
+from adapters.web.views.sources import passage
 from core.finding import Finding
 from core.knowledge.source import Source
 from core.review.claims import Quote

@@ -83,7 +83,7 @@ def _form(
     button: str = "Save",
     **fields: str,
 ) -> h.Element:
-    chosen = chosen or _obvious(scopes)
+    chosen = chosen or _default_collection(scopes)
     name = h.input(name="author", autocomplete="name", placeholder="Optional")
     return h.form(method="post", action="/desk/approved")[
         parts.hidden(**fields),
@@ -103,8 +103,8 @@ def _form(
     ]
 
 
-def _obvious(scopes: Sequence[Scope]) -> str | None:
-    """What came from one channel stays there unless someone publishes it. Of several, they pick."""
+def _default_collection(scopes: Sequence[Scope]) -> str | None:
+    """The collection to preselect: a channel's own comes first, and with several there is none."""
     channels = [scope for scope in scopes if channel_of(scope.collection)]
     return None if len(channels) > 1 else (channels or scopes)[0].collection
 

@@ -9,8 +9,8 @@ from adapters.web.desk.queries import RunsQuery
 from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
 from adapters.web.views.forms import check_box
+from adapters.web.views.layout import TONES
 from adapters.web.views.run import run_parts, topic_heading
-from adapters.web.views.tones import TONES
 from core.desk.overview import RunLine, Trace
 from core.modes.mode import DEFAULT_MODE
 from core.run import Outcome

@@ -1,4 +1,4 @@
-"""Writes a request in the way one model takes it, and learns that way from its refusals."""
+"""Writes a request body to suit one model's quirks, and infers those from its refusals."""
 
 import re
 from typing import Any, Literal
@@ -21,7 +21,7 @@ Quirk = Literal[
     "low_effort",
     "no_effort",
 ]
-Dialect = frozenset[Quirk]
+Quirks = frozenset[Quirk]
 
 REASONING_ROOM = 8192
 LEAST_NEW_CAP = 256  # DigitalOcean refuses a smaller max_completion_tokens.
@@ -39,7 +39,7 @@ _OBJECTIONS: tuple[tuple[str, str, Quirk], ...] = (
 )
 
 
-def first_dialect(model: str, provider: str) -> Dialect:
+def known_quirks(model: str, provider: str) -> Quirks:
     """What is known of a model before it has replied."""
     if model == OPENAI_MODEL:
         return frozenset(["new_cap", "reasons", "large_window", "low_effort"])
@@ -53,38 +53,38 @@ def write_body(
     temperature: float,
     context_window: int,
     stream: bool,
-    dialect: Dialect,
+    quirks: Quirks,
 ) -> dict[str, Any]:
     """A field that doesn't apply is left out, since some servers refuse null."""
-    messages = _without_system(request.messages) if "no_system" in dialect else request.messages
+    messages = _without_system(request.messages) if "no_system" in quirks else request.messages
     body: dict[str, Any] = {"model": model, "messages": [_message(each) for each in messages]}
     cap = request.max_tokens
-    if "reasons" in dialect:
+    if "reasons" in quirks:
         # vLLM refuses a cap that, with the prompt, exceeds the window.
         spare = context_window - cap - estimate_prompt(request) * 3 // 2
-        cap += REASONING_ROOM if "large_window" in dialect else max(0, min(REASONING_ROOM, spare))
+        cap += REASONING_ROOM if "large_window" in quirks else max(0, min(REASONING_ROOM, spare))
     # The old name goes first: a server that dislikes it says so, but Ollama ignores the new one.
-    if "new_cap" not in dialect:
+    if "new_cap" not in quirks:
         body["max_tokens"] = cap
-    elif "no_cap" not in dialect:
+    elif "no_cap" not in quirks:
         body["max_completion_tokens"] = max(cap, LEAST_NEW_CAP)
-    if "low_effort" in dialect and "no_effort" not in dialect:
+    if "low_effort" in quirks and "no_effort" not in quirks:
         body["reasoning_effort"] = "low"
-    if "no_temperature" not in dialect:
+    if "no_temperature" not in quirks:
         body["temperature"] = temperature
-    if request.json_schema and "no_schema" not in dialect:
+    if request.json_schema and "no_schema" not in quirks:
         schema = {"name": "reply", "schema": request.json_schema}
         strict = {"strict": True} if _is_closed(request.json_schema) else {}
         body["response_format"] = {"type": "json_schema", "json_schema": schema | strict}
-    if stream and "no_stream" not in dialect:
+    if stream and "no_stream" not in quirks:
         body["stream"] = True
-        if "no_stream_options" not in dialect:
+        if "no_stream_options" not in quirks:
             body["stream_options"] = {"include_usage": True}
     return body
 
 
-def lesson(fault: Fault, body: dict[str, Any]) -> Quirk | None:
-    """What to do differently, if the fault may lie in how `body` was written."""
+def quirk_behind(fault: Fault, body: dict[str, Any]) -> Quirk | None:
+    """The quirk that may explain why `body` got no reply, if there is one."""
     if fault.cause == "no_room":
         return "reasons"
     if fault.cause != "rejected":
