@@ -1,4 +1,4 @@
-"""A folder, or a single file, as a shelf."""
+"""A folder, or a single file, as a source."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from urllib.parse import quote
 from adapters.formats import VERSION
 from adapters.formats.names import is_hidden, is_secret
 from adapters.formats.reading import read_file, refusal
-from adapters.sources.fingerprints import Known
+from adapters.sources.fingerprints import Fingerprints
 from core.errors import ScanError
 from core.knowledge.document import Document, Skipped, Unchanged
 
@@ -20,9 +20,9 @@ _CLOCK_TICK = 0.02
 _PAGE_SUFFIX = re.compile(r"(?:(?<![^/])(?:index|readme))?\.(?:md|markdown|mdx|rst)$", re.I)
 
 
-class FolderShelf:
+class FolderSource:
     def __init__(self, path: Path, *, base_url: str | None = None) -> None:
-        # Not resolved: a link such as "current" stays the same shelf when it is pointed elsewhere.
+        # Not resolved: a link such as "current" stays the same source when it is pointed elsewhere.
         self._root = Path(os.path.abspath(path.expanduser()))  # noqa: PTH100
         self._base_url = base_url
         self._settings = f"{VERSION}:{zlib.crc32((base_url or '').encode()):x}"
@@ -32,7 +32,7 @@ class FolderShelf:
         return _printable(str(self._root))
 
     def scan(self, known: Mapping[str, str]) -> Iterator[Document | Unchanged | Skipped]:
-        held = Known(known)
+        held = Fingerprints(known)
         try:
             is_folder = stat.S_ISDIR(self._root.stat().st_mode)
         except OSError as error:
@@ -40,7 +40,7 @@ class FolderShelf:
         if not is_folder:
             yield from self._file(_printable(self._root.name), str(self._root), held)
             return
-        walk = _Walk(self._root.resolve())
+        walk = _FolderWalk(self._root.resolve())
         empty = True
         for item in walk.files():
             empty = False
@@ -50,7 +50,9 @@ class FolderShelf:
         if empty and known:
             raise ScanError(f"{self.address} is empty, as if its volume were not mounted.")
 
-    def _file(self, name: str, path: str, held: Known) -> Iterator[Document | Unchanged | Skipped]:
+    def _file(
+        self, name: str, path: str, held: Fingerprints
+    ) -> Iterator[Document | Unchanged | Skipped]:
         try:
             status = os.stat(path)  # noqa: PTH116 - a Path for each file would double a refresh.
             stamp = f"{self._settings}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
@@ -85,7 +87,7 @@ def published_url(base_url: str, path: str) -> str:
     return base_url.replace("{path}", quote(path)).replace("{stem}", quote(stem))
 
 
-class _Walk:
+class _FolderWalk:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._followed: set[Path] = set()

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.web.views.markdown import render_markdown
-from adapters.web.views.passages import passage
 from adapters.web.views.receipts import with_receipts
 from adapters.web.views.review import difference, verdict_view
 from adapters.web.views.run import run_page
+from adapters.web.views.sources import passage
 from core.finding import Finding
 from core.knowledge.source import Source
 from core.review.claims import Quote
@@ -168,7 +168,7 @@ def test_an_excerpt_keeps_the_words_around_each_quote():
 
 def test_a_quote_is_highlighted_where_it_is_a_sentence_of_its_own():
     source = HANDBOOK.but(text="Nobody says Refunds are free. Refunds are free.")
-    html = passage(source, [Quote(source=1, quote="Refunds are free.")])
+    html = str(passage(source, [Quote(source=1, quote="Refunds are free.")]))
     assert "says Refunds are free. <mark>" in html
 
 
