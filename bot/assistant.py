@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from functools import partial
 
-from adapters.storage.outbox import Errand
+from adapters.storage.outbox import OutboxKind
 from bot.checking import check_for
 from bot.desk.gaps import GapGrouper
 from bot.desk.operator import OperatorDesk
@@ -43,8 +43,8 @@ class DurableAssistant(SupportActions):
         self, services: Services, workflow: Workflow, *, workers: Callable[[], int] = lambda: 1
     ) -> None:
         self.grouper = GapGrouper(services)
-        self.desk = OperatorDesk(services, self.grouper, self._start_errand)
-        super().__init__(services, self.grouper, self._start_errand)
+        self.desk = OperatorDesk(services, self.grouper, self._start_outbox)
+        super().__init__(services, self.grouper, self._start_outbox)
         self._workflow = workflow
         self._workers = workers
         self._starts_runs = True
@@ -142,8 +142,8 @@ class DurableAssistant(SupportActions):
     def _is_hidden(self, record: Record) -> bool:
         return record.question.origin.private and not self._services.settings.desk_shows_private
 
-    def _start_errand(self, errand: Errand, run_id: str) -> None:
-        self._in_background(partial(self._workflow.start_errand, errand, run_id))
+    def _start_outbox(self, kind: OutboxKind, run_id: str) -> None:
+        self._in_background(partial(self._workflow.start_outbox, kind, run_id))
 
     async def _store(self, record: Record) -> Admission:
         seconds = _STORE_SECONDS if record.question.origin.in_chat else _STORE_SECONDS_OUTSIDE_CHAT
@@ -169,7 +169,7 @@ class DurableAssistant(SupportActions):
         return record.but(priority=load.unfinished_of_asker + 1)
 
     def _in_background(self, start: Callable[[], Awaitable[None]]) -> None:
-        """The acknowledgement doesn't wait for the engine. If this fails, upkeep starts the run."""
+        """The acknowledgement doesn't wait for the engine. If this fails, a sweep starts it."""
         if not self._starts_runs:
             return
         task = asyncio.ensure_future(start())

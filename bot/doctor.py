@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import AsyncIterator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from aiohttp.web import Application
 
+from adapters.engine.database import EngineDatabase
 from adapters.models.diagnose import diagnose as diagnose_model
 from adapters.storage.database import Database
-from adapters.storage.health import faults
+from adapters.storage.health import EPHEMERAL_DISK, faults, is_ephemeral
 from adapters.web.app import listening
 from adapters.web.config import WebConfig
 from bot import wiring
 from bot.config_file import ConfigFile
-from bot.ephemeral import EPHEMERAL_DISK, is_ephemeral
 from bot.library import Library
 from bot.serving.sync import sources
 from bot.settings import Settings, revealed
@@ -83,6 +84,8 @@ def _folders(settings: Settings, config: ConfigFile) -> Iterator[Diagnosis]:
 
 
 def _database(database: Database) -> Iterator[Diagnosis]:
+    with closing(EngineDatabase(database)) as engine_database:
+        engine_database.check()
     yield from faults(database) or [
         Diagnosis(subject="Database", state="ok", detail=f"{database.name} can be written.")
     ]
@@ -93,11 +96,8 @@ def _database(database: Database) -> Iterator[Diagnosis]:
 async def _collections(
     settings: Settings, config: ConfigFile, database: Database
 ) -> list[Diagnosis]:
-    library = Library(database, None)
-    try:
+    with closing(Library(database, None)) as library:
         sizes = {known.name: known.documents for known in await library.collections()}
-    finally:
-        library.close()
     access = config.access(settings)
     return [
         Diagnosis(

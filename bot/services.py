@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from adapters.storage.conversations import Conversations
 from adapters.storage.database import Database
+from adapters.storage.outbox import OutboxStore
 from adapters.storage.runs import RunStore
 from bot.config_file import ConfigFile
 from bot.knowledge import Knowledge
@@ -42,6 +43,7 @@ class Services:
         )
         self.database = database
         self.runs = RunStore(database)
+        self.outbox = OutboxStore(database)
         self.conversations = Conversations(database)
         self.model = model
         self.knowledge = knowledge

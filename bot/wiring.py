@@ -4,8 +4,6 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from typing import TYPE_CHECKING, get_args
 
-import sqlalchemy as sa
-
 from adapters.discord.config import DiscordConfig
 from adapters.models.config import (
     OPENAI_MODEL,
@@ -15,7 +13,7 @@ from adapters.models.config import (
 )
 from adapters.models.embedded import EmbeddedModel
 from adapters.slack.config import SlackConfig
-from adapters.storage.database import Database
+from adapters.storage.database import Database, driver_url, sqlite_url
 from adapters.storage.schema import is_in_use, migrate
 from bot.config_file import ConfigFile
 from bot.knowledge import Knowledge
@@ -58,7 +56,7 @@ def open_database(settings: Settings) -> Iterator[Database]:
 
 @contextmanager
 def existing_database(settings: Settings) -> Iterator[Database]:
-    """As it is, neither made nor migrated."""
+    """Open the database without creating or migrating it."""
     with closing(Database(database_url(settings))) as database:
         if not is_in_use(database):
             raise SetupError(
@@ -76,23 +74,14 @@ def open_knowledge(settings: Settings, database: Database) -> Iterator[Knowledge
 
 
 def database_url(settings: Settings) -> str:
-    if not (given := revealed(settings.database_url)):
-        try:
-            settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
-        except OSError as error:
-            message = f"DATA_DIR {settings.data_dir} can't be made a folder: {error.strerror}."
-            raise SetupError(message) from None
-        url = sa.URL.create("sqlite", database=str(settings.data_dir / "redraft.db"))
-        return url.render_as_string()
+    if given := revealed(settings.database_url):
+        return driver_url(given)
     try:
-        url = sa.make_url(given)
-    except (sa.exc.ArgumentError, ValueError):
-        url = sa.URL.create("unreadable")
-    if url.get_backend_name() in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg").render_as_string(hide_password=False)
-    if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
-        return given
-    raise SetupError("DATABASE_URL must look like postgres://user:password@host:5432/name.")
+        settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError as error:
+        message = f"DATA_DIR {settings.data_dir} can't be made a folder: {error.strerror}."
+        raise SetupError(message) from None
+    return sqlite_url(settings.data_dir / "redraft.db")
 
 
 def embedder(settings: Settings) -> "OnnxEmbedder | None":

@@ -23,7 +23,7 @@ class HarnessedAssistant(DurableAssistant):
         self.services = services
         self.engine = InlineEngine()
         self.workflow = Workflow(services, self.engine)
-        self.engine.carry_out = self.workflow.carry_out
+        self.engine.run_part = self.workflow.run_part
         super().__init__(services, self.workflow)
 
     async def settled(self):

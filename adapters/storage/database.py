@@ -6,8 +6,9 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -15,7 +16,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
-from core.errors import StorageError
+from core.errors import SetupError, StorageError
 
 T = TypeVar("T")
 
@@ -94,6 +95,21 @@ class Database:
         for threads in (self._threads, self._writer):
             threads.shutdown(cancel_futures=True)
         self.engine.dispose()
+
+
+def sqlite_url(file: Path) -> str:
+    return sa.URL.create("sqlite", database=str(file)).render_as_string()
+
+
+def driver_url(given: str) -> str:
+    """DATABASE_URL as hosts write it, with the driver that we use."""
+    with suppress(sa.exc.ArgumentError, ValueError):
+        url = sa.make_url(given)
+        if url.get_backend_name() in ("postgres", "postgresql"):
+            return url.set(drivername="postgresql+psycopg").render_as_string(hide_password=False)
+        if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
+            return given
+    raise SetupError("DATABASE_URL must look like postgres://user:password@host:5432/name.")
 
 
 def unusable(name: str, error: Exception) -> StorageError:

@@ -1,18 +1,34 @@
-"""Try the database for real, for `redraft doctor`."""
+"""Check the database and its disk, for `redraft doctor` and `serve`."""
 
-from contextlib import closing
+import os
+from pathlib import Path
 
+import psutil
 import sqlalchemy as sa
 
 from adapters.storage.database import Database
-from adapters.storage.engine_database import EngineDatabase
 from core.diagnosis import Diagnosis
+
+EPHEMERAL_DISK = (
+    "SQLite is on an ephemeral disk: runs and documents are lost when the host replaces it. "
+    "Set DATABASE_URL to a Postgres, or put DATA_DIR on a volume."
+)
+_EPHEMERAL_HOSTS = ("DYNO", "K_SERVICE", "CNB_STACK_ID")
+"""Heroku, Cloud Run, and any image made by a buildpack."""
+_EPHEMERAL_TYPES = ("overlay", "tmpfs")
+
+
+def is_ephemeral(file: Path) -> bool:
+    """Whether the file will be gone after the next deploy."""
+    if any(name in os.environ for name in _EPHEMERAL_HOSTS):
+        return True
+    mounts = psutil.disk_partitions(all=True)
+    above = [mount for mount in mounts if file.resolve().is_relative_to(mount.mountpoint)]
+    return bool(above) and max(above, key=lambda m: len(m.mountpoint)).fstype in _EPHEMERAL_TYPES
 
 
 def faults(database: Database) -> list[Diagnosis]:
-    """Blocking. Raises `StorageError` if it can't be written, or the engine's file is damaged."""
-    with closing(EngineDatabase(database)) as engines:
-        engines.open()
+    """Blocking. Raises `StorageError` if it can't be written."""
     with database.transaction(write=True) as connection:
         connection.execute(sa.text("DELETE FROM identifies WHERE at < 0"))
     with database.transaction() as connection:

@@ -1,42 +1,49 @@
-"""What a platform is still owed for a run that has ended.
+"""The outbox: what must still be sent to a platform for a run that has ended.
 
-The row is written with the change that causes it, so a crash before its workflow starts loses
-nothing.
+An entry is written in the transaction that causes it, so a crash before it is sent loses nothing.
 """
 
 from typing import Literal
 
 import sqlalchemy as sa
 
-from adapters.storage.database import insert_if_new
-from adapters.storage.run_tables import errands
+from adapters.storage.database import Database, insert_if_new
+from adapters.storage.run_tables import calls, outbox
 
-Errand = Literal["call", "amend"]
-
-
-def add(connection: sa.Connection, run_id: str, errand: Errand) -> None:
-    insert_if_new(connection, errands, run_id=run_id, part=errand, version=0)
-    change = errands.update().where(_is(run_id, errand))
-    connection.execute(change.values(version=errands.c.version + 1))
+OutboxKind = Literal["call", "amend"]
+"""Each has a sender in bot/durable/outbox.py. The names are stored, and are in workflow ids."""
 
 
-def version(connection: sa.Connection, run_id: str, errand: Errand) -> int | None:
-    found: int | None = connection.scalar(sa.select(errands.c.version).where(_is(run_id, errand)))
-    return found
+def add(connection: sa.Connection, run_id: str, kind: OutboxKind) -> None:
+    insert_if_new(connection, outbox, run_id=run_id, part=kind, version=0)
+    change = outbox.update().where(_entry(run_id, kind))
+    connection.execute(change.values(version=outbox.c.version + 1))
 
 
-def done(connection: sa.Connection, run_id: str, errand: Errand, version: int) -> None:
-    """One that was asked for again meanwhile stays."""
-    connection.execute(errands.delete().where(_is(run_id, errand), errands.c.version == version))
+class OutboxStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def pending(self) -> list[tuple[OutboxKind, str]]:
+        query = sa.select(outbox)
+        return await self._database.read(lambda c: [(r.part, r.run_id) for r in c.execute(query)])
+
+    async def version(self, run_id: str, kind: OutboxKind) -> int | None:
+        """How often the entry has been added, or None if there is no such entry."""
+        query = sa.select(outbox.c.version).where(_entry(run_id, kind))
+        found: int | None = await self._database.read(lambda connection: connection.scalar(query))
+        return found
+
+    async def remove(self, run_id: str, kind: OutboxKind, version: int | None = None) -> None:
+        """With a `version`, keep an entry that has been added again since."""
+        is_unchanged = sa.true() if version is None else outbox.c.version == version
+        change = outbox.delete().where(_entry(run_id, kind), is_unchanged)
+        await self._database.write(lambda connection: connection.execute(change).rowcount)
+
+    async def mark_notified(self, run_id: str) -> None:
+        change = calls.update().where(calls.c.run_id == run_id).values(notified=True)
+        await self._database.write(lambda connection: connection.execute(change).rowcount)
 
 
-def drop(connection: sa.Connection, run_id: str, errand: Errand) -> None:
-    connection.execute(errands.delete().where(_is(run_id, errand)))
-
-
-def owed(connection: sa.Connection) -> list[tuple[Errand, str]]:
-    return [(row.part, row.run_id) for row in connection.execute(sa.select(errands))]
-
-
-def _is(run_id: str, errand: Errand) -> sa.ColumnElement[bool]:
-    return (errands.c.run_id == run_id) & (errands.c.part == errand)
+def _entry(run_id: str, kind: OutboxKind) -> sa.ColumnElement[bool]:
+    return (outbox.c.run_id == run_id) & (outbox.c.part == kind)

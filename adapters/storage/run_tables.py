@@ -30,7 +30,7 @@ summaries = _table(
 """A narrow row for each run that has ended, so that the desk lists them quickly."""
 votes = _table("votes", "run_id person up reason")
 calls = _table("calls", "run_id called_at waiting notified")
-errands = _table("errands", "run_id part version")
+outbox = _table("errands", "run_id part version")
 """What a platform is still owed for a run that has ended: a call, or an amended message."""
 gaps = _table("gaps", "run_id gap state private asked_at collections model vector")
 """A row for each run in an open gap. Its `state` is `new`, `leads` or `follows`."""

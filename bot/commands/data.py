@@ -13,7 +13,7 @@ from core.text.wording import counted
 
 
 def erase(person: str) -> None:
-    from bot.durable.dbos import erase_records
+    from adapters.engine.dbos import erase_records
 
     if not re.fullmatch(r"slack:[A-Z0-9]+|discord:\d+", person):
         raise InputError("Name the person by platform and id, such as slack:U0123 or discord:456.")

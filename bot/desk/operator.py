@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 import sqlalchemy as sa
 
 from adapters.storage import approved, feedback, gaps, summaries
-from adapters.storage.outbox import Errand
+from adapters.storage.outbox import OutboxKind
 from adapters.storage.runs import records_by_id
 from bot.desk.approving import Draft, approve
 from bot.desk.gaps import GapGrouper
@@ -31,7 +31,7 @@ _MOST_EXAMPLES = 1_000
 
 class OperatorDesk:
     def __init__(
-        self, services: Services, grouper: GapGrouper, send: Callable[[Errand, str], None]
+        self, services: Services, grouper: GapGrouper, send: Callable[[OutboxKind, str], None]
     ) -> None:
         self._send = send
         self._services = services

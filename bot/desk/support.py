@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar
 import sqlalchemy as sa
 
 from adapters.storage import approved, feedback
-from adapters.storage.outbox import Errand
+from adapters.storage.outbox import OutboxKind
 from bot.desk.approving import Draft, approve
 from bot.desk.gaps import GapGrouper
 from bot.services import Services
@@ -51,7 +51,7 @@ def _refusing_in_an_outage(
 
 class SupportActions:
     def __init__(
-        self, services: Services, grouper: GapGrouper, send: Callable[[Errand, str], None]
+        self, services: Services, grouper: GapGrouper, send: Callable[[OutboxKind, str], None]
     ) -> None:
         self._services = services
         self._grouper = grouper

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.durable.attachments import read_attachments
-from bot.durable.retry import despite_database
+from bot.durable.retry import retry_storage
 from bot.services import Services
 from core.desk.conversation import (
     for_another_customer,
@@ -29,7 +29,7 @@ async def settle(record: Record, services: Services) -> Question:
     question = record.question
     if not question.follows:
         return question.but(mode=question.mode or DEFAULT_MODE)
-    earlier = await despite_database(lambda: services.conversations.followed_by(record))
+    earlier = await retry_storage(lambda: services.conversations.followed_by(record))
     if earlier:
         last, collections = earlier[-1], question.collections
         question = question.but(
@@ -46,7 +46,7 @@ async def _in_chat(record: Record, services: Services) -> Question:
     audience, messages, earlier, question = await asyncio.gather(
         surface.audience(origin),
         surface.history(origin),
-        despite_database(lambda: services.conversations.before(record)),
+        retry_storage(lambda: services.conversations.before(record)),
         read_attachments(question, surface, services.computing),
     )
     earlier = list(since_the_last_draft(earlier))
@@ -85,7 +85,7 @@ async def _continued(
 ) -> Question:
     """`is_new`: the asker named a mode, as with `reply:` before another customer's email."""
     authors = [f"{question.origin.platform}:{turn.user}" for turn in messages if turn.user]
-    await despite_database(
+    await retry_storage(
         lambda: services.conversations.settle(
             record.run.id, question.but(images=()), read=authors, earlier=earlier
         )
@@ -93,5 +93,5 @@ async def _continued(
     if last := last_answer(question, earlier):
         last = for_another_customer(last) if is_new else last
         current = partial(services.knowledge.current, last.sources, question.collections)
-        last = last.but(sources=await despite_database(current))
+        last = last.but(sources=await retry_storage(current))
     return with_history(question, earlier, messages).but(earlier=last)

@@ -1,59 +1,43 @@
-"""What is sent for a run after it has ended: a call for a person, or the staff's amendment."""
+"""Send the entries of a run's outbox. `_SENDERS` lists how each kind is sent."""
 
 import time
-from functools import partial
+from contextlib import suppress
 
-import sqlalchemy as sa
-
-from adapters.storage import feedback, outbox
-from adapters.storage.outbox import Errand
-from adapters.storage.runs import set_posted
-from bot.durable.retry import despite_database
-from bot.durable.writing import write_to
-from bot.services import Services
-from core.assistant import Posted, Surface
+from adapters.storage.outbox import OutboxKind
+from bot.durable.delivery import Delivery
+from bot.durable.retry import retry_storage
+from core.assistant import Posted
 from core.desk.record import Record
 from core.desk.staff import call_for
+from core.errors import DeliveryError
 
 
-async def run_errand(errand: Errand, run_id: str, services: Services, *, uncertain: bool) -> None:
-    """Until none is owed, since staff may amend an answer again while the first edit is sent."""
-    owed = partial(services.database.read, partial(outbox.version, run_id=run_id, errand=errand))
-    while (version := await despite_database(owed)) is not None:
-        record = await despite_database(lambda: services.runs.get(run_id))
-        posted = await _send(errand, record, services, uncertain) if record else None
-        note = partial(_note, errand=errand, run_id=run_id, version=version, posted=posted)
-        await despite_database(partial(services.database.write, note))
+async def send_pending(kind: OutboxKind, delivery: Delivery) -> None:
+    """Repeat until no entry is left, since staff may amend an answer again during the edit."""
+    outbox, run_id = delivery.services.outbox, delivery.run_id
+    while (version := await retry_storage(outbox.version, run_id, kind)) is not None:
+        if (record := await delivery.load()) and record.posted:
+            with suppress(DeliveryError):
+                await _SENDERS[kind](delivery, record, record.posted)
+        await retry_storage(outbox.remove, run_id, kind, version)
 
 
-async def _send(
-    errand: Errand, record: Record, services: Services, uncertain: bool
-) -> Posted | None:
-    """None if nothing landed."""
-    question, run = record.question, record.run
-    if not (posted := record.posted):
-        return None
-
-    async def write(surface: Surface, unsure: bool) -> Posted:
-        if errand == "amend":
-            return await surface.amend(question, posted, run)
-        await surface.call(
-            question, posted, run, call_for(record, services.access), uncertain=unsure
-        )
-        return posted
-
-    platform = question.origin.platform
-    sent = await write_to(
-        platform, services.surfaces, write, uncertain=uncertain, since=time.time()
+async def _call(delivery: Delivery, record: Record, posted: Posted) -> None:
+    question, run, call = record.question, record.run, call_for(record, delivery.services.access)
+    await delivery.write(
+        record,
+        lambda surface, unsure: surface.call(question, posted, run, call, uncertain=unsure),
+        since=time.time(),
     )
-    return sent if isinstance(sent, Posted) else None
+    await retry_storage(delivery.services.outbox.mark_notified, run.id)
 
 
-def _note(
-    connection: sa.Connection, errand: Errand, run_id: str, version: int, posted: Posted | None
-) -> None:
-    outbox.done(connection, run_id, errand, version)
-    if posted and errand == "amend":
-        set_posted(connection, run_id, posted)
-    elif posted:
-        feedback.mark_call(connection, run_id, notified=True)
+async def _amend(delivery: Delivery, record: Record, posted: Posted) -> None:
+    question, run = record.question, record.run
+    amended = await delivery.write(
+        record, lambda surface, _: surface.amend(question, posted, run), since=time.time()
+    )
+    await retry_storage(delivery.services.runs.post, run.id, amended)
+
+
+_SENDERS = {"call": _call, "amend": _amend}

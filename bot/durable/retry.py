@@ -1,16 +1,24 @@
-"""Wait out an outage of the database, a platform or the model."""
+"""Retry through an outage of the database, a platform or the model."""
 
 import asyncio
 import logging
-import random
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from typing import TypeVar
+from collections.abc import Awaitable, Callable
+from typing import ParamSpec, TypeVar
+
+from tenacity import (
+    AsyncRetrying,
+    RetryCallState,
+    retry_if_exception,
+    wait_exponential,
+    wait_random,
+)
 
 from bot.logs import without_quotation
 from core.errors import DeliveryError, StorageError
 from core.model import Failure, Reply
 
+P = ParamSpec("P")
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -18,44 +26,32 @@ _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 10.0
 
 
-def _pauses() -> Iterator[float]:
-    pause = _FIRST_PAUSE
-    while True:
-        yield pause * random.uniform(0.75, 1.25)
-        pause = min(pause * 2, _LONGEST_PAUSE)
-
-
-async def despite_database(work: Callable[[], Awaitable[T]]) -> T:
+async def retry_storage(work: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
     """There is no deadline: without the database, not even a failure could be recorded."""
-    pauses = _pauses()
-    while True:
-        try:
-            return await work()
-        except StorageError as error:
-            log.warning("%s Trying again.", error)
-            await asyncio.sleep(next(pauses))
+    async for attempt in _attempts(lambda error: isinstance(error, StorageError)):
+        with attempt:
+            result = await work(*args, **kwargs)
+    return result
 
 
-async def despite_platform(
-    write: Callable[[bool], Awaitable[T]], *, uncertain: bool, until: float
+async def retry_delivery(
+    write: Callable[[bool], Awaitable[T]], uncertain: bool, *, until: float
 ) -> T:
     """`write` is told whether an earlier attempt may have landed. Raises `DeliveryError`."""
-    pauses = _pauses()
-    while True:
-        try:
-            return await write(uncertain)
-        except DeliveryError as error:
-            if error.permanent or time.time() > until:
-                raise
-            log.warning("A message did not land, and will be tried again: %s", error)
-            uncertain = True
-            await asyncio.sleep(max(next(pauses), error.retry_after))
+
+    def is_temporary(error: BaseException) -> bool:
+        return isinstance(error, DeliveryError) and not error.permanent and time.time() <= until
+
+    async for attempt in _attempts(is_temporary):
+        with attempt:
+            result = await write(uncertain or attempt.retry_state.attempt_number > 1)
+    return result
 
 
-async def despite_model(
+async def retry_model(
     call: Callable[[], Awaitable[Reply | Failure]], *, seconds: float
 ) -> Reply | Failure:
-    """Each call makes its own attempts, so a round of them follows the last at a distance."""
+    """Call again while the model is unavailable. The pause is long, since each call retries too."""
     deadline = time.monotonic() + seconds
     while True:
         reply = await call()
@@ -64,3 +60,15 @@ async def despite_model(
             return reply
         log.warning("%s Trying again.", without_quotation(reply.reason))
         await asyncio.sleep(min(left, _LONGEST_PAUSE))
+
+
+def _attempts(is_temporary: Callable[[BaseException], bool]) -> AsyncRetrying:
+    return AsyncRetrying(retry=retry_if_exception(is_temporary), wait=_announce_pause)
+
+
+def _announce_pause(state: RetryCallState) -> float:
+    """Log the error, and back off for at least as long as a platform has asked."""
+    error = state.outcome and state.outcome.exception()
+    log.warning("%s Trying again.", error)
+    backoff = wait_exponential(_FIRST_PAUSE, max=_LONGEST_PAUSE) + wait_random(0, _FIRST_PAUSE)
+    return max(backoff(state), getattr(error, "retry_after", 0))

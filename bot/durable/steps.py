@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from bot.durable.journal import Journal
-from bot.durable.retry import despite_database, despite_model
+from adapters.engine.journal import Journal
+from bot.durable.retry import retry_model, retry_storage
 from bot.durable.snapshots import Snapshots
 from bot.services import Services
 from core.checks.draft import Draft
@@ -18,6 +18,11 @@ from core.knowledge.search import Found, Query
 from core.model import Failure, Reply, Request
 
 T = TypeVar("T")
+
+LOOP_VERSION = 2
+"""Raise it when the loop takes other steps than before, or reads their results in another way."""
+STABLE_STEPS = frozenset({"begin", "search", "writer"})
+"""What every version replays. So a run of an earlier one keeps its draft, and is reviewed again."""
 
 STOPPED = Failure(kind="cancelled", reason="It was stopped before it finished.")
 
@@ -42,10 +47,8 @@ class DurableSteps:
         self.stopped = asyncio.Event()
 
     async def search(self, query: Query) -> Found:
-        direct = self._services.steps
-        return await self._step(
-            "search", _FOUND, lambda: despite_database(lambda: direct.search(query))
-        )
+        search = self._services.steps.search
+        return await self._step("search", _FOUND, lambda: retry_storage(search, query))
 
     async def complete(self, request: Request) -> Reply | Failure:
         # Somebody at the page or the API is waiting, and would rather hear of an outage.
@@ -78,7 +81,7 @@ class DurableSteps:
             self._show()
             return await work()
 
-        return await self._journal.step(name, shape, show_and_work, ends_page=calls_model)
+        return await self._journal.step(name, shape, show_and_work, ends_batch=calls_model)
 
     def _show(self) -> None:
         """Called only by a step that really runs, so a replay shows no stage a second time."""
@@ -98,7 +101,7 @@ class DurableSteps:
         if self._snapshots.wants_words(self.run.id):
             direct = replace(direct, on_words=self._publish_words)
         call = asyncio.ensure_future(
-            despite_model(lambda: direct.complete(request), seconds=outage_seconds)
+            retry_model(lambda: direct.complete(request), seconds=outage_seconds)
         )
         stop = asyncio.ensure_future(self.stopped.wait())
         try:

@@ -2,7 +2,7 @@
 
 The engine replays these after a crash. Each must therefore take the same steps in the same order,
 and look at the world only inside a step. A run that one release began is finished by the next, so
-a change to that order needs `DBOS.patch_async`, or within the loop a new `LOOP_VERSION`.
+a change to that order needs a patch in the engine, or within the loop a new `LOOP_VERSION`.
 """
 
 import logging
@@ -10,22 +10,21 @@ import math
 import time
 from functools import partial
 
+from cachetools import TTLCache
 from pydantic import TypeAdapter
 
-from adapters.storage import outbox
-from adapters.storage.outbox import Errand
+from adapters.engine.interface import Engine, Part
+from adapters.engine.journal import Journal
+from adapters.storage.outbox import OutboxKind
 from bot.durable.context import settle
 from bot.durable.delivery import Delivery
-from bot.durable.engine import Engine, Part
-from bot.durable.journal import Journal
-from bot.durable.outbox import run_errand
-from bot.durable.recording import NOTHING, recorded
-from bot.durable.retry import despite_database
+from bot.durable.outbox import send_pending
+from bot.durable.retry import retry_storage
 from bot.durable.snapshots import Snapshots
-from bot.durable.steps import STOPPED, DurableSteps
-from bot.durable.writing import write_to
+from bot.durable.steps import LOOP_VERSION, STABLE_STEPS, STOPPED, DurableSteps
 from bot.logs import current_run, without_quotation
 from bot.services import Services
+from core.assistant import Posted
 from core.case import Case
 from core.desk.record import UNANSWERED, Phase, Record
 from core.errors import DeliveryError, StorageError
@@ -35,10 +34,9 @@ from core.run import Run
 log = logging.getLogger(__name__)
 
 OWN_SECONDS = 3.0
-"""For this long, only the worker that brought a run to a part starts that part."""
+"""How long the reconciler leaves it to a run's own worker to start the run's next part."""
 _BROKE_DOWN = "Something went wrong inside Redraft. Its log has the details."
 
-_PRIORITY: TypeAdapter[int | None] = TypeAdapter(int | None)
 _BEGUN: TypeAdapter[tuple[Record, Case] | None] = TypeAdapter(tuple[Record, Case] | None)
 
 
@@ -53,15 +51,15 @@ class Workflow:
             alone=services.database.is_sqlite,
         )
         self.answering: dict[str, DurableSteps] = {}
-        self._untried: dict[tuple[Part, str], float] = {}
-        """Parts that this process knew to have written nothing, and when."""
+        self._untried: TTLCache[tuple[Part, str], bool] = TTLCache(math.inf, ttl=OWN_SECONDS)
+        """Parts that have just become due here, so that no earlier attempt can have written."""
 
     async def stored(self, run_id: str) -> Run | None:
         record = await self.newest(run_id)
         return record.run if record else None
 
     async def newest(self, run_id: str) -> Record | None:
-        """The database lags behind a run that is under way here."""
+        """The stored record, with the live snapshot if the run is under way on this worker."""
         steps = self.answering.get(run_id)  # first, since the run may end during the read
         record = await self._runs.get(run_id)
         if steps and record and not record.run.outcome:
@@ -70,7 +68,7 @@ class Workflow:
 
     async def start(self, record: Record) -> None:
         if record.phase == "opening":
-            self._note_untried("open", record.run.id)
+            self._untried["open", record.run.id] = True
             await self._engine.start("open", record.run.id)
             return
         surface = self._services.surfaces.get(record.question.origin.platform)
@@ -78,55 +76,54 @@ class Workflow:
             surface.show(record.question, record.posted, record.run)
         await self._engine.start("answer", record.run.id, priority=record.priority)
 
-    async def start_errand(self, errand: Errand, run_id: str) -> None:
-        self._note_untried(errand, run_id)
-        await self._engine.start(errand, run_id)
+    async def start_outbox(self, kind: OutboxKind, run_id: str) -> None:
+        self._untried[kind, run_id] = True
+        await self._engine.start(kind, run_id)
 
     async def end_waiting(self, run: Run) -> None:
         """End a run that no worker has begun. One that has begun ends itself."""
         if await self._conclude(run, only_from=("waiting",)):
             await self._engine.start("deliver", run.id)
 
-    async def carry_out(self, part: Part, run_id: str) -> None:
+    async def run_part(self, part: Part, run_id: str) -> None:
         current_run.set(run_id)
+        is_untried = self._untried.pop((part, run_id), False)
+        delivery = Delivery(run_id, self._services, uncertain=not is_untried)
         try:
-            if part == "call" or part == "amend":
-                await self._errand(part, run_id)
-            else:
-                parts = {"open": self._open, "answer": self._answer, "deliver": self._deliver}
-                await parts[part](run_id)
+            match part:
+                case "open":
+                    await self._open(delivery)
+                case "answer":
+                    await self._answer(run_id)
+                case "deliver":
+                    await self._deliver(delivery)
+                case kind:
+                    await self._engine.step(kind, partial(send_pending, kind, delivery))
         except StorageError as error:
             log.error("%s The run will be taken up again.", error)
         except Exception:
             log.exception("A run broke down.")
             await self.fail(part, run_id)
 
-    async def _open(self, run_id: str) -> None:
-        uncertain = self._take_uncertainty("open", run_id)
-
+    async def _open(self, delivery: Delivery) -> None:
         async def post() -> int | None:
-            record = await despite_database(lambda: self._runs.get(run_id))
+            record = await delivery.load()
             if not record or record.phase != "opening":
                 return record.priority if record else None
-            posted = await write_to(
-                record.question.origin.platform,
-                self._services.surfaces,
-                lambda surface, unsure: surface.open(record.question, record.run, uncertain=unsure),
-                uncertain=uncertain,
-                since=record.asked_at,
-            )
-            if isinstance(posted, DeliveryError):
-                await self._conclude(record.run.ended("failed", str(posted)))
+            try:
+                posted = await delivery.open(record)
+            except DeliveryError as error:
+                await self._conclude(record.run.ended("failed", str(error)))
                 return None
-            await despite_database(lambda: self._runs.opened(run_id, posted))
+            await retry_storage(self._runs.opened, delivery.run_id, posted)
             return record.priority
 
-        if priority := await recorded(self._engine, "post", _PRIORITY, post):
-            await self._engine.start("answer", run_id, priority=priority)
+        if priority := await self._engine.step("post", post):
+            await self._engine.start("answer", delivery.run_id, priority=priority)
 
     async def _answer(self, run_id: str) -> None:
         try:
-            async with Journal(self._engine) as journal:
+            async with Journal(self._engine, version=LOOP_VERSION, stable=STABLE_STEPS) as journal:
                 if not (begun := await journal.step("begin", _BEGUN, lambda: self._begin(run_id))):
                     return
                 record, case = begun
@@ -135,17 +132,22 @@ class Workflow:
                 run = await self._loop(record, case, steps)
             # This is no step: it is safe to repeat, and no later step depends on its result.
             if await self._conclude(run):
-                self._note_untried("deliver", run_id)
+                self._untried["deliver", run_id] = True
         finally:
             self.answering.pop(run_id, None)
         if record.question.origin.in_chat:
             await self._engine.start("deliver", run_id)
         for wrong in run.corrects:
-            await self.start_errand("amend", wrong)
+            await self.start_outbox("amend", wrong)
+
+    async def _deliver(self, delivery: Delivery) -> None:
+        if finished := await self._engine.step("finish", delivery.finish):
+            posted = Posted.model_validate(finished)
+            await self._engine.step("post_review", partial(delivery.post_review, posted))
 
     async def _begin(self, run_id: str) -> tuple[Record, Case] | None:
         """The case holds the mode and the model's window, so a resumed run keeps to them."""
-        if not (record := await despite_database(lambda: self._runs.begin(run_id))):
+        if not (record := await retry_storage(self._runs.begin, run_id)):
             return None
         return record, self._services.case_for(await settle(record, self._services))
 
@@ -170,19 +172,20 @@ class Workflow:
 
     async def fail(self, part: Part, run_id: str) -> None:
         """End a run whose workflow broke down, so that its message doesn't stay unfinished."""
-        if not (record := await despite_database(lambda: self._runs.get(run_id))):
+        if not (record := await retry_storage(self._runs.get, run_id)):
             return
-        if part == "call" or part == "amend":
-            drop = partial(outbox.drop, run_id=run_id, errand=part)
-            await despite_database(lambda: self._services.database.write(drop))
-        elif part == "deliver":
-            await despite_database(lambda: self._runs.close(run_id))
-        elif await self._conclude(record.run.but(answer="").ended("failed", _BROKE_DOWN)):
-            await self._engine.start("deliver", run_id)
+        match part:
+            case "open" | "answer":
+                if await self._conclude(record.run.but(answer="").ended("failed", _BROKE_DOWN)):
+                    await self._engine.start("deliver", run_id)
+            case "deliver":
+                await retry_storage(self._runs.close, run_id)
+            case kind:
+                await retry_storage(self._services.outbox.remove, run_id, kind)
 
     async def _conclude(self, run: Run, only_from: tuple[Phase, ...] = UNANSWERED) -> bool:
-        """Whether there is now a message to deliver."""
-        phase = await despite_database(lambda: self._runs.conclude(run, only_from=only_from))
+        """Store the run's outcome, and return whether there is now a message to deliver."""
+        phase = await retry_storage(self._runs.conclude, run, only_from=only_from)
         if not phase:
             # Stop may have been pressed on another worker, too late to be heard of here.
             return run.outcome != "cancelled" and await self._conclude(_stopped(run), only_from)
@@ -193,23 +196,6 @@ class Workflow:
             fields["reason"] = without_quotation(run.reason)
         log.info("A run ended.", extra={"fields": {"run_id": run.id, **fields}})
         return phase == "delivering"
-
-    async def _deliver(self, run_id: str) -> None:
-        uncertain = self._take_uncertainty("deliver", run_id)
-        await Delivery(run_id, self._services, uncertain).carry_out(self._engine)
-
-    async def _errand(self, errand: Errand, run_id: str) -> None:
-        uncertain = self._take_uncertainty(errand, run_id)
-        work = partial(run_errand, errand, run_id, self._services, uncertain=uncertain)
-        await recorded(self._engine, errand, NOTHING, work)
-
-    def _note_untried(self, part: Part, run_id: str) -> None:
-        now = time.monotonic()
-        self._untried = {key: at for key, at in self._untried.items() if now - at < OWN_SECONDS}
-        self._untried[part, run_id] = now
-
-    def _take_uncertainty(self, part: Part, run_id: str) -> bool:
-        return time.monotonic() - self._untried.pop((part, run_id), -math.inf) >= OWN_SECONDS
 
 
 def _stopped(run: Run) -> Run:

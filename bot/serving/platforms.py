@@ -10,10 +10,10 @@ from functools import partial
 from aiohttp.typedefs import Handler
 
 from adapters.storage.database import Database
-from adapters.storage.workers import claim_identify
+from adapters.storage.workers import WorkerStore
 from bot.assistant import DurableAssistant
-from bot.durable.retry import despite_database
-from bot.serving.membership import Membership, Work
+from bot.durable.retry import retry_storage
+from bot.serving.cluster import Cluster, Work
 from bot.settings import Settings
 from bot.wiring import discord_config, slack_config
 from core.desk.limits import HOUR
@@ -30,7 +30,7 @@ class Platforms:
         self,
         settings: Settings,
         assistant: DurableAssistant,
-        membership: Membership,
+        cluster: Cluster,
         database: Database,
         closing: AsyncExitStack,
     ) -> None:
@@ -39,7 +39,7 @@ class Platforms:
         if for_slack := slack_config(settings):
             from adapters.slack.platform import SlackPlatform
 
-            slack = SlackPlatform(for_slack, assistant, workers=membership.size)
+            slack = SlackPlatform(for_slack, assistant, workers=cluster.size)
             closing.push_async_callback(slack.close)
             assistant.attach("slack", slack.surface)
             self.slack_events = slack.handle_http
@@ -52,9 +52,7 @@ class Platforms:
             )
             closing.push_async_callback(discord.close)
             assistant.attach("discord", discord.surface)
-            self._listeners["Discord"] = partial(
-                membership.while_holding, "discord", discord.listen
-            )
+            self._listeners["Discord"] = partial(cluster.while_holding, "discord", discord.listen)
 
     def listeners(self) -> list[Coroutine[None, None, None]]:
         return [_listen(name, listen) for name, listen in self._listeners.items()]
@@ -70,9 +68,7 @@ async def _listen(name: str, listen: Work) -> None:
 
 
 async def wait_to_identify(database: Database) -> None:
-    claim = partial(claim_identify, most=_IDENTIFIES_AN_HOUR, within=HOUR)
-    while seconds := await despite_database(
-        lambda: database.write(partial(claim, now=time.time()))
-    ):
+    claim = partial(WorkerStore(database).claim_identify, most=_IDENTIFIES_AN_HOUR, within=HOUR)
+    while seconds := await retry_storage(lambda: claim(now=time.time())):
         log.warning("Discord has been joined too often. The next try is in %.0f s.", seconds)
         await asyncio.sleep(seconds)

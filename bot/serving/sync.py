@@ -20,7 +20,7 @@ def sources(settings: Settings, config: ConfigFile) -> list[SourceEntry]:
     return [*own, *config.sources]
 
 
-async def keep_fresh(knowledge: Knowledge, entries: list[SourceEntry]) -> None:
+async def keep_synced(knowledge: Knowledge, entries: list[SourceEntry]) -> None:
     said: dict[SourceEntry, set[str]] = {entry: set() for entry in entries}
     refreshes = (
         every(e.refresh_seconds, partial(_refresh, knowledge.library, e, said[e])) for e in entries

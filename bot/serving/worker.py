@@ -8,22 +8,23 @@ from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 
+from adapters.engine.dbos import DbosEngine
 from adapters.models.config import IN_EARNEST
 from adapters.models.embedded import EmbeddedModel
+from adapters.storage.health import EPHEMERAL_DISK, is_ephemeral
 from adapters.storage.retention import expire
+from adapters.storage.workers import lock_sqlite
 from adapters.web.app import create_app, listening
 from adapters.web.config import WebConfig
 from bot.assistant import DurableAssistant
 from bot.config_file import ConfigFile
-from bot.durable.dbos import DbosEngine
 from bot.durable.workflow import Workflow
-from bot.ephemeral import EPHEMERAL_DISK, is_ephemeral
 from bot.services import Services
-from bot.serving.membership import alone_on_sqlite, joined
+from bot.serving.cluster import join_cluster
 from bot.serving.platforms import Platforms
-from bot.serving.sync import keep_fresh, sources
+from bot.serving.reconciler import Reconciler
+from bot.serving.sync import keep_synced, sources
 from bot.serving.tasks import every, running
-from bot.serving.upkeep import Upkeep
 from bot.settings import Settings, revealed
 from bot.wiring import database_url, open_services
 from core.desk.limits import DAY, HOUR
@@ -32,6 +33,7 @@ from core.model import ChatModel
 
 log = logging.getLogger(__name__)
 
+_TRIAL_MODEL = f"No endpoint is set, so a small model runs here, for trying out. {IN_EARNEST}"
 _DRAIN_SECONDS = 18
 _SWEEP_SECONDS = 2.0
 _GROUP_SECONDS = 5.0
@@ -39,22 +41,22 @@ _CANCEL_SECONDS = 1.0
 _PROGRESS_SECONDS = 0.5
 _HEALTH_SECONDS = 2.0
 _YOUNG_OBJECTS = 10_000
-"""Between collections. Python's 700 is less than one run makes."""
+"""Allocations between garbage collections. Python's default of 700 is less than one run makes."""
 
 
 async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> None:
     """Things are closed in the reverse of this order, so listening ends before the runs drain."""
     async with AsyncExitStack() as stack:
-        stack.enter_context(alone_on_sqlite(database_url(settings)))
+        stack.enter_context(lock_sqlite(database_url(settings)))
         services = await stack.enter_async_context(open_services(settings, config))
-        membership = await stack.enter_async_context(joined(services.database))
+        cluster = await stack.enter_async_context(join_cluster(services.database))
         engine = DbosEngine(
-            services.database, worker_id=membership.id, concurrency=settings.concurrent_runs
+            services.database, worker_id=cluster.worker_id, concurrency=settings.concurrent_runs
         )
         workflow = Workflow(services, engine)
-        assistant = DurableAssistant(services, workflow, workers=membership.size)
-        platforms = Platforms(settings, assistant, membership, services.database, stack)
-        upkeep = Upkeep(services, workflow, engine, membership)
+        assistant = DurableAssistant(services, workflow, workers=cluster.size)
+        platforms = Platforms(settings, assistant, cluster, services.database, stack)
+        reconciler = Reconciler(services, workflow, engine, cluster)
 
         web_config = WebConfig(settings.host, settings.port, revealed(settings.web_token))
         is_up = asyncio.Event()
@@ -71,27 +73,27 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         url = await stack.enter_async_context(listening(app, web_config))
         await stack.enter_async_context(
             running(
-                every(_CANCEL_SECONDS, upkeep.stop_unwanted),
-                every(_PROGRESS_SECONDS, upkeep.save_progress),
+                every(_CANCEL_SECONDS, reconciler.stop_unwanted),
+                every(_PROGRESS_SECONDS, reconciler.save_progress),
             )
         )
-        await engine.launch(workflow.carry_out)
+        await engine.launch(workflow.run_part)
         stack.push_async_callback(engine.stop, within=_DRAIN_SECONDS)
         stack.callback(assistant.stop_starting)
 
-        async def keep_up() -> None:
+        async def maintain() -> None:
             async with running(
                 every(HOUR, partial(_expire, services)),
                 every(_GROUP_SECONDS, assistant.grouper.group),
             ):
-                await every(_SWEEP_SECONDS, upkeep.sweep)
+                await every(_SWEEP_SECONDS, reconciler.sweep)
 
-        indexing = partial(keep_fresh, services.knowledge, sources(settings, config))
+        indexing = partial(keep_synced, services.knowledge, sources(settings, config))
         await stack.enter_async_context(
             running(
                 _listen(services.model, platforms),
-                membership.while_holding("upkeep", keep_up),
-                membership.while_holding("indexing", indexing),
+                cluster.while_holding("upkeep", maintain),
+                cluster.while_holding("indexing", indexing),
             )
         )
         if services.database.is_sqlite and is_ephemeral(Path(services.database.name)):
@@ -99,29 +101,22 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         gc.freeze()  # what is loaded by now stays, so no collection needs to walk it again
         gc.set_threshold(_YOUNG_OBJECTS)
         is_up.set()
-        log.info("Redraft is at %s", url, extra={"fields": {"worker": membership.id}})
+        log.info("Redraft is at %s", url, extra={"fields": {"worker": cluster.worker_id}})
         await stop.wait()
         is_up.clear()
         log.info("Stopping. Runs that don't end in %d s are handed over.", _DRAIN_SECONDS)
 
 
 async def _listen(model: ChatModel, platforms: Platforms) -> None:
-    """Loading a model stalls the process for seconds, and chat waits only three."""
-    await _warm_up(model)
+    """Load the model first: that stalls the process for seconds, and chat waits only three."""
+    if isinstance(model, EmbeddedModel):
+        if model.info.trial:
+            log.warning(_TRIAL_MODEL)
+        try:
+            await model.prepare()
+        except SetupError as error:
+            log.error("%s", error)
     await asyncio.gather(*platforms.listeners())
-
-
-async def _warm_up(model: ChatModel) -> None:
-    if not isinstance(model, EmbeddedModel):
-        return
-    if model.info.trial:
-        log.warning(
-            "No endpoint is set, so a small model runs here, for trying out. %s", IN_EARNEST
-        )
-    try:
-        await model.prepare()
-    except SetupError as error:
-        log.error("%s", error)
 
 
 async def _expire(services: Services) -> None:

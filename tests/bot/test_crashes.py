@@ -54,27 +54,55 @@ def held_review(world):
     return hold
 
 
-async def test_after_kill_9_a_changed_release_finishes_the_same_message(world, tmp_path):
+def changed_release(folder, changes):
+    """A copy of the source in which each (file, old, new) is applied."""
+    for package in ("core", "adapters", "bot"):
+        shutil.copytree(ROOT / package, folder / package)
+    for file, old, new in changes:
+        source = (folder / file).read_text()
+        assert source.count(old) == 1
+        (folder / file).write_text(source.replace(old, new))
+    return folder
+
+
+# DBOS would take a workflow with other source for another version's, and not resume it.
+LOGGED_WORKFLOW = (
+    "adapters/engine/dbos.py",
+    "await run_part(",
+    "logging.warning('The next release runs %s.', part); await run_part(",
+)
+NEXT_LOOP = ("bot/durable/steps.py", "LOOP_VERSION = ", "LOOP_VERSION = 1 + ")
+RENAMED_STEPS = ("bot/durable/steps.py", "request.role, _REPLY", "f'ask {request.role}', _REPLY")
+
+
+@pytest.mark.parametrize(
+    ("changes", "calls"),
+    [
+        ([LOGGED_WORKFLOW, NEXT_LOOP], ["writer", "reviewer", "reviewer"]),
+        ([LOGGED_WORKFLOW, NEXT_LOOP, RENAMED_STEPS], ["writer", "reviewer"] * 2),
+    ],
+    ids=["the draft replays", "the loop begins again"],
+)
+async def test_after_kill_9_a_changed_release_finishes_the_same_message(
+    changes, calls, world, tmp_path
+):
     hold = held_review(world)
     [worker] = await world.serve()
     question = await world.slack.mention("Why is the sky blue?")
     await hold.reached.wait()
     await worker.kill()
+    [posted] = world.slack.answers(question)
 
-    release = tmp_path / "next"
-    for package in ("core", "adapters", "bot"):
-        shutil.copytree(ROOT / package, release / package)
-    engine = release / "bot/durable/dbos.py"
-    changed = engine.read_text().replace("name = _workflow_id(", "name = '' + _workflow_id(")
-    assert changed != engine.read_text()
-    engine.write_text(changed)
-    worker.env["PYTHONPATH"] = str(release)
+    worker.env["PYTHONPATH"] = str(changed_release(tmp_path / "next", changes))
     await worker.start()
 
     answer, review = await world.finished(question)
+    assert "The next release runs answer." in worker.log
+    assert world.slack.answers(question)[0] is posted
+    assert "Stop" not in posted.buttons
     assert ANSWER in answer
     assert review.startswith("Passed review")
-    assert world.calls() == ["writer", "reviewer", "reviewer"]
+    assert world.calls() == calls
 
 
 async def test_a_post_that_landed_unrecorded_is_adopted_after_a_kill(world):

@@ -4,7 +4,8 @@ import json
 import pytest
 from pydantic import TypeAdapter
 
-from bot.durable.journal import Journal
+from adapters.engine.journal import Journal
+from bot.durable.steps import LOOP_VERSION, STABLE_STEPS
 
 TEXT = TypeAdapter(str)
 STEPS = ["search", "writer", "check", "reviewer", "last check"]
@@ -36,9 +37,9 @@ async def attempt(engine, done, *, fails_in=None, error=asyncio.CancelledError):
         done.append(name)
         return f"{name} {len(done)}"
 
-    async with Journal(engine) as journal:
+    async with Journal(engine, version=LOOP_VERSION, stable=STABLE_STEPS) as journal:
         return [
-            await journal.step(name, TEXT, lambda name=name: work(name), ends_page=name in CALLS)
+            await journal.step(name, TEXT, lambda name=name: work(name), ends_batch=name in CALLS)
             for name in STEPS
         ]
 

@@ -5,17 +5,18 @@ import subprocess
 import time
 from collections import Counter
 from contextlib import closing
+from functools import partial
 
 import pytest
 import sqlalchemy as sa
 
-from adapters.storage import workers
+from adapters.engine.database import EngineDatabase
 from adapters.storage.backup import back_up
 from adapters.storage.database import Database
-from adapters.storage.health import faults
+from adapters.storage.health import is_ephemeral
 from adapters.storage.retention import erase, expire
 from adapters.storage.schema import migrate
-from bot.ephemeral import is_ephemeral
+from adapters.storage.workers import WorkerStore
 from core.assistant import Accepted, Ignored
 from core.errors import SetupError, StorageError
 from core.knowledge.search import Query
@@ -31,7 +32,7 @@ async def test_workers_that_start_together_take_turns_to_migrate(database_url):
 
     await asyncio.gather(*(asyncio.to_thread(migrate, database) for database in databases))
 
-    assert await databases[0].read(workers.listed) == set()
+    assert await WorkerStore(databases[0]).ids() == set()
     for database in databases:
         database.close()
 
@@ -47,7 +48,7 @@ async def test_a_new_file_that_another_process_is_setting_up_is_waited_for(tmp_p
 
         await asyncio.to_thread(migrate, database)
 
-        assert await database.read(workers.listed) == set()
+        assert await WorkerStore(database).ids() == set()
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
@@ -172,11 +173,9 @@ async def test_a_backup_restores_runs_and_documents(
 async def test_a_crash_loop_cannot_use_up_discords_identifies(start):
     database = (await start()).assistant.services.database
 
-    def claim(now):
-        with database.transaction(write=True) as connection:
-            return workers.claim_identify(connection, most=2, within=100, now=now)
+    claim = partial(WorkerStore(database).claim_identify, most=2, within=100)
 
-    assert [claim(now) for now in (0, 10, 20, 100, 101)] == [0, 0, 80, 0, 9]
+    assert [await claim(now=now) for now in (0, 10, 20, 100, 101)] == [0, 0, 80, 0, 9]
 
 
 def test_herokus_disk_counts_as_ephemeral(tmp_path, monkeypatch):
@@ -209,5 +208,8 @@ def test_a_damaged_engine_file_is_named(tmp_path):
 
     with closing(Database(f"sqlite:///{tmp_path}/redraft.db")) as database:
         migrate(database)
-        with pytest.raises(StorageError, match=r"engine\.db is damaged"):
-            faults(database)
+        with (
+            closing(EngineDatabase(database)) as engine_database,
+            pytest.raises(StorageError, match=r"engine\.db is damaged"),
+        ):
+            engine_database.check()

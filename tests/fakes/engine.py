@@ -6,14 +6,14 @@ import json
 
 class InlineEngine:
     def __init__(self):
-        self.carry_out = None
+        self.run_part = None
         self.tasks = {}
 
     async def start(self, part, run_id, *, priority=1):
         earlier = self.tasks.get((part, run_id))
-        # An errand can be owed again. With the real engine, upkeep then starts it anew.
+        # An outbox entry can be added again. With the real engine, a sweep then starts it anew.
         if not earlier or (part == "amend" and earlier.done()):
-            self.tasks[part, run_id] = asyncio.create_task(self.carry_out(part, run_id))
+            self.tasks[part, run_id] = asyncio.create_task(self.run_part(part, run_id))
 
     async def step(self, name, work):
         return json.loads(json.dumps(await work()))

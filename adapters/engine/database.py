@@ -4,6 +4,7 @@ Nothing there is needed once a run is closed, and a run whose records are lost b
 """
 
 import threading
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,11 @@ from adapters.storage.database import (
     prepare_sqlite,
     unusable,
 )
+from core.desk.limits import DAY
 from core.errors import StorageError
 
 _CONNECTIONS = 5
 _RECONNECT_SECONDS = 0.5
-_DAY = 86_400
 
 
 class EngineDatabase:
@@ -28,36 +29,28 @@ class EngineDatabase:
         self._gave_up = threading.Event()
         self._file: Path | None = None
         self._name = database.name
+        create = partial(sa.create_engine, hide_parameters=True, max_overflow=0, pool_timeout=DAY)
         if database.is_sqlite:
             self._file = Path(database.name).with_suffix(".engine.db")
             self._name = str(self._file)
-            self.engine = sa.create_engine(
+            self.engine = create(
                 database.url.set(database=self._name),
-                hide_parameters=True,
                 pool_size=1,  # threads queue for it; SQLite would have them sleep and poll
-                max_overflow=0,
-                pool_timeout=_DAY,
                 connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": "IMMEDIATE"},
             )
             sa.event.listen(self.engine, "connect", prepare_sqlite)
         else:
-            self.engine = sa.create_engine(
+            self.engine = create(
                 database.url,
-                hide_parameters=True,
                 pool_pre_ping=True,
                 pool_size=_CONNECTIONS,
-                max_overflow=0,
-                pool_timeout=_DAY,
                 connect_args=POSTGRES_TIMEOUTS,
             )
-            sa.event.listen(self.engine, "do_connect", self._connect_patiently)
+            sa.event.listen(self.engine, "do_connect", self._connect_with_retries)
+        self.url = self.engine.url.render_as_string(hide_password=False)
 
-    @property
-    def url(self) -> str:
-        return self.engine.url.render_as_string(hide_password=False)
-
-    def open(self) -> None:
-        """Raises `StorageError` for a damaged file, which the engine would only log."""
+    def check(self) -> None:
+        """Raise `StorageError` for a damaged file, which the engine would only log."""
         if not self._file or not self._file.exists():
             return
         try:
@@ -65,7 +58,7 @@ class EngineDatabase:
                 is_whole = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() == "ok"
         except sa.exc.DBAPIError as error:
             if isinstance(error, sa.exc.OperationalError):
-                raise self.fault(error) from None
+                raise self.storage_error(error) from None
             is_whole = False
         if not is_whole:
             raise StorageError(
@@ -79,7 +72,7 @@ class EngineDatabase:
         schema = None if self._file else "dbos"
         return sa.inspect(self.engine).has_table("workflow_status", schema=schema)
 
-    def fault(self, error: sa.exc.DBAPIError) -> StorageError:
+    def storage_error(self, error: sa.exc.DBAPIError) -> StorageError:
         return unusable(self._name, error)
 
     def stop_waiting(self) -> None:
@@ -88,10 +81,10 @@ class EngineDatabase:
     def close(self) -> None:
         self.engine.dispose()
 
-    def _connect_patiently(
+    def _connect_with_retries(
         self, dialect: sa.Dialect, _record: object, arguments: list[Any], options: dict[str, Any]
     ) -> object:
-        """The engine's own pauses grow past a minute, and would outlast the outage."""
+        """Retry at short intervals. The engine's own pauses grow past a minute."""
         while True:
             try:
                 return dialect.connect(*arguments, **options)

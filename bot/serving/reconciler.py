@@ -1,17 +1,16 @@
-"""Hold the engine to the stored runs: whatever isn't closed must have a workflow that is alive."""
+"""Keep the engine in line with the database: every unclosed run needs a live workflow."""
 
 import logging
 import time
 from collections.abc import Mapping, Sequence
 
-from adapters.storage import outbox
+from adapters.engine.dbos import DbosEngine, Job
+from adapters.engine.interface import Part
 from adapters.storage.runs import Unclosed
-from bot.durable.dbos import DbosEngine, Job
-from bot.durable.engine import Part
 from bot.durable.steps import STOPPED
 from bot.durable.workflow import OWN_SECONDS, Workflow
 from bot.services import Services
-from bot.serving.membership import Membership
+from bot.serving.cluster import Cluster
 from core.desk.record import Phase
 
 log = logging.getLogger(__name__)
@@ -25,24 +24,24 @@ _PART: dict[Phase, Part] = {
 _WAITED_TOO_LONG = "It waited too long for its turn."
 
 
-class Upkeep:
+class Reconciler:
     def __init__(
-        self, services: Services, workflow: Workflow, engine: DbosEngine, membership: Membership
+        self, services: Services, workflow: Workflow, engine: DbosEngine, cluster: Cluster
     ) -> None:
         self._services = services
         self._workflow = workflow
         self._engine = engine
-        self._membership = membership
+        self._membership = cluster
         self._stalled_since: dict[tuple[Part, str], float] = {}
 
     async def stop_unwanted(self) -> None:
-        """Every worker does this, since Stop may have been pressed on another."""
+        """Stop the runs that were cancelled or erased, which may have happened elsewhere."""
         if answering := dict(self._workflow.answering):
             for run_id in answering.keys() - await self._services.runs.still_wanted([*answering]):
                 answering[run_id].stopped.set()
 
     async def save_progress(self) -> None:
-        """For whoever looks from elsewhere. No run waits for it, and none resumes from it."""
+        """Store snapshots for other workers to show. No run waits for them or resumes from them."""
         moved = {s: s.shown for s in self._workflow.answering.values() if s.shown is not s.saved}
         if moved:
             await self._services.runs.progress([*moved.values()])
@@ -50,17 +49,20 @@ class Upkeep:
             steps.saved = run
 
     async def sweep(self) -> None:
-        """One worker does this. The order of the reads keeps each conclusion safe."""
+        """Take over from dead workers, restart stalled parts, and delete finished workflows.
+
+        One worker does this. Jobs are read first, so that no later read is older than a job.
+        """
         jobs = await self._engine.jobs()
         unclosed = await self._services.runs.unclosed()
-        owed = await self._services.database.read(outbox.owed)
+        pending = await self._services.outbox.pending()
         if dead := {job.worker for job in jobs if job.worker} - await self._membership.living():
             log.info("Taking over the runs of %s.", ", ".join(sorted(dead)))
             await self._engine.take_over(dead)
         due: dict[tuple[Part, str], int] = {(_PART[r.phase], r.id): r.priority for r in unclosed}
-        due |= dict.fromkeys(owed, 1)
+        due |= dict.fromkeys(pending, 1)
         open_ids = {run_id for _, run_id in due}
-        await self._engine.forget(
+        await self._engine.delete(
             [job for job in jobs if job.state != "alive" and job.run_id not in open_ids]
         )
         await self._restart_stalled(due, jobs)
@@ -80,7 +82,7 @@ class Upkeep:
             elif job and job.state == "keeps crashing":
                 await self._workflow.fail(*name)
             else:
-                await self._engine.forget([job] if job else [])
+                await self._engine.delete([job] if job else [])
                 await self._engine.start(*name, priority=priority)
 
     async def _end_if_due(self, run: Unclosed) -> None:

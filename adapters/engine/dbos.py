@@ -18,11 +18,10 @@ from dbos import (
     SetWorkflowID,
     WorkflowStatus,
 )
-from pydantic import JsonValue
 
+from adapters.engine.database import EngineDatabase
+from adapters.engine.interface import Json, Part
 from adapters.storage.database import Database, scrub
-from adapters.storage.engine_database import EngineDatabase
-from bot.durable.engine import Part
 
 _NAME = "redraft"
 _VERSION = "1"
@@ -32,7 +31,7 @@ _POLL_SECONDS = 0.25
 _SLOT_FREED_SECONDS = 0.05
 _THREADS = 8
 _ENQUEUED_AT_ONCE = 2
-"""Otherwise a burst fills the engine's threads, and no run begins until all are in the queue."""
+"""Leaves threads free, so that the first runs of a burst begin while the rest are enqueued."""
 _MOST_CRASHES = 50
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -45,7 +44,7 @@ class Job:
     run_id: str
     state: Literal["alive", "ended", "keeps crashing"]
     worker: str | None
-    """Who is carrying it out."""
+    """The worker that is running it."""
 
 
 class DbosEngine:
@@ -55,14 +54,14 @@ class DbosEngine:
         self._concurrency = concurrency
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._broken: set[str | None] = set()
-        """Workflows whose step could not be recorded. On a full disk, their end isn't either."""
+        """Workflows that could not record a step. On a full disk, DBOS thinks them alive."""
         self._is_stopping = False
         self._enqueuing = asyncio.Semaphore(_ENQUEUED_AT_ONCE)
 
-    async def launch(self, carry_out: Callable[[Part, str], Awaitable[None]]) -> None:
+    async def launch(self, run_part: Callable[[Part, str], Awaitable[None]]) -> None:
         # With a handler there, DBOS adds none of its own, and its lines go through our formatter.
         logging.getLogger("dbos").addHandler(logging.NullHandler())
-        self._database.open()
+        self._database.check()
         DBOS(
             config={
                 "name": _NAME,
@@ -79,11 +78,11 @@ class DbosEngine:
         )
 
         @DBOS.workflow(name="part_of_a_run", max_recovery_attempts=_MOST_CRASHES)
-        async def workflow(part: str, run_id: str) -> None:
-            name = _workflow_id(cast(Part, part), run_id)
+        async def workflow(part: Part, run_id: str) -> None:
+            name = _workflow_id(part, run_id)
             self._tasks[name] = cast(asyncio.Task[None], asyncio.current_task())
             try:
-                await carry_out(cast(Part, part), run_id)
+                await run_part(part, run_id)
             finally:
                 self._tasks.pop(name, None)
                 if part == "answer":
@@ -96,7 +95,7 @@ class DbosEngine:
         )
 
     async def start(self, part: Part, run_id: str, *, priority: int = 1) -> None:
-        with self._translating_faults(), SetWorkflowID(_workflow_id(part, run_id)):
+        with self._translating_errors(), SetWorkflowID(_workflow_id(part, run_id)):
             if part != "answer":
                 await DBOS.start_workflow_async(self._workflow, part, run_id)
                 return
@@ -105,18 +104,18 @@ class DbosEngine:
                     await DBOS.enqueue_workflow_async(_QUEUE, self._workflow, part, run_id)
         self._wake()
 
-    async def step(self, name: str, work: Callable[[], Awaitable[JsonValue]]) -> JsonValue:
-        async def run() -> JsonValue:
+    async def step(self, name: str, work: Callable[[], Awaitable[Json]]) -> Json:
+        async def run() -> Json:
             return await work()
 
-        with self._translating_faults():
+        with self._translating_errors():
             return await DBOS.run_step_async({"name": name}, run)
 
     async def jobs(self) -> list[Job]:
         statuses = await DBOS.list_workflows_async(load_input=False, load_output=False)
         return [self._job(status) for status in statuses]
 
-    async def forget(self, jobs: Sequence[Job]) -> None:
+    async def delete(self, jobs: Sequence[Job]) -> None:
         """Delete what was recorded for them. They can then be started anew."""
         if names := [_workflow_id(job.part, job.run_id) for job in jobs]:
             await DBOS.delete_workflows_async(names)
@@ -131,12 +130,8 @@ class DbosEngine:
         self._is_stopping = True
         self._database.stop_waiting()
         seconds = math.floor(within) if self._tasks else 0
-        stopping = threading.Thread(
-            target=lambda: DBOS.destroy(
-                destroy_registry=True, workflow_completion_timeout_sec=seconds
-            ),
-            daemon=True,
-        )
+        options = {"destroy_registry": True, "workflow_completion_timeout_sec": seconds}
+        stopping = threading.Thread(target=DBOS.destroy, kwargs=options, daemon=True)
         stopping.start()
         while stopping.is_alive():  # noqa: ASYNC110 (DBOS is shutting the default executor down)
             await asyncio.sleep(0.02)
@@ -146,8 +141,8 @@ class DbosEngine:
         self._database.close()
 
     @contextmanager
-    def _translating_faults(self) -> Iterator[None]:
-        """Neither a failing database nor the engine's shutdown is the run's own failure."""
+    def _translating_errors(self) -> Iterator[None]:
+        """Keep a failing database or the engine's shutdown from counting as the run's failure."""
         try:
             yield
         except Exception as error:
@@ -155,7 +150,7 @@ class DbosEngine:
                 raise asyncio.CancelledError from None
             if isinstance(error, sa.exc.DBAPIError):
                 self._broken.add(DBOS.workflow_id)
-                raise self._database.fault(error) from None
+                raise self._database.storage_error(error) from None
             raise
 
     def _wake(self) -> None:
@@ -189,7 +184,7 @@ def erase_records(database: Database, run_ids: Collection[str]) -> None:
             client.destroy()
             scrub(engine_database.engine)
     except sa.exc.DBAPIError as error:
-        raise engine_database.fault(error) from None
+        raise engine_database.storage_error(error) from None
     finally:
         engine_database.close()
 
