@@ -58,9 +58,9 @@ def index(
     ] = None,
 ) -> None:
     """Add or refresh documents. Exits 1 if nothing could be read."""
-    from bot.commands import index
+    from bot.commands import documents
 
-    index.run(path_or_url, collection, base_url)
+    documents.index(path_or_url, collection, base_url)
 
 
 @app.command()
@@ -139,7 +139,7 @@ def evaluate(
 
 @app.command()
 def doctor() -> None:
-    """Try every setting for real, and say how to mend what is wrong. Exits 1 if anything is."""
+    """Try every setting for real, and say how to fix what is wrong. Exits 1 if anything is."""
     from bot.commands import doctor
 
     doctor.run()

@@ -64,12 +64,13 @@ def misspelt(names: Iterable[str]) -> list[str]:
 
 
 def _single_quoted(match: re.Match[str]) -> str:
+    """Between double quotes, python-dotenv would read the `\\n` of a Windows path as a newline."""
     value = match[2].replace("\\", "\\\\")
     return f"{match[1]}'{value}'"
 
 
 def _line(binding: Binding) -> int:
-    """The parser counts from the blank lines above."""
+    """The line of the setting itself. The parser gives that of the blank lines above it."""
     written = binding.original.string
     return binding.original.line + written[: len(written) - len(written.lstrip())].count("\n")
 
@@ -79,7 +80,7 @@ def _text_of(path: Path) -> str:
     if not path.exists() or path.is_dir():
         return ""
     try:
-        return re.sub(r"\r\n?", "\n", decode(path.read_bytes()).text)
+        return decode(path.read_bytes()).text
     except OSError as error:
         raise SetupError(f"{path} can't be read: {error.strerror}.") from None
     except UnreadableError as error:

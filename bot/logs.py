@@ -57,5 +57,5 @@ def _without_text(error: BaseException) -> str:
 
 
 def without_quotation(reason: str) -> str:
-    """A failure gives the server's own words in brackets, and those may quote the prompt."""
+    """Drop the server's own words, in brackets, from a failure: they may quote the prompt."""
     return re.sub(r"\s*\(.*\)", "", reason, flags=re.DOTALL)

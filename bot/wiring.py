@@ -1,7 +1,7 @@
 """From settings to the things that they describe. Each SDK is imported only if it is needed."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, get_args
 
 from adapters.discord.config import DiscordConfig
@@ -67,10 +67,9 @@ def existing_database(settings: Settings) -> Iterator[Database]:
 
 @contextmanager
 def open_knowledge(settings: Settings, database: Database) -> Iterator[Knowledge]:
-    with ExitStack() as stack:
-        if model := embedder(settings):
-            stack.callback(model.close)
-        yield Knowledge(database, stack.enter_context(closing(Library(database, model))), model)
+    model = embedder(settings)
+    with closing(model) if model else nullcontext(), closing(Library(database, model)) as library:
+        yield Knowledge(database, library, model)
 
 
 def database_url(settings: Settings) -> str:

@@ -7,11 +7,9 @@ import typer
 
 from adapters.models.embedded import EmbeddedModel
 from adapters.terminal.show import show_run
-from bot.commands.start import read_text, start, within
-from bot.config_file import ConfigFile
+from bot.commands.start import collections_to_search, read_text, start
 from bot.direct import admitted, answer, keep
 from bot.environment import read_config
-from bot.settings import Settings
 from bot.wiring import open_services
 from core.question import Question
 from core.run import Run
@@ -23,21 +21,16 @@ def run(
     settings, config = start(), read_config()
     text = read_text(Path(text)) if text == "-" else text
     question = admitted(Question(text=text, mode=mode, documents_only=documents_only), config.modes)
-    if asyncio.run(_ask(settings, config, question, collection, as_json)).outcome == "failed":
+
+    async def ask() -> Run:
+        async with open_services(settings, config) as services:
+            collections = await collections_to_search(services.knowledge.library, collection)
+            asked = question.but(collections=collections)
+            if isinstance(services.model, EmbeddedModel) and not asked.documents_only:
+                await services.model.prepare()  # now, or its progress bar would tear the live view
+            run = await show_run(answer(asked, services, words=not as_json), as_json=as_json)
+            await keep(asked, run, services)
+            return run
+
+    if asyncio.run(ask()).outcome == "failed":
         raise typer.Exit(1)
-
-
-async def _ask(
-    settings: Settings,
-    config: ConfigFile,
-    question: Question,
-    collection: str | None,
-    as_json: bool,
-) -> Run:
-    async with open_services(settings, config) as services:
-        question = question.but(collections=await within(services.knowledge.library, collection))
-        if isinstance(services.model, EmbeddedModel) and not question.documents_only:
-            await services.model.prepare()  # first, or its progress bar would tear the live view
-        run = await show_run(answer(question, services, words=not as_json), as_json=as_json)
-        await keep(question, run, services)
-        return run

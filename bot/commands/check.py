@@ -1,7 +1,6 @@
 """`redraft check`."""
 
 import asyncio
-from collections.abc import Iterator
 from pathlib import Path
 
 import typer
@@ -9,7 +8,7 @@ import typer
 from adapters.formats.reading import read_file
 from adapters.terminal.show import show_verdict
 from bot.checking import check_for
-from bot.commands.start import read_bytes, read_text, start, within
+from bot.commands.start import collections_to_search, read_bytes, read_text, start
 from bot.environment import read_config
 from bot.wiring import open_services
 from core.assistant import CheckRequest, Refused
@@ -39,7 +38,7 @@ def run(
 
     async def check() -> Verdict | Refused:
         async with open_services(settings, config) as services:
-            collections = await within(services.knowledge.library, collection)
+            collections = await collections_to_search(services.knowledge.library, collection)
             return await check_for(request.but(collections=collections), services)
 
     if isinstance(verdict := asyncio.run(check()), Refused):
@@ -52,11 +51,11 @@ def run(
 
 
 def _text(file: Path) -> str:
-    return "\n\n".join(_passages(file)) if file.suffix.lower() in _NOT_PLAIN else read_text(file)
-
-
-def _passages(file: Path) -> Iterator[str]:
+    if file.suffix.lower() not in _NOT_PLAIN:
+        return read_text(file)
+    passages: list[str] = []
     for document in read_file(file.name, read_bytes(file)):
         if isinstance(document, Skipped):
             raise InputError(f"{document.path} can't be read: {document.cause}.")
-        yield from (passage.text for passage in document.passages)
+        passages += (passage.text for passage in document.passages)
+    return "\n\n".join(passages)

@@ -1,31 +1,176 @@
-"""`redraft doctor`."""
+"""`redraft doctor`: try each setting for real."""
 
 import asyncio
+import os
+from collections.abc import AsyncIterator, Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
 import typer
+from aiohttp.web import Application
 
+from adapters.engine.database import EngineDatabase
+from adapters.models.diagnose import diagnose as diagnose_model
+from adapters.storage.database import Database
+from adapters.storage.health import EPHEMERAL_DISK, faults, is_ephemeral
 from adapters.terminal.show import show_diagnoses
+from adapters.web.app import listening
+from adapters.web.config import WebConfig
+from bot import wiring
 from bot.commands.start import start
-from bot.doctor import examine
+from bot.config_file import ConfigFile
 from bot.environment import read_config
+from bot.library import Library
+from bot.serving.sync import sources
+from bot.settings import Settings, revealed
 from core.diagnosis import Diagnosis
-from core.errors import SetupError
+from core.errors import RedraftError, SetupError
+from core.modes.mode import DEFAULT_MODE
+from core.review.planted import try_reviewer
+from core.text.wording import counted
 
 
 def run() -> None:
-    if any(diagnosis.state == "broken" for diagnosis in asyncio.run(_examine())):
+    async def show_all() -> list[Diagnosis]:
+        diagnoses = []
+        async for found in _diagnose():
+            show_diagnoses(found)
+            diagnoses += found
+        return diagnoses
+
+    if any(diagnosis.state == "broken" for diagnosis in asyncio.run(show_all())):
         raise typer.Exit(1)
 
 
-async def _examine() -> list[Diagnosis]:
+async def _diagnose() -> AsyncIterator[list[Diagnosis]]:
     try:
         settings, config = start(), read_config()
     except SetupError as error:
-        diagnoses = [Diagnosis(subject="Settings", state="broken", detail=str(error))]
-        show_diagnoses(diagnoses)
-        return diagnoses
-    diagnoses = []
-    async for found in examine(settings, config):
-        show_diagnoses(found)
-        diagnoses += found
-    return diagnoses
+        yield [Diagnosis(subject="Settings", state="broken", detail=str(error))]
+        return
+    yield [await _web(settings), *_folders(settings, config)]
+    try:
+        with wiring.open_database(settings) as database:
+            yield list(_database(database))
+            yield await _collections(settings, config, database)
+    except RedraftError as error:
+        remedy = "Check DATABASE_URL." if settings.database_url else "Check DATA_DIR."
+        yield [Diagnosis(subject="Database", state="broken", detail=str(error), remedy=remedy)]
+    yield await _embedder(settings)
+    if settings.reference_url:
+        from adapters.reference.diagnose import diagnose as diagnose_reference
+
+        yield await diagnose_reference(settings.reference_url, contact=settings.reference_contact)
+    model = wiring.chat_model(settings)
+    try:
+        yield (tried := await diagnose_model(model))
+        if not any(diagnosis.state == "broken" for diagnosis in tried):
+            yield [await try_reviewer(config.modes[DEFAULT_MODE], model.info, model)]
+    finally:
+        await model.close()
+    yield await _platforms(settings, config)
+
+
+async def _web(settings: Settings) -> Diagnosis:
+    web = WebConfig(settings.host, settings.port, revealed(settings.web_token))
+    for port in (0, web.port):
+        try:
+            async with listening(Application(), replace(web, port=port, token="any")):
+                pass
+        except SetupError as error:
+            # A port that is taken may be taken by `serve`.
+            return Diagnosis(
+                subject="Web page", state="warning" if port else "broken", detail=str(error)
+            )
+    if web.closed:
+        return Diagnosis(
+            subject="Web page",
+            state="warning",
+            detail=f"On {web.host}, it offers only /healthz and /slack/events.",
+            remedy="Set WEB_TOKEN to open the page and the API.",
+        )
+    who = "whoever has WEB_TOKEN" if web.token else "this machine only"
+    return Diagnosis(subject="Web page", state="ok", detail=f"{web.host}:{web.port}, for {who}.")
+
+
+def _folders(settings: Settings, config: ConfigFile) -> Iterator[Diagnosis]:
+    for entry in sources(settings, config):
+        if entry.path and not os.access(entry.address, os.R_OK):
+            yield Diagnosis(
+                subject="Documents",
+                state="broken",
+                detail=f"{entry.address} is missing, or may not be read.",
+                remedy="Check DOCS_DIR and the sources in redraft.toml.",
+            )
+
+
+def _database(database: Database) -> Iterator[Diagnosis]:
+    with closing(EngineDatabase(database)) as engine_database:
+        engine_database.check()
+    yield from faults(database) or [
+        Diagnosis(subject="Database", state="ok", detail=f"{database.name} can be written.")
+    ]
+    if database.is_sqlite and is_ephemeral(Path(database.name)):
+        yield Diagnosis(subject="Disk", state="warning", detail=EPHEMERAL_DISK)
+
+
+async def _collections(
+    settings: Settings, config: ConfigFile, database: Database
+) -> list[Diagnosis]:
+    with closing(Library(database, None)) as library:
+        sizes = {known.name: known.documents for known in await library.collections()}
+    access = config.access(settings)
+    return [
+        Diagnosis(
+            subject=f"Collection {name}",
+            state="ok" if name in sizes else "warning",
+            detail=f"{counted(sizes.get(name, 0), 'document')}. Read by: "
+            + "; ".join(access.readers(name))
+            + ".",
+            remedy="" if name in sizes else f"redraft index PATH --collection {name}",
+        )
+        for name in sorted({*sizes, *access.named_collections})
+    ]
+
+
+async def _embedder(settings: Settings) -> list[Diagnosis]:
+    if not (embedder := wiring.embedder(settings)):
+        detail = "By keywords alone, since SEMANTIC_MODELS is false."
+        return [Diagnosis(subject="Search", state="ok", detail=detail)]
+    with closing(embedder):
+        if await embedder.prepare():
+            detail = f"By keywords, and by meaning with {embedder.name}."
+            return [Diagnosis(subject="Search", state="ok", detail=detail)]
+    return [
+        Diagnosis(
+            subject="Search",
+            state="warning",
+            detail=f"By keywords alone. {embedder.problem}",
+            remedy="Check EMBEDDING_MODEL, or set SEMANTIC_MODELS=false.",
+        )
+    ]
+
+
+def _help_channels(config: ConfigFile, platform: str) -> list[str]:
+    keys = (key for key, entry in config.channels.items() if entry.enabled and entry.help_channel)
+    return [key.partition(":")[2] for key in keys if key.startswith(f"{platform}:")]
+
+
+async def _platforms(settings: Settings, config: ConfigFile) -> list[Diagnosis]:
+    found = []
+    if for_slack := wiring.slack_config(settings):
+        from adapters.slack.diagnose import diagnose as diagnose_slack
+
+        found += await diagnose_slack(for_slack, help_channels=_help_channels(config, "slack"))
+    else:
+        found.append(Diagnosis(subject="Slack", state="ok", detail="Off: no SLACK_BOT_TOKEN."))
+    if for_discord := wiring.discord_config(settings):
+        from adapters.discord.diagnose import diagnose as diagnose_discord
+
+        found += await diagnose_discord(
+            for_discord, help_channels=_help_channels(config, "discord")
+        )
+    else:
+        found.append(Diagnosis(subject="Discord", state="ok", detail="Off: no DISCORD_TOKEN."))
+    return found

@@ -1,26 +1,57 @@
-"""`redraft documents`, `remove` and `search`."""
+"""`redraft index`, `documents`, `remove` and `search`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from adapters.terminal.indexing import show_documents
+import typer
+
+from adapters.terminal.indexing import show_documents, show_report
+from adapters.terminal.progress import progress_bar
 from adapters.terminal.show import show_found
-from bot.commands.start import start, within
+from bot.commands.start import collections_to_search, start
 from bot.knowledge import Knowledge
 from bot.wiring import open_database, open_knowledge
 from core.desk.admission import refuse_length, storable
 from core.errors import InputError
-from core.knowledge.access import DEFAULT_COLLECTION
+from core.knowledge.access import DEFAULT_COLLECTION, refuse_collection_name
+from core.knowledge.catalogue import Report
 from core.knowledge.search import Query
 from core.text.wording import counted
 
 T = TypeVar("T")
 
 
+def index(address: str, collection: str, base_url: str | None) -> None:
+    from adapters.sources.shelves import open_shelf
+
+    if refusal := refuse_collection_name(collection):
+        raise InputError(refusal)
+    if base_url and not base_url.startswith(("http://", "https://")):
+        raise InputError("--base-url must start with http:// or https://.")
+    if not address.strip():
+        raise InputError("Name a file, a folder or a docs site.")
+
+    async def refresh(knowledge: Knowledge) -> Report:
+        source = open_shelf(address, base_url=base_url)
+        with progress_bar("Reading") as advance:
+            report = await knowledge.library.refresh(
+                source, collection, on_progress=lambda count, _path: advance(count, None)
+            )
+        try:
+            with progress_bar("Embedding (keywords can be searched already)") as advance:
+                await knowledge.library.embed_pending(on_progress=advance)
+        finally:
+            show_report(report, collection)
+        return report
+
+    if not _with_knowledge(refresh).read:
+        raise typer.Exit(1)
+
+
 def show(collection: str | None, *, as_json: bool) -> None:
     async def listed(knowledge: Knowledge) -> None:
-        await within(knowledge.library, collection)
+        await collections_to_search(knowledge.library, collection)
         show_documents(await knowledge.library.documents(collection), as_json=as_json)
 
     _with_knowledge(listed)
@@ -43,9 +74,8 @@ def search(text: str, collection: str | None, limit: int, *, as_json: bool) -> N
         raise InputError(refusal.message)
 
     async def find(knowledge: Knowledge) -> None:
-        query = Query(
-            text=text, collections=await within(knowledge.library, collection), limit=limit
-        )
+        collections = await collections_to_search(knowledge.library, collection)
+        query = Query(text=text, collections=collections, limit=limit)
         show_found(await knowledge.search(query), as_json=as_json)
 
     _with_knowledge(find)

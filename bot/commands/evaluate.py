@@ -10,7 +10,7 @@ from adapters.formats.content import UnreadableError
 from adapters.formats.examples import read_examples
 from adapters.terminal.evaluation import show_summary
 from adapters.terminal.progress import progress_bar
-from bot.commands.start import read_bytes, start, within
+from bot.commands.start import collections_to_search, read_bytes, start
 from bot.environment import read_config
 from bot.evaluation import ResultFile, evaluate
 from bot.wiring import open_services
@@ -39,7 +39,7 @@ def run(
     async def run_all() -> tuple[list[Result], int]:
         async with open_services(settings, config) as services:
             for collection in {example.collection for example in examples}:
-                await within(services.knowledge.library, collection)
+                await collections_to_search(services.knowledge.library, collection)
             kept = ResultFile(output, fresh=fresh)
             with progress_bar("Evaluating") as advance:
                 return await evaluate(

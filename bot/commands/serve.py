@@ -19,7 +19,7 @@ _EXIT_SECONDS = 24
 
 
 class _Loop(asyncio.SelectorEventLoop):
-    """In a database outage the engine fills the default executor, where names are looked up."""
+    """Resolves names on its own threads: a database outage fills the default executor."""
 
     def __init__(self) -> None:
         super().__init__()

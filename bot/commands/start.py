@@ -1,4 +1,4 @@
-"""What the commands do first."""
+"""What the commands share: reading the settings, input files and `--collection`."""
 
 import logging
 import sys
@@ -18,7 +18,7 @@ _MOST_BYTES = 50 * 1024 * 1024
 
 
 def start(*, serving: bool = False) -> Settings:
-    """Only `serve` logs what goes well, and as JSON unless a person is watching."""
+    """Read the settings and set up logging. Only `serve` logs INFO by default, or logs JSON."""
     settings = read_settings()
     level = settings.log_level if serving or settings.log_level != "INFO" else "WARNING"
     set_up_logging(level, settings.secrets, as_json=serving and not sys.stderr.isatty())
@@ -46,8 +46,8 @@ def read_text(file: Path) -> str:
         raise InputError(f"{file} can't be read: {error}.") from None
 
 
-async def within(library: Library, collection: str | None) -> tuple[str, ...] | None:
-    """The collections to search. A mistyped name would silently search nothing."""
+async def collections_to_search(library: Library, collection: str | None) -> tuple[str, ...] | None:
+    """None stands for all. An unknown name is refused, since it would silently find nothing."""
     if collection is None:
         return None
     if collection not in (names := [known.name for known in await library.collections()]):

@@ -6,13 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import ParamSpec, TypeVar
 
-from tenacity import (
-    AsyncRetrying,
-    RetryCallState,
-    retry_if_exception,
-    wait_exponential,
-    wait_random,
-)
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential_jitter
 
 from bot.logs import without_quotation
 from core.errors import DeliveryError, StorageError
@@ -24,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 10.0
+_JITTER = 0.1
 
 
 async def retry_storage(work: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -70,5 +65,5 @@ def _announce_pause(state: RetryCallState) -> float:
     """Log the error, and back off for at least as long as a platform has asked."""
     error = state.outcome and state.outcome.exception()
     log.warning("%s Trying again.", error)
-    backoff = wait_exponential(_FIRST_PAUSE, max=_LONGEST_PAUSE) + wait_random(0, _FIRST_PAUSE)
+    backoff = wait_exponential_jitter(multiplier=_FIRST_PAUSE, max=_LONGEST_PAUSE, jitter=_JITTER)
     return max(backoff(state), getattr(error, "retry_after", 0))

@@ -11,7 +11,7 @@ from core.run import Run
 
 _POLL_SECONDS = 1.0
 _POLL_SECONDS_ALONE = 10.0
-"""With no other worker, a run changes unheard only if a command erases it."""
+"""A sole worker needs to poll only to notice that a command has erased a run."""
 
 
 @dataclass(eq=False)
@@ -22,7 +22,7 @@ class _Watcher:
 
 
 class Snapshots:
-    """A run on this worker is heard from at once. One on another is read from the database."""
+    """A run on this worker publishes its snapshots. One on another is polled in the database."""
 
     def __init__(
         self,

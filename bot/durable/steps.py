@@ -65,9 +65,8 @@ class DurableSteps:
         return await self._step("verify", _REPLIES, call_each, calls_model=True)
 
     async def check(self, draft: Draft, names: Sequence[str]) -> Sequence[Finding]:
-        return await self._step(
-            "check", _FINDINGS, lambda: self._services.steps.check(draft, names)
-        )
+        check = self._services.steps.check
+        return await self._step("check", _FINDINGS, lambda: check(draft, names))
 
     async def _step(
         self,

@@ -8,7 +8,6 @@ from bot.knowledge import Knowledge
 from bot.library import Library
 from bot.serving.tasks import every, running
 from bot.settings import Settings
-from core.knowledge.catalogue import Report
 
 log = logging.getLogger(__name__)
 
@@ -21,9 +20,8 @@ def sources(settings: Settings, config: ConfigFile) -> list[SourceEntry]:
 
 
 async def keep_synced(knowledge: Knowledge, entries: list[SourceEntry]) -> None:
-    said: dict[SourceEntry, set[str]] = {entry: set() for entry in entries}
     refreshes = (
-        every(e.refresh_seconds, partial(_refresh, knowledge.library, e, said[e])) for e in entries
+        every(e.refresh_seconds, partial(_refresh, knowledge.library, e, set())) for e in entries
     )
     async with running(*refreshes):
         await every(_EMBED_SECONDS, knowledge.embed_pending)
@@ -37,13 +35,10 @@ async def _refresh(library: Library, entry: SourceEntry, said: set[str]) -> None
     if report.added or report.changed or report.removed:
         counts = report.model_dump(include={"added", "changed", "removed"})
         log.info("Refreshed %s.", entry.address, extra={"fields": counts})
-    problems = _problems(report)
+    problems = {f"skipped {item.path}: {item.cause}" for item in report.skipped}
+    if report.error:
+        problems.add(report.error)
     for problem in sorted(problems - said):
         log.warning("%s: %s", entry.address, problem)
     said.clear()
     said.update(problems)
-
-
-def _problems(report: Report) -> set[str]:
-    skipped = {f"skipped {item.path}: {item.cause}" for item in report.skipped}
-    return skipped | ({report.error} if report.error else set())

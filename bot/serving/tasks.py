@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def running(*work: Coroutine[None, None, None]) -> AsyncIterator[list[asyncio.Task[None]]]:
-    """Unlike in a task group, one that fails leaves the others running."""
+    """Run tasks until the block ends. Unlike in a task group, a failure cancels no other."""
     tasks = [asyncio.create_task(coroutine) for coroutine in work]
     try:
         yield tasks
@@ -23,16 +23,16 @@ async def running(*work: Coroutine[None, None, None]) -> AsyncIterator[list[asyn
 
 
 async def every(seconds: float, work: Callable[[], Awaitable[object]]) -> None:
-    """For ever, whatever goes wrong. A fault that lasts is logged once."""
-    last_fault = ""
+    """Repeat the work for ever, whatever it raises. An error that repeats is logged once."""
+    last_error = ""
     while True:
         try:
             await work()
-            last_fault = ""
+            last_error = ""
         except Exception as error:
-            if repr(error) != last_fault and isinstance(error, RedraftError):
+            if repr(error) != last_error and isinstance(error, RedraftError):
                 log.warning("%s", error)
-            elif repr(error) != last_fault:
+            elif repr(error) != last_error:
                 log.exception("Background work failed, and will be tried again.")
-            last_fault = repr(error)
+            last_error = repr(error)
         await asyncio.sleep(seconds)

@@ -82,11 +82,11 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         stack.callback(assistant.stop_starting)
 
         async def maintain() -> None:
-            async with running(
+            await asyncio.gather(
                 every(HOUR, partial(_expire, services)),
                 every(_GROUP_SECONDS, assistant.grouper.group),
-            ):
-                await every(_SWEEP_SECONDS, reconciler.sweep)
+                every(_SWEEP_SECONDS, reconciler.sweep),
+            )
 
         indexing = partial(keep_synced, services.knowledge, sources(settings, config))
         await stack.enter_async_context(
