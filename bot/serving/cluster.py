@@ -99,11 +99,6 @@ class PostgresCluster(Cluster):
             log.warning("Worker %s has gone silent. Its runs will be taken over.", worker)
             await self._store.remove(worker, unless_past=self._seen.counts[worker])
 
-    async def leave(self) -> None:
-        """Let the others take over at once. If this fails, they notice the silence."""
-        with suppress(StorageError, TimeoutError):
-            await asyncio.wait_for(self._store.remove(self.worker_id), _LEAVING_SECONDS)
-
     async def _until(self, lease: str, *, is_held: bool) -> None:
         async with self._beaten:
             await self._beaten.wait_for(lambda: (lease in self._seen.own_leases) == is_held)
@@ -116,10 +111,13 @@ async def join_cluster(database: Database) -> AsyncIterator[Cluster]:
         return
     # A pool of its own, so that a heartbeat never waits behind the runs' queries.
     with closing(Database(database.url.render_as_string(hide_password=False))) as own:
-        cluster = PostgresCluster(WorkerStore(own))
+        store = WorkerStore(own)
+        cluster = PostgresCluster(store)
         try:
             await cluster.beat()
             async with running(cluster.keep_beating()):
                 yield cluster
         finally:
-            await cluster.leave()
+            # Leaving lets the others take over at once. If it fails, they notice the silence.
+            with suppress(StorageError, TimeoutError):
+                await asyncio.wait_for(store.remove(cluster.worker_id), _LEAVING_SECONDS)
