@@ -18,10 +18,10 @@ from adapters.slack.config import SlackConfig
 from adapters.slack.place import message_origin
 from adapters.slack.platform import SlackPlatform
 from adapters.sources.folder import FolderShelf
+from adapters.storage.library import Library
 from bench.exchange import UnansweredError, arguments, judged, model_for
 from bench.indexed import indexed
 from bench.search_sets import lines
-from bot.library import Library
 from bot.settings import Settings
 from bot.wiring import embedder
 from core.model import Failure

@@ -14,11 +14,11 @@ from pathlib import Path
 
 from adapters.models.embedder import OnnxEmbedder
 from adapters.sources.shelves import open_shelf
+from adapters.storage.library import Library
 from bench import aws, search_sets
 from bench.search_cache import CachedEmbedder
 from bench.search_handbooks import handbook
 from bench.search_sets import Case, opened
-from bot.library import Library
 from core.knowledge.document import Shelf
 from core.knowledge.search import Query
 from core.question import Turn

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from adapters.storage.database import Database
+from adapters.storage.library import Library
 from adapters.storage.schema import migrate
 from bench import aws
-from bot.library import Library
 from core.knowledge.document import Document, Unchanged
 from core.knowledge.passages import Prose, cut
 from core.knowledge.search import Embedder

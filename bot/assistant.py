@@ -7,18 +7,20 @@ from collections import OrderedDict
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from functools import partial
 
+from adapters.storage.desk import SqlDeskStore
+from adapters.storage.gaps import SqlGapStore
 from adapters.storage.outbox import Errand
 from bot.checking import check_for
-from bot.desk.gaps import GapGrouper
-from bot.desk.operator import OperatorDesk
-from bot.desk.support import TRY_AGAIN, UNKNOWN_RUN, SupportActions
+from bot.desk import OperatorDesk
 from bot.durable.steps import STOPPED
 from bot.durable.workflow import Workflow
 from bot.services import Services
 from core.assistant import Accepted, Admission, CheckRequest, Ignored, Refused, Surface
 from core.desk.admission import admit, overhears
+from core.desk.gaps import GapGrouper
 from core.desk.limits import Load
 from core.desk.record import Record, new_record
+from core.desk.support import TRY_AGAIN, UNKNOWN_RUN, SupportActions
 from core.errors import StorageError
 from core.finding import Verdict
 from core.knowledge.access import Channel
@@ -42,9 +44,11 @@ class DurableAssistant(SupportActions):
     def __init__(
         self, services: Services, workflow: Workflow, *, workers: Callable[[], int] = lambda: 1
     ) -> None:
-        self.grouper = GapGrouper(services)
-        self.desk = OperatorDesk(services, self.grouper, self._start_errand)
-        super().__init__(services, self.grouper, self._start_errand)
+        database = services.database
+        grouper = GapGrouper(SqlGapStore(database), services.knowledge.embedder, services.computing)
+        super().__init__(SqlDeskStore(database), services.access, grouper, self._start_errand)
+        self.desk = OperatorDesk(services, self)
+        self._services = services
         self._workflow = workflow
         self._workers = workers
         self._starts_runs = True

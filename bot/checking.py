@@ -1,9 +1,8 @@
-""" "Check this", within the asker's limits and collections. Its text is stored only on request."""
+"""Run "Check this" within the asker's limits and collections. By default no text is stored."""
 
 import secrets
 import time
 
-from adapters.storage import ledger
 from bot.services import Services
 from core.assistant import CheckRequest, Refused
 from core.check_text import check_text
@@ -46,15 +45,13 @@ async def _check(request: CheckRequest, services: Services) -> Verdict | Refused
     entry, now = secrets.token_hex(12), time.time()
     limits = services.limits if request.use_model else _NO_LIMITS
     asker = request.origin.person
-    if refusal := await ledger.admit_check(services.database, limits, entry, asker=asker, now=now):
+    if refusal := await services.runs.admit_check(limits, entry, asker=asker, now=now):
         return refusal
     mode = services.modes[DEFAULT_MODE]
     verdict, usage = await check_text(request, mode, services.model.info, services.steps)
     if usage.calls:
         services.metrics.used("reviewer", usage)
-        await services.database.write(
-            lambda connection: ledger.charge(connection, {entry: usage.tokens})
-        )
+        await services.runs.charge(entry, usage.tokens)
     if request.origin.in_chat and services.settings.desk_shows_private:
         await services.runs.keep(_as_record(entry, request, verdict, usage, now))
     return verdict

@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import replace
 
-from adapters.storage import ledger
 from bot.services import Services
 from core.assistant import Refused
 from core.desk.admission import admit
@@ -32,7 +31,7 @@ def admitted(question: Question, modes: Mapping[str, Mode]) -> Question:
 async def answer(question: Question, services: Services, *, words: bool) -> AsyncIterator[Run]:
     """The run's snapshots; with `words`, also the draft as it is written."""
     limits, now = services.limits.but(unfinished=0), time.time()
-    load = await services.database.read(lambda c: ledger.load(c, limits, "", now))
+    load = await services.runs.operator_load(limits, now)
     if refusal := limits.refusal(load, now):
         raise InputError(refusal.message)
 

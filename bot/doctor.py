@@ -10,12 +10,12 @@ from aiohttp.web import Application
 from adapters.models.diagnose import diagnose as diagnose_model
 from adapters.storage.database import Database
 from adapters.storage.health import faults
+from adapters.storage.library import Library
 from adapters.web.app import listening
 from adapters.web.config import WebConfig
 from bot import wiring
 from bot.config_file import ConfigFile
 from bot.ephemeral import EPHEMERAL_DISK, is_ephemeral
-from bot.library import Library
 from bot.serving.sync import sources
 from bot.settings import Settings, revealed
 from core.diagnosis import Diagnosis

@@ -68,7 +68,7 @@ async def evaluate(
         if (known := file.known.get(key)) and known.outcome not in ("failed", "unreviewed")
     }
     resumed = len(results)
-    # Only now that the examples are known to be usable. This also drops a line that was cut off.
+    # Rewrite only once the examples are known to be usable. It drops a line that was cut off.
     file.rewrite(list(file.known.values()))
     slots = asyncio.Semaphore(min(_AT_ONCE, services.settings.concurrent_runs))
 
@@ -107,7 +107,7 @@ async def _run(key: str, example: Example, question: Question, services: Service
 
 
 async def _set_up(services: Services, documents_only: bool) -> str:
-    """Whatever an answer depends on."""
+    """A hash of all that an answer depends on, so that a result is reused only while it holds."""
     settings = services.settings
     documents = sorted(
         (d.collection, d.path, d.indexed_at) for d in await services.knowledge.library.documents()

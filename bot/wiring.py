@@ -16,10 +16,10 @@ from adapters.models.config import (
 from adapters.models.embedded import EmbeddedModel
 from adapters.slack.config import SlackConfig
 from adapters.storage.database import Database
+from adapters.storage.library import Library
 from adapters.storage.schema import is_in_use, migrate
 from bot.config_file import ConfigFile
 from bot.knowledge import Knowledge
-from bot.library import Library
 from bot.services import Services
 from bot.settings import Settings, revealed
 from core.errors import SetupError

@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 
 from adapters.storage.database import Database
+from adapters.storage.library import Library
 from adapters.storage.schema import migrate
 from bot.assistant import DurableAssistant
 from bot.config_file import ConfigFile
 from bot.durable.workflow import Workflow
 from bot.knowledge import Knowledge
-from bot.library import Library
 from bot.services import Services
 from bot.settings import Settings
 from tests.fakes.engine import InlineEngine

@@ -2,41 +2,70 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
-from adapters.storage.database import insert_if_new
+from adapters.storage.database import Store, insert_if_new, reads, writes
 from adapters.storage.documents import DOCUMENTS
-from adapters.storage.meanings import Meaning
+from adapters.storage.passages import PASSAGES
 from adapters.storage.run_tables import approved, approved_documents, approved_people
 from core.desk.approved import Approved
+from core.desk.likeness import Meaning, meaning_of
+from core.desk.plans import ApprovalPlan, DocumentKey
+from core.knowledge.search import Embedder
 
-_PASSAGES = sa.table("passages", sa.column("document"), sa.column("digest"))
 _COLUMNS = set(Approved.model_fields) - {"documents"}
 _STATES = ("suspended", "active", "retired")
 _ACTIVE = sa.select(approved).where(approved.c.state == "active")
 
-Place = tuple[str, str]
-"""A document's collection and path."""
+
+class SqlApprovedStore(Store):
+    async def active(self, collections: Sequence[str] | None) -> list[tuple[Approved, Meaning]]:
+        return await self.database.read(lambda connection: active(connection, collections))
+
+    @reads
+    def listed(self, connection: sa.Connection) -> list[Approved]:
+        paths = defaultdict(list)
+        for row in connection.execute(sa.select(approved_documents)):
+            paths[row.approved_id].append(row.path)
+        rows = connection.execute(sa.select(*(approved.c[name] for name in _COLUMNS)))
+        found = [_approved(row).but(documents=tuple(sorted(paths[row.id]))) for row in rows]
+        return sorted(found, key=lambda answer: (_STATES.index(answer.state), -answer.approved_at))
+
+    async def suspend_outdated(self, ids: Sequence[str] | None = None) -> set[str]:
+        reasons = await self.database.read(lambda connection: _outdated(connection, ids))
+        if reasons:
+            await self._suspend_each(reasons)
+        return set(reasons)
+
+    async def embed_pending(self, embedder: Embedder) -> None:
+        """Embed the questions that were saved without this model."""
+        pending = _ACTIVE.where(approved.c.model.is_distinct_from(embedder.name))
+        for row in await self.database.read(lambda connection: connection.execute(pending).all()):
+            if (meaning := await meaning_of(row.question, embedder)).vector:
+                await self._set_meaning(_approved(row), meaning)
+
+    @writes
+    def _suspend_each(self, connection: sa.Connection, reasons: dict[str, str]) -> None:
+        for approved_id, reason in reasons.items():
+            suspend(connection, [approved_id], reason)
+
+    @writes
+    def _set_meaning(self, connection: sa.Connection, answer: Approved, meaning: Meaning) -> None:
+        unchanged = (approved.c.id == answer.id) & (approved.c.question == answer.question)
+        connection.execute(approved.update().where(unchanged).values(vars(meaning)))
 
 
-def save(
-    connection: sa.Connection,
-    answer: Approved,
-    meaning: Meaning,
-    *,
-    run_id: str | None,
-    behind: Iterable[Place],
-    people: Iterable[tuple[str, str]],
-) -> None:
-    """Add it, or replace the one with its id. The documents count as they are now."""
+def save(connection: sa.Connection, plan: ApprovalPlan, meaning: Meaning) -> None:
+    """Add the answer, or replace the one with its id, and note its documents' present state."""
+    answer, from_run = plan.answer, {"run_id": plan.edit.record.run.id} if plan.edit else {}
     values = answer.model_dump(include=_COLUMNS) | vars(meaning)
     insert_if_new(connection, approved, **values)
     own = approved.update().where(approved.c.id == answer.id)
-    connection.execute(own.values(values | ({"run_id": run_id} if run_id else {})))
-    for person, wrote in people:
+    connection.execute(own.values(values | from_run))
+    for person, wrote in plan.people:
         insert_if_new(
             connection, approved_people, approved_id=answer.id, person=person, wrote=wrote
         )
@@ -44,7 +73,7 @@ def save(
     earlier = connection.execute(
         approved_documents.delete().where(its).returning(*approved_documents.c)
     )
-    for collection, path in {*behind, *((row.collection, row.path) for row in earlier.all())}:
+    for collection, path in {*plan.documents, *((row.collection, row.path) for row in earlier)}:
         if stamp := _stamp(connection, (collection, path)):
             row = {"approved_id": answer.id, "collection": collection, "path": path, "stamp": stamp}
             connection.execute(approved_documents.insert().values(row))
@@ -56,28 +85,14 @@ def active(
     query = (
         _ACTIVE if collections is None else _ACTIVE.where(approved.c.collection.in_(collections))
     )
-    return [(_approved(row), Meaning.in_row(row)) for row in connection.execute(query)]
-
-
-def not_embedded_by(connection: sa.Connection, model: str) -> list[Approved]:
-    query = _ACTIVE.where(approved.c.model.is_distinct_from(model))
-    return [_approved(row) for row in connection.execute(query)]
-
-
-def listed(connection: sa.Connection) -> list[Approved]:
-    paths = defaultdict(list)
-    for row in connection.execute(sa.select(approved_documents)):
-        paths[row.approved_id].append(row.path)
-    rows = connection.execute(sa.select(*(approved.c[name] for name in _COLUMNS)))
-    found = [_approved(row).but(documents=tuple(sorted(paths[row.id]))) for row in rows]
-    return sorted(found, key=lambda answer: (_STATES.index(answer.state), -answer.approved_at))
+    return [(_approved(row), Meaning(row.model, row.vector)) for row in connection.execute(query)]
 
 
 def from_run(connection: sa.Connection, run_id: str) -> list[str]:
     return list(connection.scalars(sa.select(approved.c.id).where(approved.c.run_id == run_id)))
 
 
-def documents_behind(connection: sa.Connection, ids: Collection[str]) -> list[Place]:
+def documents_behind(connection: sa.Connection, ids: Collection[str]) -> list[DocumentKey]:
     query = sa.select(approved_documents).where(approved_documents.c.approved_id.in_(ids))
     return [(row.collection, row.path) for row in connection.execute(query)]
 
@@ -88,7 +103,7 @@ def suspend(connection: sa.Connection, ids: Collection[str], reason: str) -> int
     return connection.execute(change.values(state="suspended", reason=reason)).rowcount
 
 
-def outdated(connection: sa.Connection, ids: Collection[str] | None = None) -> dict[str, str]:
+def _outdated(connection: sa.Connection, ids: Collection[str] | None) -> dict[str, str]:
     """The active answers whose documents have changed or gone, each with that as a sentence."""
     query = sa.select(approved_documents).where(
         approved_documents.c.approved_id == approved.c.id, approved.c.state == "active"
@@ -102,18 +117,13 @@ def outdated(connection: sa.Connection, ids: Collection[str] | None = None) -> d
     }
 
 
-def retire(connection: sa.Connection, approved_id: str) -> None:
-    change = approved.update().where(approved.c.id == approved_id)
+def retire(connection: sa.Connection, ids: Collection[str]) -> None:
+    change = approved.update().where(approved.c.id.in_(ids))
     connection.execute(change.values(state="retired", reason=""))
 
 
-def set_meaning(connection: sa.Connection, answer: Approved, meaning: Meaning) -> None:
-    unchanged = (approved.c.id == answer.id) & (approved.c.question == answer.question)
-    connection.execute(approved.update().where(unchanged).values(vars(meaning)))
-
-
 def erase(connection: sa.Connection, person: str) -> list[str]:
-    """What they answered goes. What they asked loses its question, until staff write another.
+    """Delete the answers that they wrote, and suspend and blank the questions that they asked.
 
     Returns the ids of both.
     """
@@ -133,10 +143,10 @@ def erase(connection: sa.Connection, person: str) -> list[str]:
     return ids
 
 
-def _stamp(connection: sa.Connection, place: Place) -> str | None:
-    """By the passages' text, so that saving a file unchanged suspends nothing."""
-    query = sa.select(_PASSAGES.c.digest).where(
-        _PASSAGES.c.document == DOCUMENTS.c.id,
+def _stamp(connection: sa.Connection, place: DocumentKey) -> str | None:
+    """A hash of the passages' text, so that saving a file unchanged suspends nothing."""
+    query = sa.select(PASSAGES.c.digest).where(
+        PASSAGES.c.document == DOCUMENTS.c.id,
         DOCUMENTS.c.collection == place[0],
         DOCUMENTS.c.path == place[1],
     )

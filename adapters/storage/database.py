@@ -2,21 +2,23 @@
 
 import asyncio
 import sqlite3
-import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from tenacity import retry, retry_if_exception, stop_after_delay, wait_fixed
 
 from core.errors import StorageError
 
+P = ParamSpec("P")
+S = TypeVar("S", bound="Store")
 T = TypeVar("T")
 
 _THREADS = 4
@@ -59,7 +61,7 @@ class Database:
                     connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield connection
         except (DataError, IntegrityError, ProgrammingError):
-            raise  # a fault of ours, which no waiting would mend
+            raise  # a bug of ours, which retrying would not fix
         except (DBAPIError, PoolTimeoutError) as error:
             raise unusable(self.name, error) from error
 
@@ -67,9 +69,9 @@ class Database:
         return await self._run(self._threads, query, write=False)
 
     async def write(self, change: Callable[[sa.Connection], T], *, serial: bool = False) -> T:
-        """A `serial` change takes turns with its like, so it gets a thread where only they wait.
+        """`serial` changes share one lock, so they queue on one thread and leave the others free.
 
-        On SQLite every change does, and any other writer would sleep and poll for its turn.
+        On SQLite all changes queue there, since a second writer would sleep and poll for its turn.
         """
         threads = self._writer if serial or self.is_sqlite else self._threads
         return await self._run(threads, change, write=True)
@@ -96,6 +98,34 @@ class Database:
         self.engine.dispose()
 
 
+class Store:
+    """A base for classes with `@reads` and `@writes` methods, each of which is one transaction.
+
+    Such a method runs on a database thread. Callers await it, and leave out its `connection`.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+
+def reads(
+    query: Callable[Concatenate[S, sa.Connection, P], T],
+) -> Callable[Concatenate[S, P], Coroutine[None, None, T]]:
+    async def method(store: S, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await store.database.read(lambda c: query(store, c, *args, **kwargs))
+
+    return method
+
+
+def writes(
+    change: Callable[Concatenate[S, sa.Connection, P], T],
+) -> Callable[Concatenate[S, P], Coroutine[None, None, T]]:
+    async def method(store: S, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await store.database.write(lambda c: change(store, c, *args, **kwargs))
+
+    return method
+
+
 def unusable(name: str, error: Exception) -> StorageError:
     cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
     return StorageError(f"The database {name} can't be used: {cause.rstrip('.')}.")
@@ -119,7 +149,7 @@ def _insert_if_new(dialect: str, table: sa.TableClause) -> sa.Insert:
 
 
 def scrub(engine: sa.Engine) -> None:
-    """Deleted rows linger in SQLite's log until it is cut back."""
+    """Truncate SQLite's write-ahead log, in which deleted rows would otherwise remain."""
     if engine.dialect.name == "sqlite":
         with engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -131,14 +161,12 @@ def prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
+@retry(
+    retry=retry_if_exception(lambda e: getattr(e, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY),
+    stop=stop_after_delay(SQLITE_BUSY_SECONDS),
+    wait=wait_fixed(0.01),
+    reraise=True,
+)
 def _switch_to_wal(connection: sqlite3.Connection) -> None:
-    """Of two that switch a new file at once, SQLite refuses one without letting it wait."""
-    deadline = time.monotonic() + SQLITE_BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode=WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
+    """Retried, since SQLite ignores its busy timeout when two processes switch a file at once."""
+    connection.execute("PRAGMA journal_mode=WAL")

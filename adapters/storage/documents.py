@@ -26,7 +26,7 @@ _RETIRE = sa.update(DOCUMENTS).values(collection=None, indexed_at=0)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Record:
+class DocumentRow:
     address: str
     """The absolute path or the URL. A collection holds each once."""
     shelf: str
@@ -84,15 +84,15 @@ def collections(connection: sa.Connection) -> list[Collection]:
     return [Collection(name=row[0], documents=row[1], passages=row[2]) for row in rows]
 
 
-def records(connection: sa.Connection, collection: str) -> list[Record]:
-    columns = (DOCUMENTS.c[name] for name in Record.__slots__)
+def records(connection: sa.Connection, collection: str) -> list[DocumentRow]:
+    columns = (DOCUMENTS.c[name] for name in DocumentRow.__slots__)
     rows = connection.execute(sa.select(*columns).where(readable([collection])))
-    return [Record(**row) for row in rows.mappings()]
+    return [DocumentRow(**row) for row in rows.mappings()]
 
 
-def draft(connection: sa.Connection, record: Record) -> int:
+def draft(connection: sa.Connection, record: DocumentRow) -> int:
     """Add a hidden document, and return its id."""
-    values = {name: getattr(record, name) for name in Record.__slots__ if name != "id"}
+    values = {name: getattr(record, name) for name in DocumentRow.__slots__ if name != "id"}
     values |= {"passages": 0, "terms": 0, "indexed_at": time.time()}
     return int(connection.scalar(sa.insert(DOCUMENTS).returning(DOCUMENTS.c.id), values))
 
@@ -100,7 +100,6 @@ def draft(connection: sa.Connection, record: Record) -> int:
 def publish(
     connection: sa.Connection,
     document: int,
-    *,
     collection: str,
     address: str,
     passages: int = 0,
@@ -117,18 +116,16 @@ def publish(
     )
 
 
-def set_error(connection: sa.Connection, record: Record, *, collection: str) -> None:
-    """Note why a document couldn't be read, or that it can again. Its passages stay."""
+def set_error(connection: sa.Connection, record: DocumentRow, *, collection: str) -> None:
+    """Set or clear the reason why a document couldn't be read. Its passages stay."""
     take_turn(connection)
     same = (DOCUMENTS.c.collection == collection, DOCUMENTS.c.address == record.address)
     noted = connection.execute(sa.update(DOCUMENTS).where(*same).values(error=record.error))
     if not noted.rowcount and record.error is not None:
-        unread = Record(
+        unread = DocumentRow(
             address=record.address, shelf=record.shelf, path=record.path, error=record.error
         )
-        publish(
-            connection, draft(connection, unread), collection=collection, address=record.address
-        )
+        publish(connection, draft(connection, unread), collection, record.address)
 
 
 def retire(connection: sa.Connection, ids: Sequence[int]) -> None:

@@ -3,32 +3,39 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
-from adapters.storage.database import insert_if_new
-from adapters.storage.meanings import Meaning
+from adapters.storage.database import Store, insert_if_new, reads, writes
 from adapters.storage.run_tables import gaps, runs, summaries
-from core.desk.likeness import wording_key
+from core.desk.gaps import GapMember
+from core.desk.likeness import Meaning, wording_key
 from core.desk.overview import Gap
 from core.desk.record import Record
 from core.run import Run
 
-_MOST_LEADERS = 2_000
 _MEMBERS_READ = 50
 _MOST_WORDINGS = 3
 
 _WITH_TEXT = gaps.join(summaries, summaries.c.run_id == gaps.c.run_id)
 
 
-@dataclass(frozen=True)
-class Member:
-    run_id: str
-    gap: str
-    question: str
-    meaning: Meaning
+class SqlGapStore(Store):
+    @reads
+    def members(self, connection: sa.Connection, state: str, limit: int) -> list[GapMember]:
+        columns = (gaps.c.run_id, gaps.c.gap, summaries.c.question, gaps.c.model, gaps.c.vector)
+        query = sa.select(*columns).select_from(_WITH_TEXT).where(gaps.c.state == state)
+        rows = connection.execute(query.order_by(gaps.c.asked_at.desc()).limit(limit))
+        return [GapMember(r.run_id, r.gap, r.question, Meaning(r.model, r.vector)) for r in rows]
+
+    @writes
+    def place(self, connection: sa.Connection, member: GapMember, *, into: str | None) -> None:
+        alike = gaps.update().where(gaps.c.gap == member.gap, gaps.c.state == "new")
+        connection.execute(alike.values(gap=into or member.gap, state="follows"))
+        if not into:
+            own = gaps.update().where(gaps.c.run_id == member.run_id)
+            connection.execute(own.values(state="leads", **vars(member.meaning)))
 
 
 def add(connection: sa.Connection, record: Record) -> None:
@@ -67,24 +74,6 @@ def close(
     regroup_leaderless(connection)
 
 
-def members(connection: sa.Connection, state: str, limit: int = _MOST_LEADERS) -> list[Member]:
-    """The newest."""
-    columns = (gaps.c.run_id, gaps.c.gap, summaries.c.question, gaps.c.model, gaps.c.vector)
-    query = sa.select(*columns).select_from(_WITH_TEXT).where(gaps.c.state == state)
-    rows = connection.execute(query.order_by(gaps.c.asked_at.desc()).limit(limit))
-    return [Member(row.run_id, row.gap, row.question, Meaning.in_row(row)) for row in rows]
-
-
-def place(connection: sa.Connection, member: Member, *, into: str | None) -> None:
-    """Move it, with all of its wording, into a gap, or else make it the leader of its own."""
-    alike = gaps.update().where(gaps.c.gap == member.gap, gaps.c.state == "new")
-    connection.execute(alike.values(gap=into or member.gap, state="follows"))
-    if not into:
-        meaning = {"model": member.meaning.model, "vector": member.meaning.vector}
-        own = gaps.update().where(gaps.c.run_id == member.run_id)
-        connection.execute(own.values(state="leads", **meaning))
-
-
 def ranked(
     connection: sa.Connection, *, limit: int, private: bool, only: str | None = None
 ) -> list[Gap]:
@@ -113,7 +102,7 @@ def ranked(
 
 
 def _whole(connection: sa.Connection, row: sa.Row[*tuple[Any, ...]]) -> str:
-    """A summary holds only the start of a long question."""
+    """The whole question, since a summary holds only the start of a long one."""
     if not row.question.endswith("…"):
         return str(row.question)
     snapshot = connection.scalar(sa.select(runs.c.snapshot).where(runs.c.id == row.run_id))
@@ -137,7 +126,7 @@ def _first_asked(
 
 
 def regroup_leaderless(connection: sa.Connection) -> None:
-    """Once its leader has gone, what remains of a gap is placed again."""
+    """Mark the members of each gap that has lost its leader as new, to be grouped again."""
     led = sa.select(gaps.c.gap).where(gaps.c.state == "leads")
     orphans = gaps.update().where(gaps.c.state == "follows", gaps.c.gap.not_in(led))
     connection.execute(orphans.values(state="new"))

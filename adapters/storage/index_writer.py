@@ -4,12 +4,10 @@ import time
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-import sqlalchemy as sa
-
 from adapters.storage import documents, passages, vectors
 from adapters.storage.database import Database
-from adapters.storage.documents import Record
-from adapters.storage.passages import Entry
+from adapters.storage.documents import DocumentRow
+from adapters.storage.passages import IndexedPassage
 
 BATCH = 500
 """Passages to a transaction. SQLite has one writer at a time, and a question must not wait long."""
@@ -24,10 +22,10 @@ class IndexWriter:
     def __init__(self, database: Database, collection: str) -> None:
         self._database = database
         self._collection = collection
-        self._waiting: list[tuple[Record, list[Entry]]] = []
+        self._waiting: list[tuple[DocumentRow, list[IndexedPassage]]] = []
         self._flushed_at = time.monotonic()
 
-    def put(self, record: Record, entries: Iterable[Entry]) -> None:
+    def put(self, record: DocumentRow, entries: Iterable[IndexedPassage]) -> None:
         rest = iter(entries)
         first = list(islice(rest, BATCH))
         if len(first) == BATCH:
@@ -37,7 +35,7 @@ class IndexWriter:
         if sum(len(held) + 1 for _, held in self._waiting) >= BATCH:
             self.flush()
 
-    def set_error(self, record: Record) -> None:
+    def set_error(self, record: DocumentRow) -> None:
         with self._database.transaction(write=True) as connection:
             documents.set_error(connection, record, collection=self._collection)
 
@@ -52,10 +50,13 @@ class IndexWriter:
                 for record, entries in waiting:
                     document = documents.draft(connection, record)
                     passages.add(connection, document, entries)
-                    self._publish(connection, document, record, len(entries), _terms(entries))
+                    size = len(entries), _terms(entries)
+                    documents.publish(connection, document, self._collection, record.address, *size)
         self._flushed_at = time.monotonic()
 
-    def _put_large(self, record: Record, batch: list[Entry], rest: Iterable[Entry]) -> None:
+    def _put_large(
+        self, record: DocumentRow, batch: list[IndexedPassage], rest: Iterable[IndexedPassage]
+    ) -> None:
         self.flush()
         with self._database.transaction(write=True) as connection:
             document = documents.draft(connection, record)
@@ -72,19 +73,7 @@ class IndexWriter:
                 documents.retire(connection, [document])
             raise
         with self._database.transaction(write=True) as connection:
-            self._publish(connection, document, record, count, terms)
-
-    def _publish(
-        self, connection: sa.Connection, document: int, record: Record, count: int, terms: int
-    ) -> None:
-        documents.publish(
-            connection,
-            document,
-            collection=self._collection,
-            address=record.address,
-            passages=count,
-            terms=terms,
-        )
+            documents.publish(connection, document, self._collection, record.address, count, terms)
 
 
 def sweep(database: Database) -> None:
@@ -117,5 +106,5 @@ def _let_others_write(database: Database) -> None:
         time.sleep(_PAUSE_SECONDS)
 
 
-def _terms(entries: Sequence[Entry]) -> int:
+def _terms(entries: Sequence[IndexedPassage]) -> int:
     return sum(len(entry.heading_terms) + len(entry.body_terms) for entry in entries)

@@ -1,12 +1,11 @@
-"""What each person has asked and the models have used, which the limits are held against."""
+"""What each person has asked and the models have used, for enforcing the limits."""
 
 from collections.abc import Mapping
 
 import sqlalchemy as sa
 
-from adapters.storage.database import Database, insert_if_new, take_turn
+from adapters.storage.database import insert_if_new
 from adapters.storage.run_tables import ledger, runs
-from core.assistant import Refused
 from core.desk.limits import HOUR, Limits, Load, start_of_day
 from core.desk.record import UNANSWERED
 
@@ -49,16 +48,3 @@ def enter(connection: sa.Connection, entry_id: str, *, kind: str, asker: str, no
 def charge(connection: sa.Connection, tokens: Mapping[str, int]) -> None:
     """`tokens` has each entry's total so far, so charging twice does no harm."""
     connection.execute(_CHARGE, [{"entry": entry, "total": n} for entry, n in tokens.items()])
-
-
-async def admit_check(
-    database: Database, limits: Limits, entry_id: str, *, asker: str, now: float
-) -> Refused | None:
-    def change(connection: sa.Connection) -> Refused | None:
-        take_turn(connection, "admission")
-        refusal = limits.refusal(load(connection, limits, asker, now), now)
-        if not refusal:
-            enter(connection, entry_id, kind="check", asker=asker, now=now)
-        return refusal
-
-    return await database.write(change)

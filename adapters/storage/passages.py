@@ -22,7 +22,7 @@ _SEPARATOR = " › "
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class IndexedPassage:
     """A passage, ready to be stored."""
 
     position: int
@@ -42,7 +42,7 @@ def storable(text: str) -> str:
     return text.replace("\0", "").encode(errors="backslashreplace").decode()
 
 
-def add(connection: sa.Connection, document: int, entries: Sequence[Entry]) -> None:
+def add(connection: sa.Connection, document: int, entries: Sequence[IndexedPassage]) -> None:
     if not entries:
         return
     first = document * POSITIONS
@@ -51,7 +51,7 @@ def add(connection: sa.Connection, document: int, entries: Sequence[Entry]) -> N
     keywords.add(connection, [(first + e.position, e.heading_terms, e.body_terms) for e in entries])
 
 
-def _columns(entry: Entry) -> dict[str, str | int]:
+def _columns(entry: IndexedPassage) -> dict[str, str | int]:
     passage = entry.passage
     headings, text = storable(_SEPARATOR.join(passage.headings)), storable(passage.text)
     digest = hashlib.blake2b(in_context(entry.title, headings, text).encode(), digest_size=8)

@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 
 from adapters.storage import documents
 from adapters.storage.database import Database
-from adapters.storage.documents import Record, within
+from adapters.storage.documents import DocumentRow, within
 from adapters.storage.index_writer import IndexWriter, sweep
-from adapters.storage.passages import Entry, storable
+from adapters.storage.passages import IndexedPassage, storable
 from core.errors import ScanError
 from core.knowledge.catalogue import Caveat, Report
 from core.knowledge.document import Document, Shelf, Skipped, Unchanged
@@ -35,7 +35,7 @@ class Refresh:
         self._writer = IndexWriter(database, collection)
         self._stop = threading.Event()
         self._root = ""
-        self._held: dict[str, Record] = {}
+        self._held: dict[str, DocumentRow] = {}
         self._named: set[str] = set()
         self._counts: Counter[str] = Counter()
         self._skipped: list[Skipped] = []
@@ -86,13 +86,13 @@ class Refresh:
                 known[record.address.removeprefix(self._root)] = fingerprint
         return known
 
-    def _reaches(self, record: Record) -> bool:
+    def _reaches(self, record: DocumentRow) -> bool:
         """Whether this shelf's scan may be expected to name the document."""
         if record.shelf == self._address:
             return True
         return bool(self._root) and within(record.address, self._address)
 
-    def _settled(self, record: Record) -> bool:
+    def _settled(self, record: DocumentRow) -> bool:
         """Whether the document belongs to this shelf or a wider one."""
         return within(self._address, record.shelf)
 
@@ -101,7 +101,7 @@ class Refresh:
         address = self._root + path
         self._named.add(address)
         held = self._held.get(address)
-        record = Record(address=address, shelf=self._address, path=path)
+        record = DocumentRow(address=address, shelf=self._address, path=path)
         if held and self._settled(held) and held.shelf != self._address:
             record = replace(record, shelf=held.shelf, path=held.path, url=held.url)
         if isinstance(item, Document):
@@ -116,7 +116,7 @@ class Refresh:
         if record.error != (held.error if held else None):
             self._writer.set_error(record)
 
-    def _put(self, document: Document, record: Record) -> None:
+    def _put(self, document: Document, record: DocumentRow) -> None:
         record = replace(
             record,
             title=storable(document.title),
@@ -126,13 +126,13 @@ class Refresh:
         self._writer.put(record, self._entries(document, record))
         self._warnings += [Caveat(path=document.path, message=m) for m in document.warnings]
 
-    def _entries(self, document: Document, record: Record) -> Iterator[Entry]:
+    def _entries(self, document: Document, record: DocumentRow) -> Iterator[IndexedPassage]:
         title = terms(record.title)
         name = [term for term in terms(_names(record.path)) if term not in title] + title
         for position, passage in enumerate(document.passages):
             self._check_stop()
             heading = name + terms(" ".join(passage.headings))
-            yield Entry(position, passage, record.title, heading, terms(passage.text))
+            yield IndexedPassage(position, passage, record.title, heading, terms(passage.text))
 
     def _remove_the_gone(self) -> None:
         unread = [self._root + storable(skipped.path) for skipped in self._skipped]

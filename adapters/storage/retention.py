@@ -35,7 +35,7 @@ async def expire(database: Database, *, before: float) -> int:
 def runs_with_words_of(database: Database, person: str) -> list[str]:
     """Blocking. Their own, and every run that read a thread in which they wrote."""
     with database.transaction() as connection:
-        return list(connection.scalars(_read_by_runs(person)))
+        return list(connection.scalars(_runs_that_read(person)))
 
 
 def erase(database: Database, person: str) -> list[str]:
@@ -44,7 +44,7 @@ def erase(database: Database, person: str) -> list[str]:
         voted_on = votes.delete().where(votes.c.person == person).returning(votes.c.run_id)
         for run_id in connection.scalars(voted_on).all():
             feedback.recount(connection, run_id)
-        theirs = runs.delete().where(runs.c.id.in_(_read_by_runs(person)))
+        theirs = runs.delete().where(runs.c.id.in_(_runs_that_read(person)))
         erased = list(connection.scalars(theirs.returning(runs.c.id)))
         for approved_id in approved.erase(connection, person):
             # A run keeps a copy of each source that it was given.
@@ -56,5 +56,5 @@ def erase(database: Database, person: str) -> list[str]:
     return erased
 
 
-def _read_by_runs(person: str) -> sa.Select[str]:
+def _runs_that_read(person: str) -> sa.Select[str]:
     return sa.select(run_authors.c.run_id).where(run_authors.c.person == person)

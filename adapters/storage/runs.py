@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from adapters.storage import ledger, outbox, summaries
-from adapters.storage.database import Database, take_turn
+from adapters.storage.database import Store, reads, take_turn, writes
 from adapters.storage.run_tables import run_authors, runs
 from core.assistant import Ignored, Posted, Refused
 from core.desk.limits import Limits, Load
+from core.desk.plans import marked_as_wrong, plan_ending
 from core.desk.record import UNANSWERED, UNCLOSED, Phase, Record
-from core.desk.staff import may_post_uninvited
 from core.errors import StorageError
 from core.question import Origin, Question
 from core.run import Run
@@ -39,10 +39,7 @@ class Unclosed(NamedTuple):
     asked_at: float
 
 
-class RunStore:
-    def __init__(self, database: Database) -> None:
-        self.database = database
-
+class RunStore(Store):
     async def admit(
         self,
         record: Record,
@@ -59,7 +56,7 @@ class RunStore:
 
         def change(connection: sa.Connection) -> Record | Refused | Ignored:
             # Work that is begun too late to finish would make every later question late too.
-            _hurry(deadline - _ADMISSION_SECONDS)
+            _check_deadline(deadline - _ADMISSION_SECONDS)
             take_turn(connection, "admission")
             if delivery and connection.scalar(_BY_DELIVERY, {"delivery": delivery}):
                 return Ignored()
@@ -68,35 +65,48 @@ class RunStore:
                 return refusal
             placed = place(record, load)
             _insert(connection, placed)
-            _hurry(deadline)
+            _check_deadline(deadline)
             return placed
 
         return await self.database.write(change, serial=True)
 
-    async def keep(self, record: Record) -> None:
+    @writes
+    def admit_check(
+        self, connection: sa.Connection, limits: Limits, entry_id: str, *, asker: str, now: float
+    ) -> Refused | None:
+        """Count a check of a person's text, within the limits."""
+        take_turn(connection, "admission")
+        refusal = limits.refusal(ledger.load(connection, limits, asker, now), now)
+        if not refusal:
+            ledger.enter(connection, entry_id, kind="check", asker=asker, now=now)
+        return refusal
+
+    @writes
+    def charge(self, connection: sa.Connection, entry_id: str, tokens: int) -> None:
+        ledger.charge(connection, {entry_id: tokens})
+
+    @reads
+    def operator_load(self, connection: sa.Connection, limits: Limits, now: float) -> Load:
+        return ledger.load(connection, limits, "", now)
+
+    @writes
+    def keep(self, connection: sa.Connection, record: Record) -> None:
         """Store a run that has ended outside the engine."""
-
-        def change(connection: sa.Connection) -> None:
-            _insert(connection, record)
-            summaries.add(connection, record)
-            ledger.charge(connection, {record.run.id: record.run.usage.tokens})
-
-        await self.database.write(change)
+        _insert(connection, record)
+        summaries.add(connection, record, missed=plan_ending(record).opens_gap)
+        ledger.charge(connection, {record.run.id: record.run.usage.tokens})
 
     async def get(self, run_id: str) -> Record | None:
         row = await self.database.read(lambda c: c.execute(_GET, {"run_id": run_id}).first())
         return record_of(row) if row else None
 
-    async def id_for(self, origin: Origin) -> str | None:
+    @reads
+    def id_for(self, connection: sa.Connection, origin: Origin) -> str | None:
         """The newest run for a message, which may be a retry."""
-
-        def query(connection: sa.Connection) -> str | None:
-            run_id, delivery = None, _message_key(origin)
-            while found := connection.scalar(_BY_DELIVERY, {"delivery": delivery}):
-                run_id, delivery = found, _retry_key(found)
-            return run_id
-
-        return await self.database.read(query)
+        run_id, delivery = None, _message_key(origin)
+        while found := connection.scalar(_BY_DELIVERY, {"delivery": delivery}):
+            run_id, delivery = found, _retry_key(found)
+        return run_id
 
     async def opened(self, run_id: str, posted: Posted) -> None:
         await self._advance(run_id, ("opening",), phase="waiting", **_columns_of(posted))
@@ -107,38 +117,35 @@ class RunStore:
         row = await self.database.write(lambda c: c.execute(_ADVANCE_AND_GET, values).first())
         return record_of(row) if row else None
 
-    async def progress(self, snapshots: Sequence[Run]) -> None:
+    @writes
+    def progress(self, connection: sa.Connection, snapshots: Sequence[Run]) -> None:
         """Store the snapshots of runs that are still under way, and what they have used."""
+        ledger.charge(connection, {run.id: run.usage.tokens for run in snapshots})
+        rows = [{"run_id": run.id, "snapshot": run.model_dump_json()} for run in snapshots]
+        connection.execute(_PROGRESS, rows)
 
-        def change(connection: sa.Connection) -> None:
-            ledger.charge(connection, {run.id: run.usage.tokens for run in snapshots})
-            rows = [{"run_id": run.id, "snapshot": run.model_dump_json()} for run in snapshots]
-            connection.execute(_PROGRESS, rows)
-
-        await self.database.write(change)
-
-    async def conclude(self, run: Run, *, only_from: Sequence[Phase] = UNANSWERED) -> Phase | None:
+    @writes
+    def conclude(
+        self, connection: sa.Connection, run: Run, *, only_from: Sequence[Phase] = UNANSWERED
+    ) -> Phase | None:
         """Store the final snapshot, and return the next phase.
 
         None if it was in no such phase, or was cancelled and has another outcome.
         """
         update = _ADVANCE_AND_GET if run.outcome == "cancelled" else _ADVANCE_UNLESS_CANCELLED
-
-        def change(connection: sa.Connection) -> Phase | None:
-            ledger.charge(connection, {run.id: run.usage.tokens})
-            which = {"run_id": run.id, "phases": only_from}
-            values = {"snapshot": run.model_dump_json(), "outcome": run.outcome, "phase": "closed"}
-            if not (row := connection.execute(update, which | values).first()):
-                return None
-            summaries.add(connection, record := record_of(row))
-            for wrong in run.corrects:
-                _mark_as_wrong(connection, wrong, by=run.id)
-            if not record.posted and not (record.question.uninvited and may_post_uninvited(run)):
-                return "closed"
-            connection.execute(_UPDATE, {"run_id": run.id, "phase": "delivering"})
-            return "delivering"
-
-        return await self.database.write(change)
+        ledger.charge(connection, {run.id: run.usage.tokens})
+        which = {"run_id": run.id, "phases": only_from}
+        values = {"snapshot": run.model_dump_json(), "outcome": run.outcome, "phase": "closed"}
+        if not (row := connection.execute(update, which | values).first()):
+            return None
+        plan = plan_ending(record := record_of(row))
+        summaries.add(connection, record, missed=plan.opens_gap)
+        for wrong in run.corrects:
+            _mark_as_wrong(connection, wrong, by=run.id)
+        if not plan.delivers:
+            return "closed"
+        connection.execute(_UPDATE, {"run_id": run.id, "phase": "delivering"})
+        return "delivering"
 
     async def post(self, run_id: str, posted: Posted) -> None:
         await self.database.write(lambda connection: set_posted(connection, run_id, posted))
@@ -164,16 +171,14 @@ class RunStore:
 
 
 def _mark_as_wrong(connection: sa.Connection, run_id: str, *, by: str) -> None:
-    """What staff have approved or written stays as it is."""
-    row = connection.execute(_GET, {"run_id": run_id}).first()
-    if row and not (record := record_of(row)).run.amendment:
-        snapshot = record.run.but(corrected_by=by).model_dump_json()
-        connection.execute(_UPDATE, {"run_id": run_id, "snapshot": snapshot})
+    record = records_by_id(connection, [run_id]).get(run_id)
+    if record and (marked := marked_as_wrong(record.run, by=by)):
+        connection.execute(_UPDATE, {"run_id": run_id, "snapshot": marked.model_dump_json()})
         if record.posted:
             outbox.add(connection, run_id, "amend")
 
 
-def _hurry(deadline: float) -> None:
+def _check_deadline(deadline: float) -> None:
     if time.monotonic() > deadline:
         raise StorageError("The database was too slow.")
 

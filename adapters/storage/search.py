@@ -27,13 +27,13 @@ _ON_POSTGRES = """SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
     SET LOCAL plan_cache_mode TO force_custom_plan"""
 
 
-class Census:
-    """Counting a common keyword is slow, so its count is kept while the size stays the same."""
+class KeywordCounts:
+    """Counts the passages that hold each keyword. Slow counts are cached until the size changes."""
 
     def __init__(self) -> None:
         self._common: dict[object, dict[str, int]] = {}
 
-    def take(
+    def statistics(
         self, connection: sa.Connection, wanted: set[str], collections: Sequence[str] | None
     ) -> Statistics:
         size = documents.size(connection, collections)
@@ -80,21 +80,23 @@ def gather(
     probes: Sequence[Probe],
     collections: Sequence[str] | None,
     *,
-    census: Census,
+    counts: KeywordCounts,
     index: VectorIndex,
     vectors: Sequence[Vector],
     depth: int,
 ) -> tuple[list[Candidate], Statistics]:
-    """It must open its transaction. `vectors` has one for each probe, or none."""
+    """Must run first in its transaction. `vectors` has one for each probe, or none."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(_ON_POSTGRES)
     wanted = {keyword for probe in probes for keyword in probe.keywords}
-    statistics = census.take(connection, wanted, collections)
+    statistics = counts.statistics(connection, wanted, collections)
     pool = _Pool(connection, collections, depth)
     worth: dict[str, float] = {}
     for probe in probes:  # The question alone, then with its conversation.
         worth = statistics.worth(probe) | worth
-        pool.draw(partial(keywords.best, connection, _telling(worth, statistics), collections))
+        pool.draw(
+            partial(keywords.best, connection, _worth_looking_up(worth, statistics), collections)
+        )
     parts = [part for probe in probes for part in probe.parts]
     for part in parts:
         for groups in part.lookups():
@@ -116,7 +118,7 @@ def gather(
     return respell(candidates, parts, statistics)
 
 
-def _telling(worth: dict[str, float], statistics: Statistics) -> dict[str, float]:
+def _worth_looking_up(worth: dict[str, float], statistics: Statistics) -> dict[str, float]:
     """The keywords to look up. A common one costs the most time, and says the least."""
     best = sorted(worth, key=worth.__getitem__, reverse=True)[:_MAX_KEYWORDS]
     kept = [k for k in best if worth[k] >= 1 or statistics.frequencies[k] < _COSTLY]

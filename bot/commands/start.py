@@ -6,8 +6,8 @@ from pathlib import Path
 
 from adapters.formats.content import UnreadableError
 from adapters.formats.decoding import decode
+from adapters.storage.library import Library
 from bot.environment import misspelt, read_dotenv, read_settings
-from bot.library import Library
 from bot.logs import set_up_logging
 from bot.settings import Settings
 from core.errors import InputError

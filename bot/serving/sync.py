@@ -3,9 +3,9 @@
 import logging
 from functools import partial
 
+from adapters.storage.library import Library
 from bot.config_file import ConfigFile, SourceEntry
 from bot.knowledge import Knowledge
-from bot.library import Library
 from bot.serving.tasks import every, running
 from bot.settings import Settings
 from core.knowledge.catalogue import Report

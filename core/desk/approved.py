@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Literal
 
+from core.knowledge.access import refuse_collection_name
 from core.knowledge.source import Source
 from core.question import Origin
 from core.value import Value
@@ -73,13 +74,18 @@ class Approval(Value):
 
 
 def channel_collection(platform: str, channel: str) -> str:
-    """No indexed collection can have this name."""
+    """Where one channel's approved answers are kept. No indexed collection can have this name."""
     return f"{_OF_A_CHANNEL}{platform}:{channel}"
 
 
 def channel_of(collection: str) -> str | None:
     """Such as "slack:C0123", if only that channel reads the collection."""
     return collection.removeprefix(_OF_A_CHANNEL) if collection.startswith(_OF_A_CHANNEL) else None
+
+
+def refuse_scope_name(collection: str) -> str | None:
+    channel = channel_of(collection)
+    return refuse_collection_name(channel.replace(":", "-", 1) if channel else collection)
 
 
 def refuse_texts(question: str, answer: str) -> str | None:

@@ -1,8 +1,13 @@
 """Whether two questions mean the same, by their words and, where there is one, an embedding."""
 
 import hashlib
+from array import array
 from collections.abc import Set
+from dataclasses import dataclass
 
+import numpy as np
+
+from core.knowledge.search import Embedder
 from core.knowledge.terms import terms
 
 _SAME_MEANING = 0.68
@@ -11,6 +16,25 @@ _SAME_TOPIC = 0.35
 _SAME_WORDS = 0.7
 _ENOUGH_WORDS = 0.5
 _LAST_LATIN_LETTER = "ɏ"
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A question's embedding, as it is stored. Both fields are None if it has none."""
+
+    model: str | None = None
+    vector: bytes | None = None
+
+    def cosine(self, other: "Meaning") -> float | None:
+        if not self.vector or not other.vector or self.model != other.model:
+            return None
+        return float(np.frombuffer(self.vector, "f4") @ np.frombuffer(other.vector, "f4"))
+
+
+async def meaning_of(text: str, embedder: Embedder | None) -> Meaning:
+    if embedder and can_embed(text) and (vectors := await embedder.embed([text])):
+        return Meaning(embedder.name, array("f", vectors[0]).tobytes())
+    return Meaning()
 
 
 def words_of(text: str) -> frozenset[str]:
@@ -24,7 +48,7 @@ def wording_key(question: str) -> str:
 
 
 def can_embed(text: str) -> bool:
-    """To an English model, all sentences in a script that it doesn't know look alike."""
+    """Whether it is mostly in Latin letters. An English model finds all other texts alike."""
     letters = [character for character in text if character.isalpha()]
     return 2 * sum(letter <= _LAST_LATIN_LETTER for letter in letters) > len(letters)
 
@@ -38,7 +62,7 @@ def sameness(one: Set[str], other: Set[str], cosine: float | None) -> float:
 
 
 def relevance(asked: Set[str], question: Set[str], answer: Set[str], cosine: float | None) -> float:
-    """Above zero if an approved answer should be shown to the writer, who may pass it by."""
+    """Above zero if an approved answer should be shown to the writer, who may ignore it."""
     known = asked & (question | answer)
     share = len(known) / max(len(asked), 1)
     if cosine is not None:

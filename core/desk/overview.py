@@ -1,11 +1,13 @@
 """The desk in the web page: what the operator sees and can do."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Container, Sequence
 from typing import Protocol
 
 from core.assistant import Refused
 from core.desk.approved import Approved, Scope
-from core.evaluation.scoring import Example
+from core.desk.staff import channel_scope, collection_scope
+from core.evaluation.scoring import Example, key_facts
+from core.knowledge.access import DEFAULT_COLLECTION, Access
 from core.knowledge.catalogue import Listing, Report
 from core.run import Outcome, Run
 from core.value import Value
@@ -106,7 +108,7 @@ class Desk(Protocol):
     async def gap(self, gap_id: str) -> Gap | None: ...
 
     async def close_gap(self, gap_id: str) -> None:
-        """Without an answer, as when the documents have been mended."""
+        """Close it without an answer, as when the documents have been fixed."""
         ...
 
     async def calls(self, *, limit: int) -> list[WaitingCall]:
@@ -155,3 +157,34 @@ class Desk(Protocol):
     async def examples(self) -> list[Example]:
         """For `redraft eval`: approved answers, answers that were voted up, and open gaps."""
         ...
+
+
+def all_scopes(indexed: Sequence[str], channels: Sequence[str], access: Access) -> list[Scope]:
+    others = sorted({*indexed, *access.named_collections} - {DEFAULT_COLLECTION})
+    return [
+        *(collection_scope(name, access) for name in (DEFAULT_COLLECTION, *others)),
+        *(channel_scope(key, access) for key in dict.fromkeys(channels)),
+    ]
+
+
+def examples_from(
+    approved: Sequence[Approved], liked: Sequence[Run], gaps: Sequence[Gap], modes: Container[str]
+) -> list[Example]:
+    """One example for each question, from the first of these lists that has it."""
+    examples = [
+        Example(question=a.question, facts=key_facts(a.answer), name=f"approved {a.id}")
+        for a in approved
+        if a.state == "active"
+    ]
+    examples += [
+        Example(
+            question=run.topic,
+            facts=key_facts(run.answer),
+            documents=tuple({s.document: 0 for s in run.cited_sources if s.kind == "document"}),
+            mode=run.mode if run.mode in modes else None,
+            name=f"run {run.id}",
+        )
+        for run in liked
+    ]
+    examples += [Example(question=gap.question, name=f"gap {gap.id}") for gap in gaps]
+    return list({example.question: example for example in reversed(examples)}.values())[::-1]

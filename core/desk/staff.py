@@ -1,13 +1,12 @@
-"""What the desk makes of a run: whether it is posted, what staff are told, what they change."""
+"""What staff are shown of a run, and where they may publish an answer."""
 
 from core.assistant import Call
 from core.desk.admission import storable
 from core.desk.approved import MAX_AUTHOR_CHARACTERS, Scope, channel_collection, channel_of
 from core.desk.record import Record
 from core.knowledge.access import Access, Channel
-from core.knowledge.source import Source
 from core.question import Audience, Origin
-from core.run import Amendment, Run
+from core.run import Run
 from core.status import headline
 from core.text.editing import without_citations
 
@@ -18,19 +17,8 @@ _MOST_PAGES = 3
 _MOST_POINTS = 5
 
 
-def may_post_uninvited(run: Run) -> bool:
-    from_documents = any(source.kind in ("document", "approved") for source in run.sources)
-    return run.outcome in ("passed", "corrected") and from_documents
-
-
-def is_missed(record: Record) -> bool:
-    run = record.run
-    was_silent = record.question.uninvited and run.outcome in ("unreviewed", "failed")
-    return run.is_miss or was_silent or bool(run.amendment and run.amendment.kind == "removed")
-
-
 def display_name(name: str) -> str:
-    """As it stands under an answer: one short line, or nothing if none of it can be seen."""
+    """A name to show under an answer: one short line, empty if it has no visible character."""
     return " ".join(storable(name).split())[:MAX_AUTHOR_CHARACTERS]
 
 
@@ -39,41 +27,8 @@ def proposed_answer(run: Run) -> str:
     return "" if run.clarifying else without_citations(run.answer)
 
 
-def amended(run: Run, answer: str, *, by: str) -> Run:
-    """An empty answer removes the bot's."""
-    if answer and answer.split() == without_citations(run.answer).split():
-        was_corrected = run.amendment and run.amendment.kind == "corrected"
-        amendment = run.amendment if was_corrected else Amendment(kind="approved", by=by)
-        return run.but(amendment=amendment, open_findings=(), corrected_by=None)
-    amendment = Amendment(kind="corrected" if answer else "removed", by=by)
-    return run.but(
-        amendment=amendment,
-        answer=answer,
-        cited=(),
-        claims=(),
-        open_findings=(),
-        label="",
-        notes=(),
-        unanswered=(),
-        corrected_by=None,
-        clarifying=False,
-    )
-
-
-def behind(run: Run) -> tuple[Source, ...]:
-    """The sources that its answer rested on. Those of a declined run were merely the nearest."""
-    has_draft = run.outcome not in ("declined", "failed", "cancelled")
-    is_the_bots = not run.amendment or run.amendment.kind == "approved"
-    return run.cited_sources or (run.sources[:1] if has_draft and is_the_bots else ())
-
-
-def approved_behind(run: Run) -> list[str]:
-    """The ids of the approved answers that its answer rested on."""
-    return [s.document.removeprefix("approved:") for s in behind(run) if s.kind == "approved"]
-
-
 def call_for(record: Record, access: Access) -> Call:
-    """The staff's own channel hears nothing from documents that it may not read."""
+    """What staff are told. A staff channel gets nothing from documents that it may not read."""
     origin, run = record.question.origin, record.run
     channel = access.channel(origin)
     names = [name for name in record.question.collections or () if not channel_of(name)]

@@ -17,18 +17,18 @@ from core.text.wording import counted
 _WARNINGS_SHOWN = 3
 
 
-class _Answer(ApprovedBody):
+class _ApprovalBody(ApprovedBody):
     replaces: Name | None = None
     gap_id: Name | None = None
     run_id: Name | None = None
 
 
-class _Upload(RequestBody):
+class _UploadQuery(RequestBody):
     name: Text
     collection: Name
 
 
-class _Document(RequestBody):
+class _DocumentBody(RequestBody):
     collection: Name
     path: Text = Field(min_length=1)
 
@@ -56,7 +56,7 @@ class Actions:
         return _done("The call is marked as handled.")
 
     async def _approve(self, request: web.Request) -> web.Response:
-        body = await read_body(request, _Answer)
+        body = await read_body(request, _ApprovalBody)
         unless_refused(await self.desk.approve(**body.model_dump()))
         if body.gap_id:
             return _done("The answer is saved, and its gap is closed.", "/desk/gaps")
@@ -67,7 +67,7 @@ class Actions:
         return _done("The answer is retired. Redraft won't use it unless you reinstate it.")
 
     async def _upload(self, request: web.Request) -> web.Response:
-        file = read_query(request, _Upload)
+        file = read_query(request, _UploadQuery)
         collection = file.collection.strip()
         data = bytearray()
         async for piece in request.content.iter_any():
@@ -76,10 +76,10 @@ class Actions:
                 raise RequestError(413, TOO_LARGE)
         report = unless_refused(await self.desk.upload(file.name, bytes(data), collection))
         shown = DocumentsQuery(q=file.name, collection=collection)
-        return _done(_told(file.name, report), shown.url("/desk/documents"))
+        return _done(_upload_message(file.name, report), shown.url("/desk/documents"))
 
     async def _remove(self, request: web.Request) -> web.Response:
-        document = await read_body(request, _Document)
+        document = await read_body(request, _DocumentBody)
         await self.desk.remove_document(document.collection, document.path)
         return _done(f"{document.path} is removed from {document.collection}.")
 
@@ -88,7 +88,7 @@ def _done(said: str, location: str | None = None) -> web.Response:
     return web.json_response({"said": said, "location": location})
 
 
-def _told(name: str, report: Report) -> str:
+def _upload_message(name: str, report: Report) -> str:
     if not report.read:
         cause = report.error or (report.skipped[0].cause if report.skipped else "it holds no text")
         raise RequestError(400, f"{name} can't be read: {cause.rstrip('.')}.")

@@ -1,4 +1,4 @@
-"""The one thing that a desk address names, or a 404 that says what became of it."""
+"""Look up the run, gap or answer that a desk address names, or raise a 404 that says why not."""
 
 from aiohttp import web
 

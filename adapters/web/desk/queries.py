@@ -15,7 +15,7 @@ PAGE_SIZE = 25
 _Item = TypeVar("_Item")
 
 
-class Query(RequestBody):
+class DeskQuery(RequestBody):
     model_config = ConfigDict(strict=False)
 
     def url(self, path: str, **changes: object) -> str:
@@ -23,11 +23,11 @@ class Query(RequestBody):
         return f"{path}?{query}" if query else path
 
 
-class OverviewQuery(Query):
+class OverviewQuery(DeskQuery):
     days: int = Field(30, ge=1, le=90)
 
 
-class RunsQuery(Query):
+class RunsQuery(DeskQuery):
     q: Text = Field("", max_length=500)
     outcome: Outcome | None = None
     down: bool = False
@@ -40,7 +40,7 @@ class RunsQuery(Query):
         )
 
 
-class ListQuery(Query):
+class ListQuery(DeskQuery):
     page: int = Field(1, ge=1, le=100_000)
 
 
@@ -62,7 +62,7 @@ class DocumentsQuery(SearchedQuery):
 
 
 class Paged(Generic[_Item]):
-    """A page past the end, as when its last item has just been removed, is the last page."""
+    """One page of a list. A number past the end, as after a removal, gives the last page."""
 
     def __init__(self, items: Sequence[_Item], query: ListQuery) -> None:
         self.query = query

@@ -1,4 +1,4 @@
-"""Runs as CSV in which people's text stays text."""
+"""Runs as CSV, escaped so that a spreadsheet never reads people's text as a formula or number."""
 
 import csv
 import io

@@ -3,7 +3,7 @@
 import pytest
 
 from adapters.sources.folder import FolderShelf
-from bot.library import Library
+from adapters.storage.library import Library
 from core.model import Failure
 from tests.adapters.discord.running import ANSWERED
 from tests.fakes.discord_world import FORUM

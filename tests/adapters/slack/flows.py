@@ -6,7 +6,7 @@ import json
 import pytest
 
 from adapters.sources.folder import FolderShelf
-from bot.library import Library
+from adapters.storage.library import Library
 from core.model import Failure
 
 over_both = pytest.mark.parametrize("transport", ["socket", "http"])

@@ -4,8 +4,8 @@ import pytest
 import sqlalchemy as sa
 
 from adapters.storage.database import Database
+from adapters.storage.library import Library
 from adapters.storage.schema import migrate
-from bot.library import Library
 from tests.postgres import database_url, postgres, postgres_url  # noqa: F401
 
 

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from adapters.storage import search as gathering
 from adapters.storage.database import Database
+from adapters.storage.library import Library
 from adapters.storage.schema import migrate
-from bot.library import Library
 from tests.bot.library.shelves import HANDBOOK, Pages, paths, search, states
 from tests.fakes.embedder import WordEmbedder
 
@@ -98,7 +98,7 @@ async def test_passage_ids_may_outgrow_32_bits(open_library, rows):
 _INDEX = """
 import asyncio, sys
 from adapters.storage.database import Database
-from bot.library import Library
+from adapters.storage.library import Library
 from tests.bot.library.shelves import HANDBOOK, Pages
 from tests.fakes.embedder import WordEmbedder
 

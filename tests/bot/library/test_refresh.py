@@ -128,7 +128,7 @@ async def test_a_search_sees_one_state_while_a_document_is_replaced(library, dat
 async def test_what_a_killed_writer_left_is_hidden_and_later_swept(
     library, database, monkeypatch, rows
 ):
-    record = documents.Record(address="/pages/t", shelf="/pages", path="t")
+    record = documents.DocumentRow(address="/pages/t", shelf="/pages", path="t")
     await database.write(lambda connection: documents.draft(connection, record))
     await library.refresh(Pages({}), "default")
     assert (await library.documents(), rows("documents")) == ([], 1)

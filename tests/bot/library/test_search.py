@@ -53,10 +53,10 @@ async def test_scripts_codes_and_word_forms_are_found_by_keywords_alone(library)
 
 async def test_kept_counts_follow_the_collection_and_its_changes(library, database, monkeypatch):
     monkeypatch.setattr(gathering, "_COSTLY", 1)
-    census = gathering.Census()
+    counts = gathering.KeywordCounts()
 
     async def holders(collection):
-        taken = await database.read(lambda c: census.take(c, {"tax"}, [collection]))
+        taken = await database.read(lambda c: counts.statistics(c, {"tax"}, [collection]))
         return taken.frequencies["tax"]
 
     await library.refresh(Pages({"1": ["tax", "tax"]}), "hr")

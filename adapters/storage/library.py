@@ -9,13 +9,14 @@ from typing import Protocol, TypeVar, runtime_checkable
 import numpy as np
 import sqlalchemy as sa
 
-from adapters.storage import documents, vectors
-from adapters.storage.database import Database
+from adapters.storage import documents, passages, vectors
+from adapters.storage.database import Database, Store, reads
+from adapters.storage.documents import DOCUMENTS
 from adapters.storage.index_writer import drop_vectors, sweep
-from adapters.storage.listings import listings
+from adapters.storage.passages import PASSAGES
 from adapters.storage.postgres_vectors import PostgresVectors
 from adapters.storage.refresh import Refresh
-from adapters.storage.search import Census, gather
+from adapters.storage.search import KeywordCounts, gather
 from adapters.storage.sqlite_vectors import SqliteVectors
 from adapters.storage.vectors import Vector, VectorIndex
 from core.knowledge.catalogue import Collection, Listing, Report
@@ -24,11 +25,14 @@ from core.knowledge.document import Shelf
 from core.knowledge.follow_up import Probe, probes_for
 from core.knowledge.ranking import rank
 from core.knowledge.search import Embedder, Found, Query
+from core.knowledge.source import Source
 
 T = TypeVar("T")
 
 _EMBEDDING_BATCH = 16
 _DEPTH = 60
+_MOST_OF_A_PAGE = 400
+"""A manual or a spreadsheet can have thousands of passages, and only the nearest are of use."""
 
 
 @runtime_checkable
@@ -38,15 +42,15 @@ class _Downloaded(Protocol):
     async def prepare(self) -> bool: ...
 
 
-class Library:
+class Library(Store):
     def __init__(self, database: Database, embedder: Embedder | None) -> None:
-        self._database = database
+        super().__init__(database)
         self._embedder = embedder
         self._model = embedder.name if embedder else ""
         self._vectors: VectorIndex = (SqliteVectors if database.is_sqlite else PostgresVectors)(
             self._model
         )
-        self._census = Census()
+        self._counts = KeywordCounts()
         self._threads = ThreadPoolExecutor(4, thread_name_prefix="index")
         self._refreshes: set[Refresh] = set()
         self._embedding = asyncio.Lock()
@@ -54,7 +58,7 @@ class Library:
         self._yardsticks: Sequence[Vector] | None = None
 
     async def search(self, query: Query) -> Found:
-        count, _ = await self._database.read(lambda c: documents.size(c, query.collections))
+        count, _ = await self.database.read(lambda c: documents.size(c, query.collections))
         if not count:
             return Found()
         probes = probes_for(query)
@@ -65,7 +69,7 @@ class Library:
                 connection,
                 probes,
                 query.collections,
-                census=self._census,
+                counts=self._counts,
                 index=self._vectors,
                 vectors=embedded,
                 depth=max(_DEPTH, 2 * query.limit),  # Half may be copies.
@@ -77,13 +81,13 @@ class Library:
                 searched=True,
             )
 
-        return await self._database.read(find)
+        return await self.database.read(find)
 
     async def _embed(self, probes: Sequence[Probe]) -> tuple[Sequence[Vector], list[float]]:
         """Each probe's vector and its similarity to the nearest yardstick, or neither."""
         if not self._embedder:
             return [], []
-        if not await self._database.read(lambda c: vectors.any_stored(c, self._model)):
+        if not await self.database.read(lambda c: vectors.any_stored(c, self._model)):
             return [], []
         async with self._measuring:
             self._yardsticks = self._yardsticks or await self._embedder.embed(YARDSTICKS)
@@ -105,7 +109,7 @@ class Library:
         Cancelling keeps what has been read and removes nothing.
         """
         loop = asyncio.get_running_loop()
-        refresh = Refresh(self._database, shelf, collection)
+        refresh = Refresh(self.database, shelf, collection)
 
         def progress(count: int, path: str) -> None:
             if on_progress:
@@ -126,18 +130,18 @@ class Library:
         """
         if not self._embedder:
             return 0
-        usable = await self._database.read(vectors.table_exists)
-        if not usable and not await self._database.write(self._vectors.create):
+        usable = await self.database.read(vectors.table_exists)
+        if not usable and not await self.database.write(self._vectors.create):
             return 0
         async with self._embedding:
-            total = await self._database.read(lambda c: vectors.count_pending(c, self._model))
+            total = await self.database.read(lambda c: vectors.count_pending(c, self._model))
             if not total:
                 return 0
             if isinstance(self._embedder, _Downloaded) and not await self._embedder.prepare():
                 return 0
             done = after = 0
             while True:
-                texts, after = await self._database.read(
+                texts, after = await self.database.read(
                     partial(vectors.pending, model=self._model, after=after, limit=_EMBEDDING_BATCH)
                 )
                 if not texts:
@@ -146,20 +150,53 @@ class Library:
                 if embedded is None:
                     return done
                 batch = dict(zip(texts, embedded, strict=True))
-                await self._database.write(partial(self._vectors.add, vectors=batch))
+                await self.database.write(partial(self._vectors.add, vectors=batch))
                 done += len(batch)
                 if on_progress:
                     on_progress(done, max(done, total))
-            await self._off_the_loop(partial(drop_vectors, self._database, keep_model=self._model))
+            await self._off_the_loop(partial(drop_vectors, self.database, keep_model=self._model))
             return done
 
     async def collections(self) -> list[Collection]:
-        return await self._database.read(documents.collections)
+        return await self.database.read(documents.collections)
 
-    async def documents(self, collection: str | None = None) -> list[Listing]:
-        return await self._database.read(
-            lambda c: listings(c, collection, model=self._model or None)
+    @reads
+    def documents(self, connection: sa.Connection, collection: str | None = None) -> list[Listing]:
+        waiting: sa.ColumnElement[bool] = sa.false()
+        if self._model and vectors.table_exists(connection):
+            its = PASSAGES.c.document == DOCUMENTS.c.id
+            waiting = sa.exists().where(its, vectors.lacking(self._model))
+        state = sa.case(
+            (DOCUMENTS.c.fingerprint.is_(None), "failed"),
+            (DOCUMENTS.c.error.is_not(None), "stale"),
+            (waiting, "embedding"),
+            else_="ready",
         )
+        rows = connection.execute(
+            sa.select(DOCUMENTS, state.label("state"))
+            .where(documents.readable(None if collection is None else [collection]))
+            .order_by(DOCUMENTS.c.collection, DOCUMENTS.c.address)
+        )
+        return [Listing.model_validate(dict(row)) for row in rows.mappings()]
+
+    @reads
+    def page_of(
+        self, connection: sa.Connection, source: Source, collections: Sequence[str] | None
+    ) -> list[Source]:
+        """Its document's passages, in order. Empty if that is gone or outside these collections."""
+        its = sa.select(PASSAGES.c.id).where(
+            PASSAGES.c.document == DOCUMENTS.c.id,
+            DOCUMENTS.c.collection == source.collection,
+            DOCUMENTS.c.path == source.document,
+            documents.readable(collections),
+        )
+        order = [PASSAGES.c.id.asc()]
+        # A source may be several passages, or the start of one.
+        opening = sa.func.substr(PASSAGES.c.text, 1, len(source.text[:80])) == source.text[:80]
+        if (anchor := connection.scalar(its.where(opening).limit(1))) is not None:
+            order.insert(0, sa.func.abs(PASSAGES.c.id - anchor).asc())
+        ids = connection.scalars(its.order_by(*order).limit(_MOST_OF_A_PAGE)).all()
+        return [each.source for each in passages.candidates(connection, ids, collections).values()]
 
     async def remove(self, collection: str, path: str | None = None) -> int:
         """Remove a collection, or from it a document, folder or site, by the path that is listed
@@ -174,8 +211,8 @@ class Library:
             documents.retire(connection, ids)
             return len(ids)
 
-        removed = await self._database.write(retire)
-        await self._off_the_loop(partial(sweep, self._database))
+        removed = await self.database.write(retire)
+        await self._off_the_loop(partial(sweep, self.database))
         return removed
 
     def close(self) -> None:
