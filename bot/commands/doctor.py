@@ -14,6 +14,7 @@ from adapters.engine.database import EngineDatabase
 from adapters.models.diagnose import diagnose as diagnose_model
 from adapters.storage.database import Database
 from adapters.storage.health import EPHEMERAL_DISK, faults, is_ephemeral
+from adapters.storage.library import Library
 from adapters.terminal.show import show_diagnoses
 from adapters.web.app import listening
 from adapters.web.config import WebConfig
@@ -21,7 +22,6 @@ from bot import wiring
 from bot.commands.start import start
 from bot.config_file import ConfigFile
 from bot.environment import read_config
-from bot.library import Library
 from bot.serving.sync import sources
 from bot.settings import Settings, revealed
 from core.diagnosis import Diagnosis
