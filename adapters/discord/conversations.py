@@ -1,17 +1,13 @@
-"""Which conversation a message belongs to, and which messages of ours belong to an answer."""
-
-import contextlib
+"""Which conversation a message belongs to."""
 
 import discord
 
 from adapters.discord import reading
 from adapters.discord.layout import is_sequel
-from adapters.discord.place import Place
 from core.question import Origin
 
 _NEARBY = 100
 """An answer is looked for among this many messages after its question: one request."""
-_SEQUELS_WITHIN = 300
 
 
 def goes_on_from(message: discord.Message, me: discord.abc.Snowflake) -> int | None:
@@ -34,21 +30,6 @@ async def moved(client: discord.Client, origin: Origin) -> Origin | None:
             if message.author == client.user and _replies_to(message) == question.id:
                 return origin.but(conversation=str(message.id))
     return None
-
-
-async def sequels(client: discord.Client, place: Place, answer_id: int) -> list[discord.Message]:
-    """An answer's reviews, calls and further parts: the replies to it, and those in its thread."""
-    found = []
-    for channel_id in (answer_id, place.id) if place.kind == "channel" else (place.id,):
-        channel = client.get_partial_messageable(channel_id)
-        with contextlib.suppress(discord.NotFound, discord.Forbidden):
-            async for said in channel.history(
-                limit=_SEQUELS_WITHIN, after=discord.Object(answer_id)
-            ):
-                is_ours = said.author == client.user and is_sequel(said.content)
-                if is_ours and (_replies_to(said) or channel_id) == answer_id:
-                    found.append(said)
-    return found
 
 
 def _replies_to(message: discord.Message) -> int | None:

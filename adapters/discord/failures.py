@@ -51,11 +51,6 @@ def delivery_error(error: Exception) -> DeliveryError:
     )
 
 
-def forbids_thread(error: discord.HTTPException) -> bool:
-    """Whether a reply in the channel may work where a thread did not."""
-    return isinstance(error, discord.Forbidden) or error.code in NO_THREAD_HERE
-
-
 async def persistently(call: Callable[[], Awaitable[T]]) -> T:
     """For calls that no workflow repeats. The library itself gives up on a dropped connection."""
     for pause in _PAUSES:

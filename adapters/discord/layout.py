@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Self
 
+from adapters.chat.actions import Action
 from adapters.chat.content import View
 from adapters.chat.render import render
+from adapters.chat.transport import Role
 from adapters.chat.verbatim import pieces
 from adapters.chat.views import notice_view
 from adapters.discord import wording
@@ -20,7 +22,8 @@ _STATUS_LIMIT = 200
 _SMALL_PRINT = 150
 """Room beside the status for the part's number, a remark and the run's id."""
 _PINGS_A_PAGE = 40
-_SEQUEL = re.compile(r" (?P<mark>(?P<kind>Answer(?=,)|Review|Call)(, part \d+)? · run \S+)\Z")
+_MARK = re.compile(r" ((Answer(?=,)|Review|Call)(?:, part (\d+))? · run \S+)\Z")
+_ROLES: dict[str, Role] = {"Answer": "continuation", "Review": "review", "Call": "call"}
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,7 @@ class Page:
     """What tells this message from every other of ours. It ends the text."""
     pings: tuple[str, ...] = ()
     """Ids of users, and of roles as "role:ID". They open the text, and nobody else is pinged."""
-    edition: str = ""
-    """What tells it from a deleted message that had the same mark."""
+    actions: tuple[Action, ...] = ()
 
     @property
     def text(self) -> str:
@@ -44,20 +46,21 @@ class Page:
         lines = (mentions, self.body, small_print and f"-# {small_print}")
         return "\n".join(line for line in lines if line)
 
+    @property
+    def digest(self) -> str:
+        return self.text
+
     def remarking(self, remark: str) -> Self:
         return replace(self, remark=remark)
-
-    def blocked(self) -> Self:
-        return replace(self, body=wording.BLOCKED)
 
 
 def answer_pages(view: View, run_id: str) -> list[Page]:
     """The answer's own message, and those that continue it."""
     first, *rest = _parts(view)
     return [
-        Page(first, _status(view), mark=_run_mark(run_id)),
+        Page(first, _status(view), mark=run_mark(run_id), actions=view.actions),
         *(
-            Page(part, mark=f"Answer, part {number} · {_run_mark(run_id)}")
+            Page(part, mark=f"Answer, part {number} · {run_mark(run_id)}")
             for number, part in enumerate(rest, start=2)
         ),
     ]
@@ -82,9 +85,9 @@ def call_pages(view: View, run_id: str, staff: Sequence[str]) -> list[Page]:
 
 def bare_call(text: str) -> Page:
     """What remains of a call once the answer that it quoted has been replaced."""
-    found = _SEQUEL.search(text)
+    found = _MARK.search(text)
     assert found
-    return Page(wording.CALL_DEALT_WITH, mark=found["mark"])
+    return Page(wording.CALL_DEALT_WITH, mark=found[1])
 
 
 def texts(view: View) -> list[str]:
@@ -110,19 +113,20 @@ def verbatim_texts(*typed: str) -> list[str]:
     return [piece for text in typed for _, piece in pieces(text, _CONTENT_LIMIT)]
 
 
-def carries(text: str, mark: str) -> bool:
-    """Only the end counts: it is ours, whatever a model wrote above it."""
-    return text.endswith(f" {mark}") and is_sequel(text) == is_sequel(f" {mark}")
-
-
 def is_sequel(text: str) -> bool:
     """Whether a message of ours is a review, a call or the rest of an answer."""
-    return sequel_kind(text) is not None
+    return _MARK.search(text) is not None
 
 
-def sequel_kind(text: str) -> str | None:
-    found = _SEQUEL.search(text)
-    return found["kind"] if found else None
+def read_mark(text: str) -> tuple[Role, int]:
+    """The role of a message of ours, and its position among the messages of that role.
+
+    Only the end of the text counts, since that is ours whatever a model wrote above it.
+    """
+    if not (found := _MARK.search(text)):
+        return "answer", 0
+    role = _ROLES[found[2]]
+    return role, int(found[3] or 1) - (2 if role == "continuation" else 1)
 
 
 def nonce(key: str) -> str:
@@ -132,12 +136,12 @@ def nonce(key: str) -> str:
 
 def _numbered(kind: str, pages: Sequence[Page], run_id: str) -> list[Page]:
     return [
-        replace(page, mark=f"{kind}{f', part {index + 1}' if index else ''} · {_run_mark(run_id)}")
+        replace(page, mark=f"{kind}{f', part {index + 1}' if index else ''} · {run_mark(run_id)}")
         for index, page in enumerate(pages)
     ]
 
 
-def _run_mark(run_id: str) -> str:
+def run_mark(run_id: str) -> str:
     return f"run {DISCORD.escape(run_id[:12])}"
 
 

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 import discord
 
 from adapters.discord import wording
+from adapters.discord.attachments import Attachments
 from adapters.discord.commands import sync
 from adapters.discord.config import DiscordConfig
 from adapters.discord.failures import FAILURES, delivery_error, persistently
@@ -15,7 +16,7 @@ from adapters.discord.listener import Listener
 from adapters.discord.permissions import invite_link
 from adapters.discord.servers import joined, listed, sees_all_text
 from adapters.discord.session import Session, TokenRefusedError, prepare_library
-from adapters.discord.surface import DiscordSurface
+from adapters.discord.transport import discord_surface
 from core.assistant import Assistant
 from core.errors import RedraftError, SetupError
 
@@ -41,7 +42,10 @@ class DiscordPlatform:
         self._may_identify = False
         self._announced = False
         self._session = Session(config.token)
-        self.surface = DiscordSurface(self._session, show_drafts=config.show_drafts)
+        self._attachments = Attachments()
+        self.surface = discord_surface(
+            self._session, self._attachments, show_drafts=config.show_drafts
+        )
 
     async def listen(self) -> None:
         """Hold the gateway until cancelled, through any outage. Raises only `SetupError`."""
@@ -73,7 +77,7 @@ class DiscordPlatform:
         listener = Listener(
             self._assistant,
             self._config.guild_ids,
-            self.surface.attachments,
+            self._attachments,
             message_content=sees_all_text(application),
         )
         try:

@@ -1,17 +1,21 @@
 """Single writes to Discord, each safe to repeat."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import discord
 from discord.http import handle_message_parameters
 
 from adapters.chat.inline import one_line
 from adapters.chat.verbatim import clipped
+from adapters.discord import wording
 from adapters.discord.failures import Code
-from adapters.discord.layout import Page, carries, nonce
+from adapters.discord.layout import Page, nonce
+
+T = TypeVar("T")
 
 _THREAD_NAME_LIMIT = 100
 _A_DAY_IN_MINUTES: Final = 1440
@@ -53,31 +57,14 @@ async def post(
     channel_id: int,
     page: Page,
     *,
-    after: int,
-    uncertain: bool,
-    as_reply: bool = True,
-    buttons: discord.ui.View = discord.utils.MISSING,
+    key: str,
+    reply_to: int | None,
+    buttons: discord.ui.View,
 ) -> int:
-    """Post a page somewhere after the message `after`, or adopt it if it is already there."""
+    """Post a page, or a notice in its place if AutoMod blocks it."""
     channel = client.get_partial_messageable(channel_id)
-    if uncertain:
-        async for message in channel.history(limit=None, after=discord.Object(after)):
-            if message.author == client.user and carries(message.content, page.mark):
-                return message.id
-    write = partial(
-        send,
-        channel,
-        key=page.mark + page.edition,
-        reply_to=after if as_reply else None,
-        buttons=buttons,
-        pings=page.pings,
-    )
-    try:
-        return await write(page.text)
-    except discord.HTTPException as error:
-        if error.code != Code.AUTOMOD:
-            raise
-    return await write(page.blocked().text)
+    write = partial(send, channel, key=key, reply_to=reply_to, buttons=buttons, pings=page.pings)
+    return await _despite_automod(write, page)
 
 
 async def edit(
@@ -99,21 +86,13 @@ async def edit(
         ) as params:
             await client.http.edit_message(channel_id, message_id, params=params)
 
-    async def write_or_say_blocked() -> None:
-        try:
-            await write(page.text)
-        except discord.HTTPException as error:
-            if error.code != Code.AUTOMOD:
-                raise
-            await write(page.blocked().text)
-
     try:
-        await write_or_say_blocked()
+        await _despite_automod(write, page)
     except discord.HTTPException as error:
         if error.code != Code.THREAD_ARCHIVED:
             raise
         await client.http.edit_channel(channel_id, archived=False)
-        await write_or_say_blocked()
+        await _despite_automod(write, page)
 
 
 async def open_thread(client: discord.Client, channel_id: int, message_id: int, name: str) -> None:
@@ -132,7 +111,16 @@ async def open_thread(client: discord.Client, channel_id: int, message_id: int, 
 
 async def delete(client: discord.Client, channel_id: int, message_id: int) -> None:
     with contextlib.suppress(discord.NotFound, discord.Forbidden):
-        await client.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
+        await client.http.delete_message(channel_id, message_id)
+
+
+async def _despite_automod(write: Callable[[str], Awaitable[T]], page: Page) -> T:
+    try:
+        return await write(page.text)
+    except discord.HTTPException as error:
+        if error.code != Code.AUTOMOD:
+            raise
+    return await write(replace(page, body=wording.BLOCKED).text)
 
 
 def _only(pings: Sequence[str]) -> discord.AllowedMentions:

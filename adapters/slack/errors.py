@@ -1,6 +1,12 @@
-"""Slack's error codes: which of them pass, and the words that tell a person what to mend."""
+"""Slack's error codes: which are temporary, and what a person can do to fix the others."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
 
 from core.errors import DeliveryError, SetupError
+
+log = logging.getLogger(__name__)
 
 BAD_FORMAT = frozenset(
     {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long"}
@@ -53,6 +59,17 @@ class SlackError(DeliveryError):
         permanent = code not in _PASSING
         super().__init__(f"{advice} ({code})", permanent=permanent, retry_after=retry_after)
         self.code = code
+
+
+@contextlib.contextmanager
+def unless_refused(action: str) -> Iterator[None]:
+    """Log a permanent failure and carry on. One that may pass is raised, to be tried again."""
+    try:
+        yield
+    except SlackError as error:
+        if not error.permanent:
+            raise
+        log.warning("Could not %s: %s", action, error)
 
 
 def token_remedy(setting: str) -> str:

@@ -1,5 +1,7 @@
 """A view as Slack messages: in blocks, or in plain text where blocks are refused."""
 
+import hashlib
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -18,6 +20,7 @@ _SECTIONS_PER_MESSAGE = 2
 # An edit's `text` may hold 4,000 bytes once escaped, with or without blocks.
 _TEXT_LIMIT = 3500
 _STATUS_LIMIT = 490
+_USER = re.compile(r"[UW][A-Z0-9]+")
 
 
 @dataclass(frozen=True)
@@ -33,17 +36,19 @@ class Page:
         # `parse: none` keeps Slack from making links and mentions of its own.
         return {"text": self.text, "blocks": list(self.blocks), "parse": "none"}
 
+    @property
+    def digest(self) -> str:
+        # Posted messages carry it, so the format is fixed.
+        content = f"Page(text={self.text!a}, blocks={self.blocks!a})"
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
 
 async def write_view(
-    view: View,
-    write: Callable[[list[Page], bool], Awaitable[T]],
-    *,
-    run_id: str = "",
-    uncertain: bool = False,
+    view: View, write: Callable[[list[Page], bool], Awaitable[T]], *, run_id: str = ""
 ) -> T:
-    """Write in blocks, or else in plain text. `write` is told whether pages may have landed."""
+    """Write in blocks, or else in plain text. `write` is told whether it is the second try."""
     try:
-        return await write(block_pages(view, run_id=run_id), uncertain)
+        return await write(block_pages(view, run_id=run_id), False)
     except SlackError as error:
         if error.code not in BAD_FORMAT:
             raise
@@ -51,7 +56,7 @@ async def write_view(
 
 
 def with_pings(page: Page, users: Sequence[str]) -> Page:
-    if not (pings := " ".join(f"<@{user}>" for user in users)):
+    if not (pings := " ".join(f"<@{user}>" for user in users if _USER.fullmatch(user))):
         return page
     return Page(f"{pings}\n{page.text}", page.blocks and [_section(pings), *page.blocks])
 

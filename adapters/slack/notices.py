@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 _Route = Callable[[Origin, Page], Awaitable[None]]
 
 _NOT_SHOWN = "Slack didn't let me show the result where you asked. Please try again."
-_NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
+NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
 
 
 class Notices:
@@ -71,7 +71,7 @@ class Notices:
             "chat.postMessage",
             channel=origin.channel,
             thread_ts=answer_place(origin).thread,
-            **_NO_UNFURLS,
+            **NO_UNFURLS,
             **page.arguments,
         )
 
@@ -91,7 +91,7 @@ class Notices:
         privately = {"response_type": "ephemeral", "replace_original": False}
         try:
             async with self._api.session.post(
-                url, json=page.arguments | privately | _NO_UNFURLS
+                url, json=page.arguments | privately | NO_UNFURLS
             ) as response:
                 if response.status != 200:
                     raise SlackError("invalid_blocks" if response.status == 400 else "expired_url")
@@ -100,7 +100,7 @@ class Notices:
 
     async def _direct(self, origin: Origin, page: Page) -> None:
         await self._api.write(
-            "chat.postMessage", channel=origin.user, **_NO_UNFURLS, **page.arguments
+            "chat.postMessage", channel=origin.user, **NO_UNFURLS, **page.arguments
         )
 
 

@@ -8,6 +8,7 @@ from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_sdk.signature import SignatureVerifier
 
 from adapters.chat.pacing import EditPacer
+from adapters.chat.presenter import Presenter
 from adapters.slack.api import Api
 from adapters.slack.background import Background
 from adapters.slack.config import SlackConfig
@@ -16,11 +17,10 @@ from adapters.slack.desk import SlackDesk
 from adapters.slack.directory import Directory
 from adapters.slack.drafting import Drafting
 from adapters.slack.interactions import Interactions
-from adapters.slack.messages import Messages
 from adapters.slack.notices import Notices
 from adapters.slack.questions import Questions
 from adapters.slack.routes import bolt_app
-from adapters.slack.surface import SlackSurface
+from adapters.slack.transport import SlackTransport
 from core.assistant import Assistant, Surface
 from core.errors import SetupError
 
@@ -35,8 +35,8 @@ class SlackPlatform:
         self._pacer = EditPacer(lambda: config.edits_per_minute / max(workers(), 1))
         self._background = background = Background()
         directory, notices = Directory(api), Notices(api)
-        self.surface: Surface = SlackSurface(
-            api, Messages(api, self._pacer), directory, notices, show_drafts=config.show_drafts
+        self.surface: Surface = Presenter(
+            SlackTransport(api, directory, notices), self._pacer, show_drafts=config.show_drafts
         )
         questions = Questions(
             assistant, api, directory, notices, background, reply_in_thread=config.reply_in_thread

@@ -1,0 +1,273 @@
+"""A run's messages in Discord. It uses REST alone, so it works on any worker.
+
+A `Posted.address` holds `message`; `thread`, if the answer is in one on the question; and after a
+long answer `continued`: the `channel/message` ids of its other parts.
+"""
+
+import contextlib
+import logging
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from adapters.chat.content import View
+from adapters.chat.pacing import EditPacer
+from adapters.chat.presenter import Presenter
+from adapters.chat.transport import SentMessage, T, Target
+from adapters.chat.views import is_replaced
+from adapters.discord import layout, reading, wording, writing
+from adapters.discord.attachments import Attachments
+from adapters.discord.buttons import answer_buttons
+from adapters.discord.failures import NO_THREAD_HERE, persistently
+from adapters.discord.layout import Page
+from adapters.discord.obstacles import explained
+from adapters.discord.permissions import NEEDED
+from adapters.discord.place import Place, is_command
+from adapters.discord.servers import sees_all_text
+from adapters.discord.session import Session
+from core.assistant import Posted
+from core.errors import DeliveryError
+from core.knowledge.intent import text_to_transform
+from core.question import Audience, File, Origin, Question, Turn
+from core.run import Run
+
+logger = logging.getLogger(__name__)
+
+_EDITS_PER_MINUTE = 1200
+"""Of the 3,000 requests that Discord allows a bot. The library keeps each channel's own limit."""
+_RELATED_WITHIN = 300
+"""An amendment reads this many messages after the answer, in its thread and in its channel."""
+
+
+def discord_surface(session: Session, files: Attachments, *, show_drafts: bool) -> Presenter[Page]:
+    pacer = EditPacer(lambda: _EDITS_PER_MINUTE)
+    return Presenter(DiscordTransport(session, files), pacer, show_drafts=show_drafts)
+
+
+class DiscordTransport:
+    def __init__(self, session: Session, attachments: Attachments) -> None:
+        self._session = session
+        self._attachments = attachments
+
+    async def write_view(
+        self, target: Target, view: View, write: Callable[[Target, list[Page]], Awaitable[T]]
+    ) -> T:
+        if target.role == "review":
+            return await write(target, layout.review_pages(view, target.run.id))
+        if target.role == "call":
+            return await write(target, layout.call_pages(view, target.run.id, target.pings))
+        return await write(target, _answer_pages(target, view))
+
+    def fits(self, view: View) -> bool:
+        return layout.is_one_page(view)
+
+    def quotes_question(self, question: Question, run: Run) -> bool:
+        return is_command(question.origin)
+
+    def placeholder(self, origin: Origin) -> Posted | None:
+        """A command's response."""
+        return _posted(origin, origin.message) if is_command(origin) else None
+
+    async def post(self, target: Target, page: Page, previous: SentMessage | None) -> SentMessage:
+        async with self._session.use() as client:
+            if target.role == "call":  # whoever asked the question is not waiting for it
+                return await _post(client, target, page, previous)
+            async with explained(client, target.question.origin, tell=target.awaited):
+                return await _post(client, target, page, previous)
+
+    def record(self, target: Target, sent: Sequence[SentMessage]) -> Posted:
+        if target.posted:
+            continued = " ".join(f"{part.channel}/{part.id}" for part in sent)
+            return target.posted.but(address=target.address | {"continued": continued})
+        origin, (answer,) = target.question.origin, sent
+        if int(answer.channel) == Place.named_by(origin).id:
+            return _posted(origin, answer.id)
+        address = {"message": answer.id, "thread": answer.channel}
+        return Posted(address=address, conversation=answer.channel)
+
+    async def edit_stage(self, target: Target, view: View) -> None:
+        page, *rest = layout.answer_pages(view, target.run.id)
+        async with self._session.use() as client:
+            await _edit_answer(client, target, page.remarking(wording.MORE_TO_COME if rest else ""))
+
+    async def edit_answer(self, target: Target, page: Page) -> Posted:
+        assert target.posted
+        async with (
+            self._session.use() as client,
+            explained(client, target.question.origin, needs="view_channel", tell=target.awaited),
+        ):
+            await _edit_answer(client, target, page)
+        return target.posted
+
+    async def edit(self, target: Target, sent: SentMessage, page: Page) -> None:
+        async with self._session.use() as client:
+            await writing.edit(client, int(sent.channel), int(sent.id), page)
+
+    async def delete(self, target: Target, sent: SentMessage) -> None:
+        """Once staff have replaced the answer, a call stays, but loses what it quoted."""
+        if sent.role == "call" and sent.digest and is_replaced(target.run):
+            if (bare := layout.bare_call(sent.digest)).digest != sent.digest:
+                await self.edit(target, sent, bare)
+            return
+        async with self._session.use() as client:
+            await writing.delete(client, int(sent.channel), int(sent.id))
+
+    async def find(self, target: Target) -> list[SentMessage]:
+        mark = f" {layout.run_mark(target.run.id)}"
+        found = [
+            replace(sent, digest="")  # a run's pages never change, and an edit would drop a remark
+            for sent in await self._read(target, limit=None)
+            if sent.role == target.role and sent.digest.endswith(mark)
+        ]
+        return _with_recorded(target, found) if target.role == "continuation" else found
+
+    async def find_leftovers(self, target: Target) -> list[SentMessage]:
+        return _with_recorded(target, [])
+
+    async def find_related(self, target: Target) -> list[SentMessage]:
+        found = await self._read(replace(target, role="continuation"), limit=_RELATED_WITHIN)
+        parts = (sent for sent in found if sent.role == "continuation")
+        # Numbered afresh, so that the text stays in order if somebody has deleted a part.
+        in_order = [replace(sent, number=number) for number, sent in enumerate(parts)]
+        return _with_recorded(target, in_order) + [s for s in found if s.role in ("review", "call")]
+
+    async def link(self, target: Target) -> str:
+        place, answer_id = _anchor(target)
+        async with self._session.use() as client:
+            server = (await client.http.get_channel(place.id)).get("guild_id", "@me")
+        return f"https://discord.com/channels/{server}/{place.id}/{answer_id}"
+
+    async def confide(self, origin: Origin, run: Run, view: View) -> bool:
+        """By DM, since any server may have customers in it."""
+        if origin.private:
+            return False
+        async with self._session.use() as client:
+            try:
+                dm = await client.create_dm(discord.Object(int(origin.user)))
+                for number, text in enumerate(layout.texts(view)):
+                    await writing.send(dm, text, key=f"open {run.id} {number}")
+            except discord.Forbidden:
+                return False
+        return True
+
+    async def notes(self, question: Question) -> tuple[str, ...]:
+        """Warn if the question is about the thread, whose text Discord mostly hides from us."""
+        if Place.named_by(question.origin).kind == "dm" or text_to_transform(question) != ():
+            return ()
+        async with self._session.use() as client:
+            assert client.application is not None
+            return () if sees_all_text(client.application) else (wording.HIDDEN_HISTORY,)
+
+    async def audience(self, origin: Origin) -> Audience:
+        return "public"
+
+    async def history(self, origin: Origin) -> tuple[Turn, ...]:
+        try:
+            async with self._session.use() as client:
+                return await persistently(partial(reading.history, client, origin))
+        except DeliveryError as error:
+            logger.warning("Answering without the earlier messages: %s", error)
+            return ()
+
+    async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
+        async with self._session.use() as client:
+            fetch = partial(self._attachments.download, client, origin, file, max_bytes=max_bytes)
+            return await persistently(fetch)
+
+    async def _read(self, target: Target, *, limit: int | None) -> list[SentMessage]:
+        """Our messages that follow the target's anchor, wherever `_post` may have put them."""
+        place, anchor = _anchor(target)
+        channels = (anchor, place.id) if _wants_thread(target) else (target.channel or place.id,)
+        found = []
+        async with self._session.use() as client:
+            for channel in (client.get_partial_messageable(int(id)) for id in channels):
+                with contextlib.suppress(discord.NotFound, discord.Forbidden):
+                    async for said in channel.history(limit=limit, after=discord.Object(anchor)):
+                        follows = said.reference.message_id if said.reference else channel.id
+                        # Only a search by run id, which has no limit, can trust the mark alone.
+                        if said.author == client.user and (not limit or follows == anchor):
+                            ids, text = (str(channel.id), str(said.id)), said.content
+                            found.append(SentMessage(*ids, *layout.read_mark(text), text))
+        return found
+
+
+async def _post(
+    client: discord.Client, target: Target, page: Page, previous: SentMessage | None
+) -> SentMessage:
+    """Post in a thread on the anchor, or as a reply to it where there can be none."""
+    place, anchor = _anchor(target)
+    # Discord would answer a nonce that it still remembers with a part that an amendment deleted.
+    salt = secrets.token_hex() if target.role == "continuation" and target.run.amendment else ""
+
+    async def post_in(channel_id: int, page: Page) -> SentMessage:
+        message_id = await writing.post(
+            client,
+            channel_id,
+            page,
+            key=page.mark + salt,
+            reply_to=anchor if channel_id == place.id else None,
+            buttons=answer_buttons(page.actions, target.run.id),
+        )
+        return SentMessage(str(channel_id), str(message_id), *layout.read_mark(page.text))
+
+    if previous or not _wants_thread(target):
+        return await post_in(
+            int(previous.channel if previous else target.channel or place.id), page
+        )
+    needs = "create_public_threads"
+    try:
+        await writing.open_thread(client, place.id, anchor, target.question.text)
+        needs = "send_messages_in_threads"
+        return await post_in(anchor, page)
+    except discord.HTTPException as error:
+        if error.code not in NO_THREAD_HERE:
+            if not isinstance(error, discord.Forbidden):
+                raise
+            if target.role != "answer":
+                page = page.remarking(wording.NO_THREAD.format(permission=NEEDED[needs]))
+    return await post_in(place.id, page)
+
+
+async def _edit_answer(client: discord.Client, target: Target, page: Page) -> None:
+    place, answer_id = _anchor(target)
+    buttons = answer_buttons(page.actions, target.run.id)
+    await writing.edit(client, place.id, answer_id, page, buttons)
+
+
+def _answer_pages(target: Target, view: View) -> list[Page]:
+    page, *rest = layout.answer_pages(view, target.run.id)
+    if target.posted:  # the message's id is on record, so it needs no mark
+        in_thread = _anchor(target)[0].kind == "channel"
+        remark = wording.CONTINUED_IN_THREAD if in_thread else wording.CONTINUED_BELOW
+        page = replace(page, mark="", remark=remark if rest else "")
+    return [page, *rest]
+
+
+def _anchor(target: Target) -> tuple[Place, int]:
+    """The place and id of the answer, or of the question while there is no answer."""
+    origin, thread = target.question.origin, target.address.get("thread")
+    asked = Place.named_by(origin)
+    place = Place("thread", int(thread), asked.id) if thread else asked
+    return place, int(target.address.get("message", origin.message))
+
+
+def _wants_thread(target: Target) -> bool:
+    # People who help gather in an uninvited question's thread, so its answer goes there too.
+    is_reply = target.role == "answer" and not target.question.uninvited
+    return _anchor(target)[0].kind == "channel" and not is_reply and not target.channel
+
+
+def _posted(origin: Origin, message_id: str) -> Posted:
+    place = Place.named_by(origin)
+    conversation = message_id if place.kind == "channel" else str(place.id)
+    return Posted(address={"message": message_id}, conversation=conversation)
+
+
+def _with_recorded(target: Target, found: list[SentMessage]) -> list[SentMessage]:
+    """Add the parts that the address lists, so that they go even where we may not read."""
+    recorded = (both.split("/") for both in target.address.get("continued", "").split())
+    seen = {sent.id for sent in found}
+    return found + [SentMessage(c, id, "continuation", -1) for c, id in recorded if id not in seen]
