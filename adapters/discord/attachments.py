@@ -3,8 +3,8 @@
 import contextlib
 
 import discord
+from cachetools import LRUCache
 
-from adapters.chat.recent import Recent
 from adapters.discord.place import is_chosen, written_at
 from core.errors import DeliveryError
 from core.question import File, Origin
@@ -14,12 +14,12 @@ _HIDDEN = "it was removed, or Discord hides it from me without the Message Conte
 
 class Attachments:
     def __init__(self) -> None:
-        self._given: Recent[discord.Attachment] = Recent()
+        self._given: LRUCache[str, discord.Attachment] = LRUCache(maxsize=4096)
 
     def remember(self, message: discord.Message) -> None:
         """Without the message-content intent, only a menu's interaction shows a message's files."""
         for attachment in message.attachments:
-            self._given.put(str(attachment.id), attachment)
+            self._given[str(attachment.id)] = attachment
 
     async def download(
         self, client: discord.Client, origin: Origin, file: File, *, max_bytes: int

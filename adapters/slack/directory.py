@@ -5,7 +5,8 @@ import contextlib
 import logging
 from collections.abc import Iterable
 
-from adapters.chat.recent import Recent
+from cachetools import LRUCache
+
 from adapters.slack import markup
 from adapters.slack.api import Api, Payload, next_cursor
 from adapters.slack.errors import SlackError
@@ -24,8 +25,8 @@ _MOST_READERS = 1000
 class Directory:
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._names: Recent[str] = Recent()
-        self._group_dms: Recent[bool] = Recent()
+        self._names: LRUCache[str, str] = LRUCache(maxsize=4096)
+        self._group_dms: LRUCache[str, bool] = LRUCache(maxsize=4096)
 
     async def names(self, users: Iterable[str], *, within: float) -> dict[str, str]:
         """The names that can be had in `within` seconds."""
@@ -50,14 +51,14 @@ class Directory:
         if is_dm(channel):
             return True
         if kind:
-            self._group_dms.put(channel, kind == "mpim")
+            self._group_dms[channel] = kind == "mpim"
         elif name and name != "privategroup":
             return name.startswith("mpdm-") or name == "directmessage"
         elif self._group_dms.get(channel) is None:
             with contextlib.suppress(TimeoutError, SlackError):
                 async with asyncio.timeout(within):
                     info = await self._api.read("conversations.info", channel=channel)
-                self._group_dms.put(channel, bool(info["channel"].get("is_mpim")))
+                self._group_dms[channel] = bool(info["channel"].get("is_mpim"))
         return self._group_dms.get(channel) is not False
 
     async def audience(self, origin: Origin) -> Audience:
@@ -115,7 +116,7 @@ class Directory:
             user = (await self._api.read("users.info", user=user_id))["user"]
             profile = user.get("profile", {})
             name = profile.get("display_name") or profile.get("real_name") or user.get("name")
-            self._names.put(user_id, name or user_id)
+            self._names[user_id] = name or user_id
 
 
 def _is_member(user: Payload, team: str) -> bool:

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from adapters.chat.recent import Recent
+from cachetools import LRUCache
+
 from adapters.slack import files, markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.clicks import Clicks
@@ -32,14 +33,14 @@ class Drafting:
         self._directory = directory
         self._notices = notices
         self._clicks = Clicks(directory, notices)
-        self._seen: Recent[bool] = Recent()
+        self._seen: LRUCache[str, bool] = LRUCache(maxsize=4096)
 
     async def draft(self, shortcut: Payload) -> None:
         """Runs after the acknowledgement, since finding out who reads a channel can be slow."""
         # The store drops a repeat too, but only one for which the same place was chosen.
         if self._seen.get(shortcut["trigger_id"]):
             return
-        self._seen.put(shortcut["trigger_id"], True)
+        self._seen[shortcut["trigger_id"]] = True
         clicked = await self._clicks.origin(shortcut)
         try:
             notice = await self._start(shortcut, clicked)

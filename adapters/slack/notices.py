@@ -4,9 +4,9 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 
 import aiohttp
+from cachetools import LRUCache
 
 from adapters.chat.content import View
-from adapters.chat.recent import Recent
 from adapters.chat.views import notice_view
 from adapters.slack.api import Api
 from adapters.slack.errors import SlackError
@@ -25,12 +25,12 @@ NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
 class Notices:
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._response_urls: Recent[str] = Recent()
+        self._response_urls: LRUCache[str, str] = LRUCache(maxsize=4096)
 
     def remember(self, origin: Origin, response_url: str | None) -> None:
         """A response URL reaches where the bot is no member. It is a secret, so never stored."""
         if response_url:
-            self._response_urls.put(_key(origin), response_url)
+            self._response_urls[_key(origin)] = response_url
 
     async def reply(self, origin: Origin, markdown: str) -> None:
         """Answer where a run would have, or else privately."""

@@ -5,7 +5,8 @@ Each handler runs before the acknowledgement, and returns whether Slack may have
 
 import asyncio
 
-from adapters.chat.recent import Recent
+from cachetools import LRUCache
+
 from adapters.slack import files, markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.background import Background
@@ -40,7 +41,7 @@ class Questions:
         self._notices = notices
         self._background = background
         self._reply_in_thread = reply_in_thread
-        self._apologised: Recent[bool] = Recent()
+        self._apologised: LRUCache[str, bool] = LRUCache(maxsize=4096)
 
     async def on_mention(self, event: Payload) -> bool:
         if not _by_a_person(event) or _edited_late(event):
@@ -137,7 +138,7 @@ class Questions:
             return True
         key = f"{origin.channel}:{origin.message}"
         known = self._apologised.get(key)
-        self._apologised.put(key, True)
+        self._apologised[key] = True
         return not known
 
 
