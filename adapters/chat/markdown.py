@@ -163,8 +163,9 @@ class _Reader:
 def _code(token: Token) -> list[Block]:
     info = token.info.strip()
     language = match[0] if (match := _LANGUAGE.match(info)) else ""
-    # Models put a file name there, or the first line of the code.
-    caption = info.removeprefix(language).strip()
+    # Models also put a file name or the first line of the code there, so only a lone word above
+    # some code is taken for a language's name and hidden.
+    caption = "" if info == language and token.content.strip() else info
     blocks: list[Block] = [Line((Span(caption, code=True),))] if caption else []
     if token.content.strip():
         blocks.append(Code(token.content.removesuffix("\n"), language))

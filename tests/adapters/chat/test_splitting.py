@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from adapters.chat.content import Code, View
@@ -9,7 +9,15 @@ from adapters.chat.markdown import parse
 from adapters.chat.render import MIN_LIMIT, plain, render
 from adapters.discord.dialect import DISCORD
 from adapters.slack.dialect import SLACK
-from tests.adapters.chat.reading import LIVE, keeps_letters, on_both, outside_code, parts, pings
+from tests.adapters.chat.reading import (
+    LIVE,
+    keeps_letters,
+    letters,
+    on_both,
+    outside_code,
+    parts,
+    pings,
+)
 
 FRAGMENTS = [
     *"*_~`[]()<>&|\\#!@.\n\t ",
@@ -44,9 +52,21 @@ def test_no_part_leaves_code_open_or_a_strange_address_outside_it(markdown, limi
 
 
 @on_both
-@given(markdown=MARKDOWN, limit=LIMITS)
-def test_no_word_is_lost(markdown, limit, dialect):
-    text = "".join(parts(markdown, dialect, limit=limit))
+@pytest.mark.parametrize("write", [render, plain])
+@given(
+    between=st.lists(st.lists(st.sampled_from(FRAGMENTS), max_size=4).map("".join)), limit=LIMITS
+)
+@example(between=["```"], limit=MIN_LIMIT)
+@example(between=["```", " ", "\n", "\n```\n"], limit=MIN_LIMIT)
+def test_no_word_is_lost(between, limit, dialect, write):
+    markdown = "".join(f"{syntax}w{number}w" for number, syntax in enumerate(between))
+    rendered = write(View(parse(markdown, {LIVE})), dialect, limit=limit)
+    text = "".join(re.sub(r"\A```[\w#-]*\n|&(amp|lt|gt);", "", part) for part in rendered)
+
+    # A language's name above code is markup, and a long run of words may be cut anywhere.
+    prose = re.sub(r"(```|~~~)[ \t]*[A-Za-z0-9#-]{1,20}[ \t]*\n(?=\s*\S)", "", markdown)
+    shown = "".join(letters(text)).replace("removed", "")  # how plain text marks a strike
+    assert [word for word in re.findall(r"w\d+w", prose) if word not in shown] == []
     assert all(text.count(letter) >= markdown.count(letter) for letter in "é日😀")
 
 
