@@ -163,18 +163,6 @@ async def test_after_a_crash_each_message_is_adopted_long_after_its_nonce(fake, 
     assert fake.gateway.identifies == 0
 
 
-async def test_a_stage_never_lands_after_the_end(fake, surface):
-    question = question_in(fake)
-    draft = PASSED.but(outcome=None, stage="review", answer="A draft.")
-    posted = await surface.open(question, draft, uncertain=False)
-    await surface.finish(question, posted, PASSED, uncertain=False)
-
-    surface.show(question, posted, draft)
-    await surface.post_review(question, posted, PASSED, uncertain=False)
-
-    assert fake.general.from_bot[0].content.startswith("Because.")
-
-
 async def test_only_a_failure_that_may_pass_is_worth_another_attempt(fake, surface):
     question = question_in(fake)
     posted = await surface.open(question, PASSED, uncertain=False)

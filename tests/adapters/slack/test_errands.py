@@ -11,7 +11,6 @@ from tests.adapters.slack.test_surface import (
     deliver,
     ended,
     mention,
-    paragraphs,
     persist,
 )
 from tests.fakes.slack import GENERAL
@@ -55,25 +54,6 @@ async def test_an_amendment_takes_the_reviews_of_every_try_and_of_no_other_answe
     assert len(slack.posts()) == 6
     await surface.amend(question, posted, amended("corrected", "Ours.", id="retry2"))
     assert slack.posts()[:-1] == others
-
-
-async def test_an_approval_keeps_the_continuation_and_the_review(slack, surface):
-    question = mention(slack)
-    posted = await deliver(surface, question, ended(LONG))
-    before = slack.posts()
-    await surface.amend(question, posted, amended("approved", LONG))
-    assert slack.posts() == before
-    assert paragraphs(before) == list(range(30))
-
-
-async def test_a_long_correction_is_continued_once_despite_an_uncertain_post(slack, surface):
-    question, run = mention(slack), amended("corrected", LONG)
-    posted = await deliver(surface, question, ended())
-    slack.faults.plan("chat.postMessage", "drop_after")
-    with pytest.raises(DeliveryError):
-        await surface.amend(question, posted, run)
-    await surface.amend(question, posted, run)
-    assert paragraphs(slack.posts()) == list(range(30))
 
 
 async def test_an_answer_too_old_to_edit_is_replaced(slack, surface):

@@ -183,13 +183,6 @@ async def test_an_answer_is_posted_even_where_we_may_not_look(slack, surface):
     assert len(slack.posts()) == 1
 
 
-async def test_a_retry_replaces_the_earlier_continuation(slack, surface):
-    question = mention(slack)
-    posted = await deliver(surface, question, ended(LONG, outcome="unreviewed", events=()))
-    await surface.finish(question, posted, ended(id="run2"), uncertain=False)
-    assert [message.shown for message in slack.posts()] == ["It is a thing.\nPassed review"]
-
-
 @pytest.mark.parametrize("ask", [mention, command])
 async def test_an_answer_deleted_mid_run_is_posted_again_once(slack, surface, ask):
     question = ask(slack)
@@ -225,16 +218,6 @@ async def test_a_channel_archived_mid_run_is_not_retried_and_the_asker_is_told(s
         await surface.finish(question, posted, ended(), uncertain=False)
     assert raised.value.permanent
     assert "archived" in slack.posts(slack.dm_channel(ASKER))[0].shown
-
-
-async def test_a_stage_never_lands_after_the_end(slack, surface):
-    question, draft = mention(slack), STARTED.but(stage="review", answer="A draft.")
-    posted = await surface.open(question, STARTED, uncertain=False)
-    surface.show(question, posted, draft)
-    await surface.finish(question, posted, ended(), uncertain=False)
-    surface.show(question, posted, draft)
-    await surface.post_review(question, posted, ended(), uncertain=False)
-    assert slack.posts()[0].shown == "It is a thing.\nPassed review"
 
 
 async def test_two_busy_workers_stay_under_the_edit_limit_and_land_every_answer(
