@@ -14,8 +14,8 @@ import sys
 from pathlib import Path
 
 from adapters.chat.render import MIN_LIMIT
-from adapters.discord.dialect import DISCORD
-from adapters.slack.dialect import SLACK
+from adapters.discord.markup import DISCORD
+from adapters.slack.mrkdwn import SLACK
 from tests.adapters.chat.reading import keeps_letters, parts
 
 # The smallest limit makes even these short examples split.

@@ -24,7 +24,7 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ChatLine:
     spans: tuple[Span, ...]
     lead: str = ""
     """Indentation, and a list item's bullet or number."""
@@ -34,17 +34,17 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Code:
+class CodeBlock:
     text: str
     language: str = ""
     spaced: bool = False
 
 
-Block = Line | Code
+Block = ChatLine | CodeBlock
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class ChatView:
     """What one message shows."""
 
     content: tuple[Block, ...] = ()

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from adapters.chat.content import Block, Code, Line, Span
+from adapters.chat.content import Block, ChatLine, CodeBlock, Span
 
 _LINE_END = re.compile(r"\n")
 _IN_CODE = (re.compile(r"\n\n"), _LINE_END, re.compile(r" "))
@@ -20,7 +20,7 @@ _ATOM = "\ufffc"
 
 def length(block: Block) -> int:
     """In characters of content. Its markup is hardly ever shorter."""
-    if isinstance(block, Code):
+    if isinstance(block, CodeBlock):
         return len(block.text)
     return sum(len(span.text) for span in block.spans)
 
@@ -38,7 +38,7 @@ def cut(block: Block, fits: Callable[[Block], bool], *, room: int) -> tuple[Bloc
 
 def _boundaries(block: Block, most: int) -> Iterator[int]:
     """The best first. A boundary that would waste half of the room is no good."""
-    if isinstance(block, Code):
+    if isinstance(block, CodeBlock):
         text, patterns = block.text, list(_IN_CODE)
     else:
         text = "".join(_ATOM * len(s.text) if s.code or s.url else s.text for s in block.spans)
@@ -64,7 +64,7 @@ def _clings(text: str, position: int) -> bool:
 
 def _head(block: Block, size: int) -> Block:
     """At most `size` characters: a link goes whole or not at all."""
-    if isinstance(block, Code):
+    if isinstance(block, CodeBlock):
         return replace(block, text=block.text[:size])
     spans: list[Span] = []
     for span in block.spans:
@@ -78,11 +78,11 @@ def _head(block: Block, size: int) -> Block:
 
 
 def _tail(block: Block, size: int) -> Block:
-    if isinstance(block, Code):
-        return Code(block.text[size:], block.language)
+    if isinstance(block, CodeBlock):
+        return CodeBlock(block.text[size:], block.language)
     for index, span in enumerate(block.spans):
         if len(span.text) > size:
             first = replace(span, text=span.text[size:])
-            return Line((first, *block.spans[index + 1 :]), quoted=block.quoted)
+            return ChatLine((first, *block.spans[index + 1 :]), quoted=block.quoted)
         size -= len(span.text)
-    return Line(())
+    return ChatLine(())

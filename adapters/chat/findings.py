@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from adapters.chat.content import Block, Line, Span
+from adapters.chat.content import Block, ChatLine, Span
 from adapters.chat.inline import literal, one_line, settled
 from adapters.chat.markdown import parse
 from core.finding import Finding, feedback_beside
@@ -26,14 +26,14 @@ class Size(NamedTuple):
     """Of each quotation."""
 
 
-def finding_lines(finding: Finding, live: Set[str], size: Size | None = None) -> Iterator[Line]:
+def finding_lines(finding: Finding, live: Set[str], size: Size | None = None) -> Iterator[ChatLine]:
     quote, problem, evidence = one_line(finding.quote), finding.problem, finding.evidence
     if size:
         quote = shortened(quote, size.characters // 2)
         problem, evidence = (shortened(text, 2 * size.characters) for text in (problem, evidence))
-    yield Line(literal(f'"{quote}": {problem}' if quote else problem, live), lead="• ")
+    yield ChatLine(literal(f'"{quote}": {problem}' if quote else problem, live), lead="• ")
     if evidence.strip() and finding.evidence not in finding.problem:
-        yield Line(literal(f"Evidence: {evidence}", live), lead=INDENT)
+        yield ChatLine(literal(f"Evidence: {evidence}", live), lead=INDENT)
 
 
 def feedback_blocks(
@@ -42,25 +42,25 @@ def feedback_blocks(
     """What no finding says already. Quoted, so that it can't pass for a review of ours."""
     for block in parse(shortened(feedback_beside(findings, feedback), 3 * size.characters), live):
         tight = replace(block, spaced=False)
-        yield replace(tight, quoted=True) if isinstance(tight, Line) else tight
+        yield replace(tight, quoted=True) if isinstance(tight, ChatLine) else tight
 
 
-def change_lines(change: Change, live: Set[str], size: Size, *, lead: str) -> Iterator[Line]:
+def change_lines(change: Change, live: Set[str], size: Size, *, lead: str) -> Iterator[ChatLine]:
     """A word or two is marked in place. Anything more is shown as it was, and as it is."""
     before, after = one_line(change.before), one_line(change.after)
     if is_small(pieces := word_diff(before, after)):
-        yield Line(settled([Span("Changed: "), *_marked(pieces)], live), lead=lead)
+        yield ChatLine(settled([Span("Changed: "), *_marked(pieces)], live), lead=lead)
         return
     for name, side in sides(before, after):
         words = excerpt(side.text, live, 2 * size.characters)
-        yield Line(settled([Span(f"{name}: "), *words], live), lead=lead)
+        yield ChatLine(settled([Span(f"{name}: "), *words], live), lead=lead)
         lead = INDENT
 
 
 def excerpt(markdown: str, live: Set[str], characters: int) -> Iterator[Span]:
     """The beginning of a text's words, for one line. Its markup doesn't count towards the size."""
     for block in parse(one_line(markdown), live):
-        for span in block.spans if isinstance(block, Line) else [Span(block.text, code=True)]:
+        for span in block.spans if isinstance(block, ChatLine) else [Span(block.text, code=True)]:
             if len(span.text) > characters:
                 is_whole = span.url or characters <= 0  # half a link would lead elsewhere
                 yield (

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from adapters.chat.content import Block, Code, Line, Span, Style
+from adapters.chat.content import Block, ChatLine, CodeBlock, Span, Style
 from adapters.chat.inline import inline_lines, sendable, settled
 from adapters.chat.tables import Cell, table_blocks
 from core.text.links import URL_BODY
@@ -38,7 +38,7 @@ def parse(markdown: str, live: Set[str]) -> tuple[Block, ...]:
 
 def _as_written(text: str, live: Set[str]) -> tuple[Block, ...]:
     return tuple(
-        Line(settled([Span(line)], live), spaced=not index)
+        ChatLine(settled([Span(line)], live), spaced=not index)
         for paragraph in text.split("\n\n")
         for index, line in enumerate(paragraph.split("\n"))
     )
@@ -92,8 +92,8 @@ class _Reader:
         for token in tokens:
             self._follow(token)
             for block in self._leaves(token, tokens):
-                if isinstance(block, Code) and self._bullets:
-                    yield self._placed(Line(()))
+                if isinstance(block, CodeBlock) and self._bullets:
+                    yield self._placed(ChatLine(()))
                 yield self._placed(block)
 
     def _follow(self, token: Token) -> None:
@@ -124,13 +124,13 @@ class _Reader:
             case "table_open":
                 return self._table(token, takewhile(lambda t: t.type != "table_close", rest))
             case "hr":
-                return [Line((Span("———"),))]
+                return [ChatLine((Span("———"),))]
             case "list_item_close" if self._bullets:
-                return [Line(())]
+                return [ChatLine(())]
         return []
 
-    def _lines(self, token: Token, *styles: Style) -> list[Line]:
-        return list(map(Line, inline_lines(token.children or (), self._live, styles=styles)))
+    def _lines(self, token: Token, *styles: Style) -> list[ChatLine]:
+        return list(map(ChatLine, inline_lines(token.children or (), self._live, styles=styles)))
 
     def _table(self, table: Token, tokens: Iterator[Token]) -> Sequence[Block]:
         rows: list[list[Token]] = []
@@ -145,7 +145,7 @@ class _Reader:
         for row, line in zip(rows[1:], written[2:], strict=False):
             kept = "".join(cell.content for cell in row)
             if _ROW_SYNTAX.sub("", kept) != _ROW_SYNTAX.sub("", line):
-                return [Code("\n".join(written))]
+                return [CodeBlock("\n".join(written))]
         return table_blocks([[self._cell(cell) for cell in row] for row in rows])
 
     def _cell(self, token: Token) -> Cell:
@@ -153,11 +153,11 @@ class _Reader:
 
     def _placed(self, block: Block) -> Block:
         spaced, self._spaced = self._spaced, False
-        if isinstance(block, Code):
+        if isinstance(block, CodeBlock):
             return replace(block, spaced=spaced)
         bullets, self._bullets = self._bullets, ""
         indent = "   " * (len(self._numbers) - bullets.count(" "))
-        return Line(block.spans, indent + bullets + block.lead, self._quotes > 0, spaced)
+        return ChatLine(block.spans, indent + bullets + block.lead, self._quotes > 0, spaced)
 
 
 def _code(token: Token) -> list[Block]:
@@ -166,7 +166,7 @@ def _code(token: Token) -> list[Block]:
     # Models also put a file name or the first line of the code there, so only a lone word above
     # some code is taken for a language's name and hidden.
     caption = "" if info == language and token.content.strip() else info
-    blocks: list[Block] = [Line((Span(caption, code=True),))] if caption else []
+    blocks: list[Block] = [ChatLine((Span(caption, code=True),))] if caption else []
     if token.content.strip():
-        blocks.append(Code(token.content.removesuffix("\n"), language))
+        blocks.append(CodeBlock(token.content.removesuffix("\n"), language))
     return blocks

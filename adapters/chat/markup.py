@@ -1,20 +1,50 @@
 """One block in a platform's markup."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Protocol
 
-from adapters.chat.content import Block, Code, Span, Style
-from adapters.chat.dialect import GAP, Dialect
+from adapters.chat.content import Block, CodeBlock, Span, Style
 
+GAP = "\u200b"
+"""A zero-width space."""
 _OUTERMOST_FIRST: tuple[Style, ...] = ("strike", "bold", "italic")
 
 _Piece = tuple[str, bool]
 """Markup, and whether it begins and ends with a marker."""
 
 
+class Dialect(Protocol):
+    """Every method takes literal text, and returns markup that pings nobody and fetches nothing."""
+
+    @property
+    def markers(self) -> Mapping[Style, str]: ...
+
+    @property
+    def quote(self) -> str:
+        """What a quoted line begins with."""
+        ...
+
+    def measure(self, markup: str) -> int:
+        """Its length as the platform counts it: at least one for each character."""
+        ...
+
+    def escape(self, text: str) -> str: ...
+
+    def code(self, text: str) -> str: ...
+
+    def fence(self, text: str, language: str) -> str: ...
+
+    def link(self, url: str, label: str) -> str: ...
+
+    def needs_gap(self, marker: str, neighbour: str) -> bool:
+        """Whether a marker would be misread with this character on its outer side."""
+        ...
+
+
 def markup(block: Block, dialect: Dialect) -> str:
-    """Whatever it opens, it closes."""
-    if isinstance(block, Code):
+    """The block as markup, with every marker and fence closed."""
+    if isinstance(block, CodeBlock):
         return dialect.fence(block.text, block.language) if block.text.strip() else ""
     text = (block.lead + _styled(block.spans, _OUTERMOST_FIRST, dialect)).rstrip()
     return dialect.quote + text if block.quoted and text else text

@@ -8,7 +8,7 @@ from typing import Generic
 
 from cachetools import LRUCache
 
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from adapters.chat.pacing import EditPacer
 from adapters.chat.transport import P, SentMessage, Target, Transport
 from adapters.chat.views import answer_view, call_view, is_replaced, open_points_view, review_view
@@ -90,7 +90,7 @@ class Presenter(Generic[P]):
                 logger.warning("A call goes to its thread, not to %s: %s", call.channel, error)
         await self._transport.write_view(in_thread, call_view(run, call), self._write_all)
 
-    def _view(self, target: Target) -> View:
+    def _view(self, target: Target) -> ChatView:
         quote = self._transport.quotes_question(target.question, target.run)
         return answer_view(target.run, show_drafts=self._show_drafts, quote_question=quote)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from adapters.chat.content import Line, Span
+from adapters.chat.content import ChatLine, Span
 from adapters.chat.findings import Size, excerpt
 from adapters.chat.inline import settled
 from core.knowledge.source import Source
@@ -17,17 +17,17 @@ _LEADS = {"backed": "✓ ", "matched": "≈ "}
 
 def receipt_lines(
     claims: Sequence[Claim], sources: Sequence[Source], live: Set[str], size: Size
-) -> Iterator[Line]:
+) -> Iterator[ChatLine]:
     """Each statement, briefly, with the first sentence of each source that it rests on."""
     held = [claim for claim in claims if claim.status in _LEADS]
     # However little room there is, whoever sends it must see what no page backs.
     vouched = [claim for claim in held if is_on_the_askers_word(claim, sources)]
     for claim in vouched[:_MOST_VOUCHED]:
         words = excerpt(without_citations(claim.text), live, size.characters)
-        yield Line(settled([Span(f"{ASKERS_WORD}: "), *words], live), lead="• ")
+        yield ChatLine(settled([Span(f"{ASKERS_WORD}: "), *words], live), lead="• ")
     held = [claim for claim in held if claim not in vouched[:_MOST_VOUCHED]]
     if any(claim.status == "matched" for claim in held):
-        yield Line((Span("The nearest sentences, matched by words:"),))
+        yield ChatLine((Span("The nearest sentences, matched by words:"),))
     for claim in held[: size.items]:
         spans = [*excerpt(without_citations(claim.text).rstrip(".:"), live, size.characters // 3)]
         spans.append(Span(":"))
@@ -35,11 +35,11 @@ def receipt_lines(
             quoted = " … ".join(q.quote for q in claim.evidence if q.source == source)
             spans += [Span(' "'), *excerpt(quoted, live, size.characters), Span('" ')]
             spans.append(Span(marks_for([source])))
-        yield Line(settled(spans, live), lead=_LEADS[claim.status])
+        yield ChatLine(settled(spans, live), lead=_LEADS[claim.status])
     if more := held[size.items :]:
-        yield Line((Span(f"…and {counted(len(more), 'more statement')} with evidence."),))
+        yield ChatLine((Span(f"…and {counted(len(more), 'more statement')} with evidence."),))
     for claim in [c for c in claims if (held or vouched) and c.status == "unbacked"][
         : size.items // 2
     ]:
         words = excerpt(without_citations(claim.text), live, size.characters // 2)
-        yield Line(settled([Span("No evidence: "), *words], live), lead="• ")
+        yield ChatLine(settled([Span("No evidence: "), *words], live), lead="• ")

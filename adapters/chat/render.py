@@ -5,17 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from adapters.chat.content import Block, Code, Line, Span, View
+from adapters.chat.content import Block, ChatLine, ChatView, CodeBlock, Span
 from adapters.chat.cutting import cut, length
-from adapters.chat.dialect import Dialect
 from adapters.chat.inline import joined
-from adapters.chat.markup import markup
+from adapters.chat.markup import Dialect, markup
 
 MIN_LIMIT = 64
 """Room for a fence with its language, or for every marker at once, and for some text."""
 
 
-def render(view: View, dialect: Dialect, *, limit: int) -> list[str]:
+def render(view: ChatView, dialect: Dialect, *, limit: int) -> list[str]:
     """The view's content, without its status, in parts that each measure at most `limit`."""
     if limit < MIN_LIMIT:
         raise ValueError(f"A message needs a limit of at least {MIN_LIMIT}, not {limit}.")
@@ -26,10 +25,10 @@ def render(view: View, dialect: Dialect, *, limit: int) -> list[str]:
     return [part for part in parts if part]
 
 
-def plain(view: View, dialect: Dialect, *, limit: int) -> list[str]:
+def plain(view: ChatView, dialect: Dialect, *, limit: int) -> list[str]:
     """The same without styles or fences, for when a platform refuses the markup."""
     lines = tuple(line for block in view.content for line in _unstyled(block))
-    return render(View(lines), dialect, limit=limit)
+    return render(ChatView(lines), dialect, limit=limit)
 
 
 class _Placed(NamedTuple):
@@ -84,14 +83,14 @@ def _paragraph_start(placed: list[_Placed], following: Block, limit: int) -> int
 
 def _bare(block: Block) -> Block:
     """Only indentation can leave no room for text in an empty part: see `MIN_LIMIT`."""
-    assert isinstance(block, Line)
+    assert isinstance(block, ChatLine)
     assert block.lead
     return replace(block, spans=(Span(block.lead.lstrip()), *block.spans), lead="")
 
 
 def _sized(block: Block, dialect: Dialect, limit: int) -> Block:
     """A link that no message could hold is spelt out, and can then be cut."""
-    if isinstance(block, Code):
+    if isinstance(block, CodeBlock):
         return block
     spans: list[Span] = []
     for span in block.spans:
@@ -105,14 +104,14 @@ def _sized(block: Block, dialect: Dialect, limit: int) -> Block:
 
 
 def _size(link: Span, dialect: Dialect) -> int:
-    return max(len(link.text), dialect.measure(markup(Line((link,), quoted=True), dialect)))
+    return max(len(link.text), dialect.measure(markup(ChatLine((link,), quoted=True), dialect)))
 
 
-def _unstyled(block: Block) -> Iterator[Line]:
-    if isinstance(block, Code):
+def _unstyled(block: Block) -> Iterator[ChatLine]:
+    if isinstance(block, CodeBlock):
         spaced = block.spaced
         for text in block.text.split("\n"):
-            yield Line((Span(text),), spaced=spaced)
+            yield ChatLine((Span(text),), spaced=spaced)
             spaced = not text.strip()
         return
     spans: list[Span] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from adapters.chat.content import Block, Line, Span
+from adapters.chat.content import Block, ChatLine, Span
 from adapters.chat.findings import (
     INDENT,
     Size,
@@ -22,30 +22,30 @@ def review_blocks(run: Run, live: Set[str], size: Size, *, show_drafts: bool) ->
     """It opens with the outcome, since that line is all that a notification shows."""
     yield _outcome(run, live, size)
     if looked_up := [words for lookup in run.lookups if (words := looked_up_in(lookup))]:
-        yield Line(literal(shortened(" ".join(looked_up), 2 * size.characters), live))
+        yield ChatLine(literal(shortened(" ".join(looked_up), 2 * size.characters), live))
     for number, (review, changes) in enumerate(_rounds(run.events), start=1):
         title = f"Review {number}: {_decision(review)}"
         if not show_drafts and review.findings and review.decision != "pass":
             title += f" ({counted(len(review.findings), 'finding')})"
-        yield Line(literal(title, live))
+        yield ChatLine(literal(title, live))
         if show_drafts or review.decision == "pass":
             yield from _details(review, changes, live, size)
             continue
         # Feedback, problems and evidence may all repeat the wrong words, so none is shown.
         for words in _standing(run, changes)[: size.items]:
             now = excerpt(words, live, 2 * size.characters)
-            yield Line(settled([Span("Now reads: "), *now], live), lead="• ")
+            yield ChatLine(settled([Span("Now reads: "), *now], live), lead="• ")
     if show_drafts or run.outcome != "unreviewed":
         yield from receipt_lines(run.claims, run.sources, live, size)
 
 
-def _outcome(run: Run, live: Set[str], size: Size) -> Line:
-    mended = _standing(run, [change for event in run.events for change in event.changes])
-    if len(mended) == 1:
-        words = excerpt(mended[0], live, size.characters)
-        return Line(settled([Span(f"{headline(run)}: "), *words], live))
+def _outcome(run: Run, live: Set[str], size: Size) -> ChatLine:
+    fixed = _standing(run, [change for event in run.events for change in event.changes])
+    if len(fixed) == 1:
+        words = excerpt(fixed[0], live, size.characters)
+        return ChatLine(settled([Span(f"{headline(run)}: "), *words], live))
     reason = shortened(run.reason, 3 * size.characters)
-    return Line(literal(headline(run) + (f": {reason}" if reason else "."), live))
+    return ChatLine(literal(headline(run) + (f": {reason}" if reason else "."), live))
 
 
 def _standing(run: Run, changes: Sequence[Change]) -> list[str]:
@@ -92,4 +92,4 @@ def _details(
         yield from change_lines(change, live, size, lead="• ")
     rest = {"more finding": review.findings[size.items :], "more change": changes[size.items :]}
     if left_out := [counted(len(items), noun) for noun, items in rest.items() if items]:
-        yield Line((Span(f"…and {' and '.join(left_out)}."),))
+        yield ChatLine((Span(f"…and {' and '.join(left_out)}."),))

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from adapters.chat.content import Block, Code, Line, Span
+from adapters.chat.content import Block, ChatLine, CodeBlock, Span
 
 Cell = tuple[Span, ...]
 
@@ -23,7 +23,7 @@ def table_blocks(rows: Sequence[Sequence[Cell]]) -> list[Block]:
         return list(_listed(rows))
     header, *body = (_aligned(row, widths) for row in texts)
     rule = "-+-".join("-" * width for width in widths)
-    return [Code("\n".join([header, rule, *body]))]
+    return [CodeBlock("\n".join([header, rule, *body]))]
 
 
 def _aligned(row: Sequence[str], widths: Sequence[int]) -> str:
@@ -31,7 +31,7 @@ def _aligned(row: Sequence[str], widths: Sequence[int]) -> str:
     return " | ".join(cells).rstrip()
 
 
-def _listed(rows: Sequence[Sequence[Cell]]) -> Iterator[Line]:
+def _listed(rows: Sequence[Sequence[Cell]]) -> Iterator[ChatLine]:
     header, *body = rows
     names = []
     for column, cell in enumerate(header):
@@ -39,11 +39,11 @@ def _listed(rows: Sequence[Sequence[Cell]]) -> Iterator[Line]:
         bold = tuple(replace(span, styles=span.styles | {"bold"}) for span in cell)
         names.append((*bold, Span(": ")) if cell and repeated else ())
         if cell and not repeated:
-            yield Line(bold)
+            yield ChatLine(bold)
     for row in body:
         cells = ((*name, *cell) for name, cell in zip(names, row, strict=True) if cell)
         for index, spans in enumerate(cells):
-            yield Line(spans, lead="   " if index else "• ")
+            yield ChatLine(spans, lead="   " if index else "• ")
 
 
 def _text(cell: Cell) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from core.assistant import Posted
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
@@ -59,11 +59,11 @@ class Transport(Protocol[P]):
     """Lays views out, and posts, edits, deletes and finds messages. Raises `DeliveryError`."""
 
     async def write_view(
-        self, target: Target, view: View, write: Callable[[Target, list[P]], Awaitable[T]]
+        self, target: Target, view: ChatView, write: Callable[[Target, list[P]], Awaitable[T]]
     ) -> T:
         """Call `write` with the view's pages, and again with simpler ones if they are refused."""
 
-    def fits(self, view: View) -> bool:
+    def fits(self, view: ChatView) -> bool:
         """Whether the view takes only one message."""
 
     def quotes_question(self, question: Question, run: Run) -> bool:
@@ -78,7 +78,7 @@ class Transport(Protocol[P]):
     def record(self, target: Target, sent: Sequence[SentMessage]) -> Posted:
         """The address to store for a new answer, or for one whose continuation is now `sent`."""
 
-    async def edit_stage(self, target: Target, view: View) -> None:
+    async def edit_stage(self, target: Target, view: ChatView) -> None:
         """Put as much of the view as fits in the answer's message."""
 
     async def edit_answer(self, target: Target, page: P) -> Posted:
@@ -100,7 +100,7 @@ class Transport(Protocol[P]):
     async def link(self, target: Target) -> str:
         """The answer's URL."""
 
-    async def confide(self, origin: Origin, run: Run, view: View) -> bool:
+    async def confide(self, origin: Origin, run: Run, view: ChatView) -> bool:
         """Show the view to the asker alone if customers may be reading. Returns whether it did."""
 
     async def notes(self, question: Question) -> tuple[str, ...]:

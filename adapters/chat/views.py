@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from adapters.chat.actions import actions_for
-from adapters.chat.content import Block, Code, Line, Span, View
+from adapters.chat.content import Block, ChatLine, ChatView, CodeBlock, Span
 from adapters.chat.findings import Size, feedback_blocks, finding_lines
 from adapters.chat.inline import literal, one_line
 from adapters.chat.markdown import parse
@@ -27,7 +27,7 @@ _OPEN_POINTS = 4
 _SIZES = (Size(6, 240), Size(5, 180), Size(4, 150), Size(3, 120), Size(2, 100), Size(1, 50))
 
 
-def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) -> View:
+def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) -> ChatView:
     """The one message that shows a run, at any stage."""
     live = live_urls(run)
     question = _quoted(run.topic, _QUESTION, live) if quote_question else []
@@ -47,30 +47,30 @@ def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) ->
     )
     # The rest of the status line describes the draft, so it goes only with one.
     status = status_line(run) if shown else headline(run)
-    return View(content, status, actions_for(run, has_answer=shown and not run.clarifying))
+    return ChatView(content, status, actions_for(run, has_answer=shown and not run.clarifying))
 
 
-def _amended_view(run: Run, amendment: Amendment, question: Iterable[Block]) -> View:
+def _amended_view(run: Run, amendment: Amendment, question: Iterable[Block]) -> ChatView:
     """Staff have had the last word, so neither findings nor a reason stand beside it."""
     if amendment.kind == "removed":
-        content = _sections(question, [Line((Span("This answer was removed."),))])
-        return View(content, headline(run), actions_for(run, has_answer=False))
+        content = _sections(question, [ChatLine((Span("This answer was removed."),))])
+        return ChatView(content, headline(run), actions_for(run, has_answer=False))
     written = run.answer if amendment.kind == "corrected" else ""
     content = _sections(
         question,
         parse(run.answer, live_urls(run) | urls_held((), written)),
         () if run.for_customer else _source_lines(run.cited_sources),
     )
-    return View(content, headline(run), actions_for(run, has_answer=True))
+    return ChatView(content, headline(run), actions_for(run, has_answer=True))
 
 
 def review_view(
     run: Run,
     *,
     show_drafts: bool,
-    fits: Callable[[View], bool] = lambda _: True,
+    fits: Callable[[ChatView], bool] = lambda _: True,
     is_agent_told: bool = False,
-) -> View | None:
+) -> ChatView | None:
     """The message that follows the answer, with as much detail as `fits` into one message.
 
     `is_agent_told`: they have had `open_points_view` in private, so it is left out here.
@@ -88,40 +88,40 @@ def review_view(
     if not reviewed and not kept_apart:
         return None
     for size in _SIZES:
-        view = View((*review_blocks(run, live, size, show_drafts=show_drafts), *kept_apart))
+        view = ChatView((*review_blocks(run, live, size, show_drafts=show_drafts), *kept_apart))
         if fits(view):
             break
     return view
 
 
-def open_points_view(run: Run) -> View | None:
+def open_points_view(run: Run) -> ChatView | None:
     """What a reply leaves open, for its agent alone where the customer may read the review."""
     live = live_urls(run)
     if not (run.for_customer and (points := _left_open(run, live))):
         return None
-    return View(_sections(_quoted(run.topic, _EXCERPT, live), points))
+    return ChatView(_sections(_quoted(run.topic, _EXCERPT, live), points))
 
 
-def call_view(run: Run, call: Call, *, link: str = "") -> View:
+def call_view(run: Run, call: Call, *, link: str = "") -> ChatView:
     """A call for a person. The adapter puts the pings before it; `link` leads to the answer."""
     title = _title("A person is asked for")
     if link:
-        title = Line((*title.spans, Span(" · "), Span("Open the thread", url=link)))
+        title = ChatLine((*title.spans, Span(" · "), Span("Open the thread", url=link)))
     live = live_urls(run)
     searched = shortened(one_line(call.searched), _EXCERPT)
     points = [shortened(one_line(point), _EXCERPT) for point in call.open_points if point.strip()]
     if len(points) > _OPEN_POINTS:
         points[_OPEN_POINTS - 1 :] = [f"and {len(points) - _OPEN_POINTS + 1:,} more"]
-    return View(
+    return ChatView(
         _sections(
             [title, *_quoted(run.topic, _QUESTION, live)],
             _titled("Searched", _texts([searched], live)),
-            _titled("Still open", (Line(literal(point, live), lead="• ") for point in points)),
+            _titled("Still open", (ChatLine(literal(point, live), lead="• ") for point in points)),
         )
     )
 
 
-def verdict_view(verdict: Verdict, *, about: str = "") -> View:
+def verdict_view(verdict: Verdict, *, about: str = "") -> ChatView:
     """The reply to "Check this". Where it appears far from the checked text, `about` is that."""
     live = urls_held(verdict.sources)
     found = f": {counted(len(verdict.findings), 'finding')}" if verdict.findings else ""
@@ -132,25 +132,25 @@ def verdict_view(verdict: Verdict, *, about: str = "") -> View:
     for finding in verdict.findings:
         account += finding_lines(finding, live)
         if finding.fix and not verdict.corrected:
-            account.append(Line(literal(f"Suggested: {finding.fix}", live), lead="   "))
+            account.append(ChatLine(literal(f"Suggested: {finding.fix}", live), lead="   "))
     unchecked = [
-        Line(literal(shortened(one_line(text), _EXCERPT), live), lead="• ")
+        ChatLine(literal(shortened(one_line(text), _EXCERPT), live), lead="• ")
         for text in not_checked(verdict.claims)[: _SIZES[0].items]
     ]
     content = _sections(
         _quoted(about, _EXCERPT, live),
         account,
-        _titled(CORRECTED_TEXT, [Code(verdict.corrected)] if verdict.corrected else []),
+        _titled(CORRECTED_TEXT, [CodeBlock(verdict.corrected)] if verdict.corrected else []),
         receipt_lines(verdict.claims, verdict.sources, live, _SIZES[1]),
         _titled(STATUS_WORDS["exempt"], unchecked),
         _source_lines(verdict.sources),
     )
-    return View(content, verdict.label)
+    return ChatView(content, verdict.label)
 
 
-def notice_view(markdown: str) -> View:
+def notice_view(markdown: str) -> ChatView:
     """Help or a refusal. It may repeat what someone typed, so no URL in it is live."""
-    return View(parse(markdown, frozenset()))
+    return ChatView(parse(markdown, frozenset()))
 
 
 def is_replaced(run: Run) -> bool:
@@ -170,19 +170,19 @@ def _open_findings(run: Run, live: Set[str]) -> list[Block]:
 
 
 def _left_open(run: Run, live: Set[str]) -> list[Block]:
-    return _titled(LEFT_OPEN, (Line(literal(part, live), lead="• ") for part in left_open(run)))
+    return _titled(LEFT_OPEN, (ChatLine(literal(part, live), lead="• ") for part in left_open(run)))
 
 
 def _nearest(sources: Sequence[Source], live: Set[str]) -> list[Block]:
     lines: list[Block] = []
     for source in sources[:_NEAREST]:
-        lines += [Line(_name(source), lead="• "), *_quoted(source.text, _EXCERPT, live)]
+        lines += [ChatLine(_name(source), lead="• "), *_quoted(source.text, _EXCERPT, live)]
     return _titled("Nearest passages", lines)
 
 
-def _source_lines(sources: Iterable[Source]) -> Iterator[Line]:
+def _source_lines(sources: Iterable[Source]) -> Iterator[ChatLine]:
     for source in sources:
-        yield Line(_name(source), lead=f"[{source.number}] " if source.number else "• ")
+        yield ChatLine(_name(source), lead=f"[{source.number}] " if source.number else "• ")
 
 
 def _name(source: Source) -> tuple[Span, ...]:
@@ -194,15 +194,15 @@ def _name(source: Source) -> tuple[Span, ...]:
 
 def _quoted(text: str, size: int, live: Set[str]) -> list[Block]:
     beginning = shortened(one_line(text), size)
-    return [Line(literal(beginning, live), quoted=True)] if beginning else []
+    return [ChatLine(literal(beginning, live), quoted=True)] if beginning else []
 
 
 def _texts(texts: Iterable[str], live: Set[str]) -> list[Block]:
-    return [Line(literal(text, live)) for text in texts if text.strip()]
+    return [ChatLine(literal(text, live)) for text in texts if text.strip()]
 
 
-def _title(text: str) -> Line:
-    return Line((Span(text, frozenset({"bold"})),))
+def _title(text: str) -> ChatLine:
+    return ChatLine((Span(text, frozenset({"bold"})),))
 
 
 def _titled(title: str, blocks: Iterable[Block]) -> list[Block]:

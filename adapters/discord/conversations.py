@@ -3,7 +3,7 @@
 import discord
 
 from adapters.discord import reading
-from adapters.discord.layout import is_sequel
+from adapters.discord.layout import follows_answer
 from core.question import Origin
 
 _NEARBY = 100
@@ -13,7 +13,7 @@ _NEARBY = 100
 def goes_on_from(message: discord.Message, me: discord.abc.Snowflake) -> int | None:
     """The message replied to. A reply to a review goes on from the answer under review."""
     quoted = reading.replied_to(message)
-    if quoted and quoted.author == me and quoted.reference and is_sequel(quoted.content):
+    if quoted and quoted.author == me and quoted.reference and follows_answer(quoted.content):
         return quoted.reference.message_id
     return quoted.id if quoted else None
 

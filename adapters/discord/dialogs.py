@@ -10,7 +10,7 @@ from discord import ui
 from adapters.chat.verbatim import split
 from adapters.discord import wording
 from adapters.discord.buttons import Purpose
-from adapters.discord.dialect import DISCORD
+from adapters.discord.markup import DISCORD
 from adapters.discord.place import PLATFORM
 from core.desk.approved import (
     MAX_ANSWER_CHARACTERS,

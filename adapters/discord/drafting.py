@@ -12,8 +12,8 @@ import discord
 from adapters.discord import reading, responses, wording, writing
 from adapters.discord.attachments import Attachments
 from adapters.discord.failures import FAILURES, persistently
-from adapters.discord.layout import Page, reply_texts
-from adapters.discord.place import Place, draft_origin, origin_of
+from adapters.discord.layout import DiscordPage, reply_texts
+from adapters.discord.place import DiscordPlace, draft_origin, origin_of
 from adapters.discord.servers import Servers
 from core.assistant import Assistant
 from core.desk.admission import SWITCHED_OFF
@@ -60,7 +60,7 @@ class Drafting:
         self._attachments.remember(message)
         question = Question(
             text=text,
-            origin=draft_origin(interaction, message, Place("dm", dm_id, dm_id), draft_id),
+            origin=draft_origin(interaction, message, DiscordPlace("dm", dm_id, dm_id), draft_id),
             mode="reply",
             files=reading.files_of(message),
             documents_only=rules.documents_only,
@@ -81,5 +81,5 @@ async def _post_placeholder(interaction: discord.Interaction) -> tuple[int, int]
     delivery gets the same message, and so the same run.
     """
     dm = await persistently(partial(interaction.client.create_dm, interaction.user))
-    text = Page("", wording.RECEIVED).text
+    text = DiscordPage("", wording.RECEIVED).text
     return dm.id, await persistently(partial(writing.send, dm, text, key=f"draft {interaction.id}"))

@@ -1,4 +1,4 @@
-"""What goes wrong in a call to Discord, in terms that the rest of Redraft knows."""
+"""Translates a failed call to Discord into a `DeliveryError`, and retries temporary failures."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -17,7 +17,7 @@ _PAUSES = (0.05, 0.2, 0.6)
 """Between attempts. Together they stay well inside the 3 s that an interaction allows."""
 
 
-class Code(IntEnum):
+class ErrorCode(IntEnum):
     ALREADY_ACKNOWLEDGED = 40060
     TOO_MANY_EDITS = 30046
     WRONG_CHANNEL_TYPE = 50024
@@ -28,17 +28,17 @@ class Code(IntEnum):
     AUTOMOD = 200000
 
 
-NO_THREAD_HERE = (Code.WRONG_CHANNEL_TYPE, Code.THREAD_LOCKED, Code.AUTOMOD)
+NO_THREAD_HERE = (ErrorCode.WRONG_CHANNEL_TYPE, ErrorCode.THREAD_LOCKED, ErrorCode.AUTOMOD)
 """A voice channel's chat has no threads, a thread may be locked, and its name may be blocked."""
 
 
 def delivery_error(error: Exception) -> DeliveryError:
-    """It never repeats the error's text, which may hold a URL with an interaction's token."""
+    """Describe the error without its own text, which may hold an interaction's token."""
     if isinstance(error, discord.RateLimited):
         return DeliveryError("Discord's rate limit was reached.", retry_after=error.retry_after)
     if not isinstance(error, discord.HTTPException):
         return DeliveryError(f"Discord could not be reached ({type(error).__name__}).")
-    passing = error.status >= 500 or error.status == 429 or error.code == Code.TOO_MANY_EDITS
+    temporary = error.status >= 500 or error.status == 429 or error.code == ErrorCode.TOO_MANY_EDITS
     verdict = {
         403: "Discord denied the bot access",
         404: "Discord says that the message or channel is gone",
@@ -46,13 +46,13 @@ def delivery_error(error: Exception) -> DeliveryError:
     wait = error.response.headers.get("Retry-After", "") if error.status == 429 else ""
     return DeliveryError(
         f"{verdict} (HTTP {error.status}, code {error.code}).",
-        permanent=not passing,
+        permanent=not temporary,
         retry_after=float(wait) if wait.isdigit() else 0.0,
     )
 
 
 async def persistently(call: Callable[[], Awaitable[T]]) -> T:
-    """For calls that no workflow repeats. The library itself gives up on a dropped connection."""
+    """Retry a call that no workflow repeats, since the library gives up on a lost connection."""
     for pause in _PAUSES:
         try:
             return await call()

@@ -9,9 +9,9 @@ import discord
 from adapters.chat.views import verdict_view
 from adapters.discord import reading, responses, wording
 from adapters.discord.failures import FAILURES, persistently
-from adapters.discord.layout import Page, reply_texts, texts
+from adapters.discord.layout import DiscordPage, reply_texts, texts
 from adapters.discord.permissions import missing, to_post
-from adapters.discord.place import Place, origin_of
+from adapters.discord.place import DiscordPlace, origin_of
 from adapters.discord.servers import Servers
 from core.assistant import Assistant, CheckRequest, Refused
 from core.question import Question
@@ -33,8 +33,10 @@ class Interactions:
         # Only the token is sure to end "thinking…", and the run may go to a worker without it.
         # Once the question is stored, this edit could overwrite that worker's.
         with contextlib.suppress(*FAILURES):
-            await responses.fill(interaction, Page("", wording.RECEIVED).text)
-        origin = Place.used_in(interaction).origin(response_id, user=interaction.user, command=True)
+            await responses.fill(interaction, DiscordPage("", wording.RECEIVED).text)
+        origin = DiscordPlace.used_in(interaction).origin(
+            response_id, user=interaction.user, command=True
+        )
         reply = [wording.ASK_AGAIN]
         try:
             text = await reading.typed(interaction, text)
@@ -86,7 +88,7 @@ class Interactions:
 
 def _lacking_permission(interaction: discord.Interaction) -> str | None:
     """Discord delivers a command even where the bot could neither edit nor follow its response."""
-    place = Place.used_in(interaction)
+    place = DiscordPlace.used_in(interaction)
     wanted = ("view_channel", to_post(in_thread=place.kind == "thread"))
     if place.kind != "dm" and (lacking := missing(interaction.app_permissions, wanted)):
         return wording.missing_permission(lacking[0], place.id)

@@ -8,13 +8,13 @@ from itertools import zip_longest
 from typing import Self
 
 from adapters.chat.actions import Action
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from adapters.chat.render import render
 from adapters.chat.transport import Role
 from adapters.chat.verbatim import pieces
 from adapters.chat.views import notice_view
 from adapters.discord import wording
-from adapters.discord.dialect import DISCORD
+from adapters.discord.markup import DISCORD
 from core.assistant import Admission, Help, Refused, Thanks
 
 _CONTENT_LIMIT = 2000
@@ -27,7 +27,7 @@ _ROLES: dict[str, Role] = {"Answer": "continuation", "Review": "review", "Call":
 
 
 @dataclass(frozen=True)
-class Page:
+class DiscordPage:
     """One message."""
 
     body: str
@@ -54,46 +54,48 @@ class Page:
         return replace(self, remark=remark)
 
 
-def answer_pages(view: View, run_id: str) -> list[Page]:
+def answer_pages(view: ChatView, run_id: str) -> list[DiscordPage]:
     """The answer's own message, and those that continue it."""
     first, *rest = _parts(view)
     return [
-        Page(first, _status(view), mark=run_mark(run_id), actions=view.actions),
+        DiscordPage(first, _status(view), mark=run_mark(run_id), actions=view.actions),
         *(
-            Page(part, mark=f"Answer, part {number} · {run_mark(run_id)}")
+            DiscordPage(part, mark=f"Answer, part {number} · {run_mark(run_id)}")
             for number, part in enumerate(rest, start=2)
         ),
     ]
 
 
-def review_pages(view: View, run_id: str) -> list[Page]:
-    return _numbered("Review", [Page(part) for part in _parts(view)], run_id)
+def review_pages(view: ChatView, run_id: str) -> list[DiscordPage]:
+    return _numbered("Review", [DiscordPage(part) for part in _parts(view)], run_id)
 
 
-def is_one_page(view: View) -> bool:
+def is_one_page(view: ChatView) -> bool:
     return len(_parts(view)) <= 1
 
 
-def call_pages(view: View, run_id: str, staff: Sequence[str]) -> list[Page]:
+def call_pages(view: ChatView, run_id: str, staff: Sequence[str]) -> list[DiscordPage]:
     """One message, unless the staff are too many to name in one."""
     once = tuple(dict.fromkeys(staff))
     groups = [once[start : start + _PINGS_A_PAGE] for start in range(0, len(once), _PINGS_A_PAGE)]
-    beside = Page("", pings=once[:_PINGS_A_PAGE]).text
+    beside = DiscordPage("", pings=once[:_PINGS_A_PAGE]).text
     both = zip_longest(_parts(view, beside=beside), groups)
-    return _numbered("Call", [Page(part or "", pings=group or ()) for part, group in both], run_id)
+    return _numbered(
+        "Call", [DiscordPage(part or "", pings=group or ()) for part, group in both], run_id
+    )
 
 
-def bare_call(text: str) -> Page:
+def bare_call(text: str) -> DiscordPage:
     """What remains of a call once the answer that it quoted has been replaced."""
     found = _MARK.search(text)
     assert found
-    return Page(wording.CALL_DEALT_WITH, mark=found[1])
+    return DiscordPage(wording.CALL_DEALT_WITH, mark=found[1])
 
 
-def texts(view: View) -> list[str]:
+def texts(view: ChatView) -> list[str]:
     """For a reply that belongs to no run."""
     *earlier, last = _parts(view)
-    return [*earlier, Page(last, _status(view)).text]
+    return [*earlier, DiscordPage(last, _status(view)).text]
 
 
 def reply_texts(reply: Admission | str | None) -> list[str]:
@@ -109,11 +111,11 @@ def reply_texts(reply: Admission | str | None) -> list[str]:
 
 
 def verbatim_texts(*typed: str) -> list[str]:
-    """Unescaped, so that "Copy Text" gives it back. Only for the eyes of whoever typed it."""
+    """A text unescaped, so that "Copy Text" gives it back. Show it only to its author."""
     return [piece for text in typed for _, piece in pieces(text, _CONTENT_LIMIT)]
 
 
-def is_sequel(text: str) -> bool:
+def follows_answer(text: str) -> bool:
     """Whether a message of ours is a review, a call or the rest of an answer."""
     return _MARK.search(text) is not None
 
@@ -130,11 +132,11 @@ def read_mark(text: str) -> tuple[Role, int]:
 
 
 def nonce(key: str) -> str:
-    """Discord takes 25 characters, and for a few minutes posts only one message for each."""
+    """An idempotency key. Discord takes 25 characters, and remembers it for a few minutes."""
     return hashlib.sha256(key.encode()).hexdigest()[:25]
 
 
-def _numbered(kind: str, pages: Sequence[Page], run_id: str) -> list[Page]:
+def _numbered(kind: str, pages: Sequence[DiscordPage], run_id: str) -> list[DiscordPage]:
     return [
         replace(page, mark=f"{kind}{f', part {index + 1}' if index else ''} · {run_mark(run_id)}")
         for index, page in enumerate(pages)
@@ -145,10 +147,10 @@ def run_mark(run_id: str) -> str:
     return f"run {DISCORD.escape(run_id[:12])}"
 
 
-def _status(view: View) -> str:
+def _status(view: ChatView) -> str:
     return DISCORD.escape(" ".join(view.status.split())[:_STATUS_LIMIT])
 
 
-def _parts(view: View, *, beside: str = "") -> list[str]:
+def _parts(view: ChatView, *, beside: str = "") -> list[str]:
     room = _CONTENT_LIMIT - _SMALL_PRINT - DISCORD.measure(_status(view) + beside)
     return render(view, DISCORD, limit=room) or [""]

@@ -9,8 +9,8 @@ import discord
 from adapters.discord import conversations, reading, wording, writing
 from adapters.discord.failures import FAILURES, persistently
 from adapters.discord.layout import reply_texts
-from adapters.discord.obstacles import explained
-from adapters.discord.place import Place
+from adapters.discord.permissions import explained
+from adapters.discord.place import DiscordPlace
 from adapters.discord.servers import Servers
 from core.assistant import Assistant, Thanks
 from core.errors import StorageError
@@ -36,7 +36,7 @@ class Messages:
         if message.guild and not self._servers.serves(message.guild.id):
             return
         channel = await self._channel(message.channel)
-        place = Place.of(channel)
+        place = DiscordPlace.of(channel)
         follows = conversations.goes_on_from(message, self._me)
         origin = place.origin(message.id, user=message.author, follows=follows)
         # The assistant hears of every thread message and reply, to know when someone else joins.
@@ -60,10 +60,10 @@ class Messages:
 
     async def withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
         if guild_id is None:
-            place = Place("dm", channel_id, channel_id)
+            place = DiscordPlace("dm", channel_id, channel_id)
         elif self._servers.serves(guild_id):
             channel = self._client.get_channel(channel_id)
-            place = Place.of(channel or await self._fetch_channel(channel_id))
+            place = DiscordPlace.of(channel or await self._fetch_channel(channel_id))
         else:
             return
         await self._assistant.withdraw(place.origin(message_id, user=None))
@@ -71,7 +71,7 @@ class Messages:
     async def withdraw_post(self, thread_id: int, parent_id: int) -> None:
         """Deleting a forum post sends no event for its first message, which has the same id."""
         if isinstance(self._client.get_channel(parent_id), discord.ForumChannel):
-            place = Place("thread", thread_id, parent_id)
+            place = DiscordPlace("thread", thread_id, parent_id)
             await self._assistant.withdraw(place.origin(thread_id, user=None))
 
     @property
@@ -147,14 +147,14 @@ class Messages:
             await self._say(origin, [hint], key=f"{message.channel.id} {hint}")
 
     async def _say(self, origin: Origin, texts: list[str], *, key: str = "") -> None:
-        channel = self._client.get_partial_messageable(Place.named_by(origin).id)
+        channel = self._client.get_partial_messageable(DiscordPlace.named_by(origin).id)
         send = partial(writing.send, channel, reply_to=int(origin.message))
         async with explained(self._client, origin):
             for index, text in enumerate(texts):
                 await persistently(partial(send, text, key=f"{key or origin.message} {index}"))
 
 
-def _opens_topic(message: discord.Message, place: Place) -> bool:
+def _opens_topic(message: discord.Message, place: DiscordPlace) -> bool:
     """A message in a channel that is no reply, or a forum post's first, with text that we see."""
     is_first = message.id == place.id if place.kind == "thread" else not message.reference
     return is_first and not reading.is_blank(message)

@@ -1,8 +1,18 @@
-"""The permissions that the bot needs, and the link that asks for them."""
+"""The permissions that the bot needs, and how an asker learns that one is missing."""
 
-from collections.abc import Iterable
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Iterable
 
 import discord
+
+from adapters.discord import wording, writing
+from adapters.discord.failures import ErrorCode
+from adapters.discord.place import DiscordPlace
+from core.errors import DeliveryError
+from core.question import Origin
+
+logger = logging.getLogger(__name__)
 
 NEEDED = {
     "view_channel": "View Channel",
@@ -12,7 +22,7 @@ NEEDED = {
     "read_message_history": "Read Message History",
     "add_reactions": "Add Reactions",
 }
-"""By the library's name, the name in Discord's settings."""
+"""Maps the library's names to those in Discord's settings."""
 
 
 def to_post(*, in_thread: bool) -> str:
@@ -33,3 +43,59 @@ def missing(held: discord.Permissions, wanted: Iterable[str] = NEEDED) -> list[s
 def invite_link(application_id: int) -> str:
     permissions = discord.Permissions(**dict.fromkeys(NEEDED, True))
     return discord.utils.oauth_url(application_id, permissions=permissions)
+
+
+@contextlib.asynccontextmanager
+async def explained(
+    client: discord.Client, origin: Origin, *, needs: str | None = None, tell: bool = True
+) -> AsyncIterator[None]:
+    """If Discord forbids a write inside, tell the asker, and fail for good.
+
+    `needs` is the permission that the write takes, if it is not the one for posting. `tell` is
+    off where the asker is not waiting for the write.
+    """
+    try:
+        yield
+    except discord.HTTPException as error:
+        place = DiscordPlace.named_by(origin)
+        if error.code == ErrorCode.THREAD_LOCKED:
+            reason, text = "is locked", wording.locked_thread(place.id)
+        elif isinstance(error, discord.Forbidden) and place.kind != "dm":
+            permission = NEEDED[needs or to_post(in_thread=place.kind == "thread")]
+            reason = f"denies the bot the {permission} permission"
+            text = wording.missing_permission(permission, place.id)
+        else:
+            raise
+        problem = f"Discord channel {place.id} {reason}."
+        logger.warning("%s", problem)
+        if tell:
+            await _tell(client, origin, text)
+        raise DeliveryError(problem, permanent=True) from None
+
+
+async def _tell(client: discord.Client, origin: Origin, text: str) -> None:
+    for route in (_by_direct_message, _in_a_thread, _by_reaction):
+        try:
+            return await route(client, origin, text)
+        except discord.HTTPException as error:
+            if error.status >= 500:
+                raise
+    return None
+
+
+async def _by_direct_message(client: discord.Client, origin: Origin, text: str) -> None:
+    channel = await client.create_dm(discord.Object(int(origin.user)))
+    await writing.send(channel, text, key=f"obstacle {origin.message}")
+
+
+async def _in_a_thread(client: discord.Client, origin: Origin, text: str) -> None:
+    question = int(origin.message)
+    await writing.open_thread(
+        client, DiscordPlace.named_by(origin).id, question, "A missing permission"
+    )
+    await writing.send(client.get_partial_messageable(question), text, key=f"obstacle {question}")
+
+
+async def _by_reaction(client: discord.Client, origin: Origin, text: str) -> None:
+    channel = client.get_partial_messageable(DiscordPlace.named_by(origin).id)
+    await channel.get_partial_message(int(origin.message)).add_reaction("🔇")

@@ -13,7 +13,7 @@ Kind = Literal["channel", "thread", "dm"]
 
 
 @dataclass(frozen=True)
-class Place:
+class DiscordPlace:
     kind: Kind
     id: int
     """The channel, thread or DM that holds the message."""
@@ -66,15 +66,17 @@ class Place:
 
 
 def origin_of(interaction: discord.Interaction, *, follows: int | None = None) -> Origin:
-    return Place.used_in(interaction).origin(interaction.id, user=interaction.user, follows=follows)
+    return DiscordPlace.used_in(interaction).origin(
+        interaction.id, user=interaction.user, follows=follows
+    )
 
 
 def draft_origin(
-    interaction: discord.Interaction, message: discord.Message, dm: Place, draft_id: int
+    interaction: discord.Interaction, message: discord.Message, dm: DiscordPlace, draft_id: int
 ) -> Origin:
     """For "Draft a reply" on `message`: a command in the DM, whose response is `draft_id`."""
     origin = dm.origin(draft_id, user=interaction.user, command=True)
-    source = Place.used_in(interaction)
+    source = DiscordPlace.used_in(interaction)
     address = {
         "chosen": str(message.id),
         "chosen_kind": source.kind,
@@ -94,13 +96,13 @@ def is_chosen(origin: Origin) -> bool:
     return "chosen" in origin.address
 
 
-def written_at(origin: Origin) -> tuple[Place, int]:
+def written_at(origin: Origin) -> tuple[DiscordPlace, int]:
     """The place and id of the message that has the question's text and files."""
     if not is_chosen(origin):
-        return Place.named_by(origin), int(origin.message)
+        return DiscordPlace.named_by(origin), int(origin.message)
     address = origin.address
     kind = cast(Kind, address["chosen_kind"])
-    place = Place(kind, int(address["chosen_channel"]), int(address["chosen_parent"]))
+    place = DiscordPlace(kind, int(address["chosen_channel"]), int(address["chosen_parent"]))
     return place, int(address["chosen"])
 
 

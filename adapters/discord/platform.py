@@ -1,4 +1,4 @@
-"""Discord as `serve` sees it: a surface for every worker, and a gateway for one of them."""
+"""Wires Discord up: a surface for every worker, and a gateway connection for one of them."""
 
 import asyncio
 import logging
@@ -83,7 +83,7 @@ class DiscordPlatform:
         try:
             await listener.login(self._config.token)
             await _sync_if_possible(listener)
-            # An attempt that never got as far as IDENTIFY has not spent its leave.
+            # An attempt that never got as far as IDENTIFY has not used up its permit.
             if self._before_identify and not self._may_identify:
                 await self._before_identify()
             self._may_identify = True

@@ -6,7 +6,7 @@ from functools import partial
 
 import discord
 
-from adapters.discord.failures import Code, persistently
+from adapters.discord.failures import ErrorCode, persistently
 
 
 async def defer(interaction: discord.Interaction, *, private: bool = False) -> int | None:
@@ -16,7 +16,7 @@ async def defer(interaction: discord.Interaction, *, private: bool = False) -> i
         if deferred and deferred.message_id:
             return deferred.message_id
     except discord.HTTPException as error:
-        if error.code != Code.ALREADY_ACKNOWLEDGED:
+        if error.code != ErrorCode.ALREADY_ACKNOWLEDGED:
             raise
     # Either Discord's reply to our own attempt was lost, or this is a repeated delivery.
     with contextlib.suppress(discord.NotFound):
@@ -76,5 +76,5 @@ def _unless_acknowledged() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:
-        if error.code != Code.ALREADY_ACKNOWLEDGED:
+        if error.code != ErrorCode.ALREADY_ACKNOWLEDGED:
             raise

@@ -38,7 +38,7 @@ def client_options() -> dict[str, Any]:
 
 
 class TokenRefusedError(DeliveryError):
-    """Not permanent: a stored question can wait for the operator to mend the token."""
+    """Not permanent: a stored question can wait for the operator to fix the token."""
 
 
 class Session:

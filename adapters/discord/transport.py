@@ -13,7 +13,7 @@ from functools import partial
 
 import discord
 
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from adapters.chat.pacing import EditPacer
 from adapters.chat.presenter import Presenter
 from adapters.chat.transport import SentMessage, T, Target
@@ -22,10 +22,9 @@ from adapters.discord import layout, reading, wording, writing
 from adapters.discord.attachments import Attachments
 from adapters.discord.buttons import answer_buttons
 from adapters.discord.failures import NO_THREAD_HERE, persistently
-from adapters.discord.layout import Page
-from adapters.discord.obstacles import explained
-from adapters.discord.permissions import NEEDED
-from adapters.discord.place import Place, is_command
+from adapters.discord.layout import DiscordPage
+from adapters.discord.permissions import NEEDED, explained
+from adapters.discord.place import DiscordPlace, is_command
 from adapters.discord.servers import sees_all_text
 from adapters.discord.session import Session
 from core.assistant import Posted
@@ -42,7 +41,9 @@ _RELATED_WITHIN = 300
 """An amendment reads this many messages after the answer, in its thread and in its channel."""
 
 
-def discord_surface(session: Session, files: Attachments, *, show_drafts: bool) -> Presenter[Page]:
+def discord_surface(
+    session: Session, files: Attachments, *, show_drafts: bool
+) -> Presenter[DiscordPage]:
     pacer = EditPacer(lambda: _EDITS_PER_MINUTE)
     return Presenter(DiscordTransport(session, files), pacer, show_drafts=show_drafts)
 
@@ -53,7 +54,10 @@ class DiscordTransport:
         self._attachments = attachments
 
     async def write_view(
-        self, target: Target, view: View, write: Callable[[Target, list[Page]], Awaitable[T]]
+        self,
+        target: Target,
+        view: ChatView,
+        write: Callable[[Target, list[DiscordPage]], Awaitable[T]],
     ) -> T:
         if target.role == "review":
             return await write(target, layout.review_pages(view, target.run.id))
@@ -61,7 +65,7 @@ class DiscordTransport:
             return await write(target, layout.call_pages(view, target.run.id, target.pings))
         return await write(target, _answer_pages(target, view))
 
-    def fits(self, view: View) -> bool:
+    def fits(self, view: ChatView) -> bool:
         return layout.is_one_page(view)
 
     def quotes_question(self, question: Question, run: Run) -> bool:
@@ -71,7 +75,9 @@ class DiscordTransport:
         """A command's response."""
         return _posted(origin, origin.message) if is_command(origin) else None
 
-    async def post(self, target: Target, page: Page, previous: SentMessage | None) -> SentMessage:
+    async def post(
+        self, target: Target, page: DiscordPage, previous: SentMessage | None
+    ) -> SentMessage:
         async with self._session.use() as client:
             if target.role == "call":  # whoever asked the question is not waiting for it
                 return await _post(client, target, page, previous)
@@ -83,17 +89,17 @@ class DiscordTransport:
             continued = " ".join(f"{part.channel}/{part.id}" for part in sent)
             return target.posted.but(address=target.address | {"continued": continued})
         origin, (answer,) = target.question.origin, sent
-        if int(answer.channel) == Place.named_by(origin).id:
+        if int(answer.channel) == DiscordPlace.named_by(origin).id:
             return _posted(origin, answer.id)
         address = {"message": answer.id, "thread": answer.channel}
         return Posted(address=address, conversation=answer.channel)
 
-    async def edit_stage(self, target: Target, view: View) -> None:
+    async def edit_stage(self, target: Target, view: ChatView) -> None:
         page, *rest = layout.answer_pages(view, target.run.id)
         async with self._session.use() as client:
             await _edit_answer(client, target, page.remarking(wording.MORE_TO_COME if rest else ""))
 
-    async def edit_answer(self, target: Target, page: Page) -> Posted:
+    async def edit_answer(self, target: Target, page: DiscordPage) -> Posted:
         assert target.posted
         async with (
             self._session.use() as client,
@@ -102,7 +108,7 @@ class DiscordTransport:
             await _edit_answer(client, target, page)
         return target.posted
 
-    async def edit(self, target: Target, sent: SentMessage, page: Page) -> None:
+    async def edit(self, target: Target, sent: SentMessage, page: DiscordPage) -> None:
         async with self._session.use() as client:
             await writing.edit(client, int(sent.channel), int(sent.id), page)
 
@@ -140,7 +146,7 @@ class DiscordTransport:
             server = (await client.http.get_channel(place.id)).get("guild_id", "@me")
         return f"https://discord.com/channels/{server}/{place.id}/{answer_id}"
 
-    async def confide(self, origin: Origin, run: Run, view: View) -> bool:
+    async def confide(self, origin: Origin, run: Run, view: ChatView) -> bool:
         """By DM, since any server may have customers in it."""
         if origin.private:
             return False
@@ -155,7 +161,7 @@ class DiscordTransport:
 
     async def notes(self, question: Question) -> tuple[str, ...]:
         """Warn if the question is about the thread, whose text Discord mostly hides from us."""
-        if Place.named_by(question.origin).kind == "dm" or text_to_transform(question) != ():
+        if DiscordPlace.named_by(question.origin).kind == "dm" or text_to_transform(question) != ():
             return ()
         async with self._session.use() as client:
             assert client.application is not None
@@ -195,14 +201,14 @@ class DiscordTransport:
 
 
 async def _post(
-    client: discord.Client, target: Target, page: Page, previous: SentMessage | None
+    client: discord.Client, target: Target, page: DiscordPage, previous: SentMessage | None
 ) -> SentMessage:
     """Post in a thread on the anchor, or as a reply to it where there can be none."""
     place, anchor = _anchor(target)
     # Discord would answer a nonce that it still remembers with a part that an amendment deleted.
     salt = secrets.token_hex() if target.role == "continuation" and target.run.amendment else ""
 
-    async def post_in(channel_id: int, page: Page) -> SentMessage:
+    async def post_in(channel_id: int, page: DiscordPage) -> SentMessage:
         message_id = await writing.post(
             client,
             channel_id,
@@ -231,13 +237,13 @@ async def _post(
     return await post_in(place.id, page)
 
 
-async def _edit_answer(client: discord.Client, target: Target, page: Page) -> None:
+async def _edit_answer(client: discord.Client, target: Target, page: DiscordPage) -> None:
     place, answer_id = _anchor(target)
     buttons = answer_buttons(page.actions, target.run.id)
     await writing.edit(client, place.id, answer_id, page, buttons)
 
 
-def _answer_pages(target: Target, view: View) -> list[Page]:
+def _answer_pages(target: Target, view: ChatView) -> list[DiscordPage]:
     page, *rest = layout.answer_pages(view, target.run.id)
     if target.posted:  # the message's id is on record, so it needs no mark
         in_thread = _anchor(target)[0].kind == "channel"
@@ -246,11 +252,11 @@ def _answer_pages(target: Target, view: View) -> list[Page]:
     return [page, *rest]
 
 
-def _anchor(target: Target) -> tuple[Place, int]:
+def _anchor(target: Target) -> tuple[DiscordPlace, int]:
     """The place and id of the answer, or of the question while there is no answer."""
     origin, thread = target.question.origin, target.address.get("thread")
-    asked = Place.named_by(origin)
-    place = Place("thread", int(thread), asked.id) if thread else asked
+    asked = DiscordPlace.named_by(origin)
+    place = DiscordPlace("thread", int(thread), asked.id) if thread else asked
     return place, int(target.address.get("message", origin.message))
 
 
@@ -261,7 +267,7 @@ def _wants_thread(target: Target) -> bool:
 
 
 def _posted(origin: Origin, message_id: str) -> Posted:
-    place = Place.named_by(origin)
+    place = DiscordPlace.named_by(origin)
     conversation = message_id if place.kind == "channel" else str(place.id)
     return Posted(address={"message": message_id}, conversation=conversation)
 

@@ -12,8 +12,8 @@ from discord.http import handle_message_parameters
 from adapters.chat.inline import one_line
 from adapters.chat.verbatim import clipped
 from adapters.discord import wording
-from adapters.discord.failures import Code
-from adapters.discord.layout import Page, nonce
+from adapters.discord.failures import ErrorCode
+from adapters.discord.layout import DiscordPage, nonce
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ async def send(
             allowed_mentions=_only(pings),
         )
     except discord.HTTPException as error:
-        if error.code != Code.REPLY_NEEDS_HISTORY or not reply_to:
+        if error.code != ErrorCode.REPLY_NEEDS_HISTORY or not reply_to:
             raise
         return await send(channel, text, key=key, buttons=buttons, pings=pings)
     return message.id
@@ -55,7 +55,7 @@ async def send(
 async def post(
     client: discord.Client,
     channel_id: int,
-    page: Page,
+    page: DiscordPage,
     *,
     key: str,
     reply_to: int | None,
@@ -71,10 +71,10 @@ async def edit(
     client: discord.Client,
     channel_id: int,
     message_id: int,
-    page: Page,
+    page: DiscordPage,
     buttons: discord.ui.View | None = None,
 ) -> None:
-    """By id, so it needs no interaction's token, which lasts 15 minutes and on one worker."""
+    """Edit by id, since an interaction's token lasts 15 minutes and only one worker has it."""
 
     async def write(text: str) -> None:
         # `PartialMessage.edit` can't turn link previews off, and a command's response has them on.
@@ -89,14 +89,14 @@ async def edit(
     try:
         await _despite_automod(write, page)
     except discord.HTTPException as error:
-        if error.code != Code.THREAD_ARCHIVED:
+        if error.code != ErrorCode.THREAD_ARCHIVED:
             raise
         await client.http.edit_channel(channel_id, archived=False)
         await _despite_automod(write, page)
 
 
 async def open_thread(client: discord.Client, channel_id: int, message_id: int, name: str) -> None:
-    """The thread gets the message's id."""
+    """Open a thread on a message, unless it has one. The thread gets the message's id."""
     try:
         await client.http.start_thread_with_message(
             channel_id,
@@ -105,7 +105,7 @@ async def open_thread(client: discord.Client, channel_id: int, message_id: int, 
             auto_archive_duration=_A_DAY_IN_MINUTES,
         )
     except discord.HTTPException as error:
-        if error.code != Code.THREAD_EXISTS:
+        if error.code != ErrorCode.THREAD_EXISTS:
             raise
 
 
@@ -114,11 +114,11 @@ async def delete(client: discord.Client, channel_id: int, message_id: int) -> No
         await client.http.delete_message(channel_id, message_id)
 
 
-async def _despite_automod(write: Callable[[str], Awaitable[T]], page: Page) -> T:
+async def _despite_automod(write: Callable[[str], Awaitable[T]], page: DiscordPage) -> T:
     try:
         return await write(page.text)
     except discord.HTTPException as error:
-        if error.code != Code.AUTOMOD:
+        if error.code != ErrorCode.AUTOMOD:
             raise
     return await write(replace(page, body=wording.BLOCKED).text)
 

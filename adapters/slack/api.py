@@ -38,7 +38,7 @@ class Identity:
 
 
 def sdk_logger() -> logging.Logger:
-    """Below ERROR, the SDK and Bolt log whole payloads, and so people's text."""
+    """A logger for the SDK and Bolt, limited to errors: below that they log people's text."""
     logger = logging.getLogger("adapters.slack.sdk")
     logger.setLevel(logging.ERROR)
     return logger
@@ -64,7 +64,7 @@ class Api:
 
     async def identity(self) -> Identity:
         if self._identity is None:
-            reply = await self._persist("auth.test", {})
+            reply = await self._call_with_retries("auth.test", {})
             scopes = reply.headers.get("x-oauth-scopes")
             self._identity = Identity(
                 user=reply["user_id"],
@@ -86,7 +86,7 @@ class Api:
         return await self._call(method, json=_given(arguments))
 
     async def read(self, method: str, **arguments: object) -> AsyncSlackResponse:
-        return await self._persist(method, _given(arguments))
+        return await self._call_with_retries(method, _given(arguments))
 
     async def messages(self, method: str, **arguments: object) -> AsyncIterator[Payload]:
         """Page through a channel or a thread."""
@@ -95,7 +95,7 @@ class Api:
                 yield message
 
     async def pages(self, method: str, **arguments: object) -> AsyncIterator[AsyncSlackResponse]:
-        """A short page is not the end."""
+        """Follow the cursor, since Slack may send a short page before the last."""
         cursor = None
         for _ in range(_MAX_PAGES):
             page = await self.read(method, limit=_PAGE_SIZE, cursor=cursor, **arguments)
@@ -106,7 +106,7 @@ class Api:
     async def close(self) -> None:
         await self.session.close()
 
-    async def _persist(self, method: str, form: Payload) -> AsyncSlackResponse:
+    async def _call_with_retries(self, method: str, form: Payload) -> AsyncSlackResponse:
         for pause in _READ_PAUSES:
             try:
                 return await self._call(method, data=form)

@@ -38,8 +38,8 @@ async def outlast_outage(call: Callable[[], Awaitable[T]], *, setting: str) -> T
 
 
 async def stay_connected(app: AsyncApp, api: Api, app_token: str) -> NoReturn:
-    """The SDK reconnects by itself, but after a failed handshake it tries the same single-use URL
-    for ever, and it only logs a revoked token. So a client that stays down is replaced."""
+    """Hold a connection, replacing any client that stays down. The SDK reconnects by itself, but
+    after a failed handshake it retries a single-use URL, and it only logs a revoked token."""
     while True:
         url = await outlast_outage(api.socket_url, setting="SLACK_APP_TOKEN")
         handler = AsyncSocketModeHandler(

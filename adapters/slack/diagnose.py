@@ -46,7 +46,7 @@ async def _help_channel(api: Api, identity: Identity, channel: str) -> Diagnosis
         if error.code == "channel_not_found":
             detail = "There is no such channel, or it is private and the bot is no member."
             return broken(detail, f"Check its id in redraft.toml. {invite}")
-        return broken(f"It could not be looked up. {error}", "Mend that, and run doctor again.")
+        return broken(f"It could not be looked up. {error}", "Fix that, and run doctor again.")
     if info.get("is_archived"):
         return broken("It is archived.", "Unarchive it, or take it out of redraft.toml.")
     kind = "mpim" if info.get("is_mpim") else "groups" if info.get("is_private") else "channels"

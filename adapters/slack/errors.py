@@ -14,7 +14,7 @@ BAD_FORMAT = frozenset(
 UNEDITABLE = frozenset({"cant_update_message", "edit_window_closed", "message_not_found"})
 THREAD_GONE = frozenset({"cannot_reply_to_message", "thread_not_found"})
 
-_PASSING = frozenset(
+_TEMPORARY = frozenset(
     {
         "fatal_error",
         "internal_error",
@@ -56,7 +56,7 @@ class SlackError(DeliveryError):
             advice = f"The app lacks the scope {needed}. An admin can add it and reinstall the app."
         else:
             advice = _ADVICE.get(code, "Slack did not take the request.")
-        permanent = code not in _PASSING
+        permanent = code not in _TEMPORARY
         super().__init__(f"{advice} ({code})", permanent=permanent, retry_after=retry_after)
         self.code = code
 

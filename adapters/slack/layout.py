@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from adapters.chat.actions import FOR_STAFF, LABELS, Action
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from adapters.chat.render import plain, render
 from adapters.slack.api import Payload
-from adapters.slack.dialect import SLACK
 from adapters.slack.errors import BAD_FORMAT, SlackError
+from adapters.slack.mrkdwn import SLACK
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ _USER = re.compile(r"[UW][A-Z0-9]+")
 
 
 @dataclass(frozen=True)
-class Page:
+class SlackPage:
     """One message."""
 
     text: str
@@ -44,7 +44,7 @@ class Page:
 
 
 async def write_view(
-    view: View, write: Callable[[list[Page], bool], Awaitable[T]], *, run_id: str = ""
+    view: ChatView, write: Callable[[list[SlackPage], bool], Awaitable[T]], *, run_id: str = ""
 ) -> T:
     """Write in blocks, or else in plain text. `write` is told whether it is the second try."""
     try:
@@ -55,10 +55,10 @@ async def write_view(
     return await write(_plain_pages(view), True)
 
 
-def with_pings(page: Page, users: Sequence[str]) -> Page:
+def with_pings(page: SlackPage, users: Sequence[str]) -> SlackPage:
     if not (pings := " ".join(f"<@{user}>" for user in users if _USER.fullmatch(user))):
         return page
-    return Page(f"{pings}\n{page.text}", page.blocks and [_section(pings), *page.blocks])
+    return SlackPage(f"{pings}\n{page.text}", page.blocks and [_section(pings), *page.blocks])
 
 
 def shown_run(message: Payload) -> str | None:
@@ -67,29 +67,29 @@ def shown_run(message: Payload) -> str | None:
     return next((row["elements"][0]["value"] for row in rows), None)
 
 
-def block_pages(view: View, *, run_id: str = "") -> list[Page]:
+def block_pages(view: ChatView, *, run_id: str = "") -> list[SlackPage]:
     """At least one page. The first carries the status and the buttons."""
     parts = render(view, SLACK, limit=SECTION_LIMIT)
     starts = range(0, len(parts), _SECTIONS_PER_MESSAGE)
     first, *rest = [parts[start : start + _SECTIONS_PER_MESSAGE] for start in starts] or [[]]
     status = _status(view, continued=bool(rest))
     blocks = [*map(_section, first), *_footer(status, view.actions, run_id)]
-    later = (Page(group[0], [*map(_section, group)]) for group in rest)
-    return [Page(_with_status(first[:1], status), blocks), *later]
+    later = (SlackPage(group[0], [*map(_section, group)]) for group in rest)
+    return [SlackPage(_with_status(first[:1], status), blocks), *later]
 
 
-def is_one_section(view: View) -> bool:
-    """Then it is one message, in blocks or as plain text."""
+def is_one_section(view: ChatView) -> bool:
+    """Whether the view fits one message, in blocks and as plain text alike."""
     return len(render(view, SLACK, limit=SECTION_LIMIT)) <= 1
 
 
-def _plain_pages(view: View) -> list[Page]:
+def _plain_pages(view: ChatView) -> list[SlackPage]:
     parts = plain(view, SLACK, limit=_TEXT_LIMIT)
     status = _status(view, continued=len(parts) > 1)
-    return [Page(_with_status(parts[:1], status)), *map(Page, parts[1:])]
+    return [SlackPage(_with_status(parts[:1], status)), *map(SlackPage, parts[1:])]
 
 
-def _status(view: View, *, continued: bool) -> str:
+def _status(view: ChatView, *, continued: bool) -> str:
     # A draft under way shows its first page only; Stop is offered for just that time.
     more = "more follows" if "stop" in view.actions else "continues below"
     return f"{view.status} · {more}" if view.status and continued else view.status
@@ -117,7 +117,7 @@ def _footer(status: str, actions: Sequence[Action], run_id: str) -> list[Payload
 
 
 def _button(action: Action, run_id: str) -> Payload:
-    """It holds the run's id, so any worker can serve a click."""
+    """A button that holds the run's id, so that any worker can serve a click."""
     label = plain_text(LABELS[action])
     button: Payload = {"type": "button", "action_id": action, "value": run_id, "text": label}
     if action in ("up", "down"):

@@ -6,17 +6,17 @@ from collections.abc import Awaitable, Callable, Sequence
 import aiohttp
 from cachetools import LRUCache
 
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from adapters.chat.views import notice_view
 from adapters.slack.api import Api
 from adapters.slack.errors import SlackError
-from adapters.slack.layout import Page, write_view
+from adapters.slack.layout import SlackPage, write_view
 from adapters.slack.place import answer_place, enclosing_thread
 from core.question import Origin
 
 log = logging.getLogger(__name__)
 
-_Route = Callable[[Origin, Page], Awaitable[None]]
+_Route = Callable[[Origin, SlackPage], Awaitable[None]]
 
 _NOT_SHOWN = "Slack didn't let me show the result where you asked. Please try again."
 NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
@@ -28,7 +28,7 @@ class Notices:
         self._response_urls: LRUCache[str, str] = LRUCache(maxsize=4096)
 
     def remember(self, origin: Origin, response_url: str | None) -> None:
-        """A response URL reaches where the bot is no member. It is a secret, so never stored."""
+        """Keep a response URL, which works where we are no member. It is secret, so not stored."""
         if response_url:
             self._response_urls[_key(origin)] = response_url
 
@@ -41,7 +41,7 @@ class Notices:
         routes = (self._ephemeral, self._respond, self._direct)
         await self._send(origin, notice_view(markdown), routes)
 
-    async def confide(self, origin: Origin, view: View) -> bool:
+    async def confide(self, origin: Origin, view: ChatView) -> bool:
         """Whisper what may quote this channel's documents, and so must not go to a DM."""
         if not (is_shown := await self._send(origin, view, (self._ephemeral, self._respond))):
             await self._send(origin, notice_view(_NOT_SHOWN), (self._direct,))
@@ -56,7 +56,7 @@ class Notices:
             if error.code != "already_reacted":
                 log.warning("A reaction was not added: %s", error)
 
-    async def _send(self, origin: Origin, view: View, routes: Sequence[_Route]) -> bool:
+    async def _send(self, origin: Origin, view: ChatView, routes: Sequence[_Route]) -> bool:
         for route in routes:
             try:
                 await _send_by(route, origin, view)
@@ -66,7 +66,7 @@ class Notices:
         log.warning("A notice reached nobody in Slack: %s", cause)
         return False
 
-    async def _post(self, origin: Origin, page: Page) -> None:
+    async def _post(self, origin: Origin, page: SlackPage) -> None:
         await self._api.write(
             "chat.postMessage",
             channel=origin.channel,
@@ -75,7 +75,7 @@ class Notices:
             **page.arguments,
         )
 
-    async def _ephemeral(self, origin: Origin, page: Page) -> None:
+    async def _ephemeral(self, origin: Origin, page: SlackPage) -> None:
         await self._api.write(
             "chat.postEphemeral",
             channel=origin.channel,
@@ -85,7 +85,7 @@ class Notices:
             **page.arguments,
         )
 
-    async def _respond(self, origin: Origin, page: Page) -> None:
+    async def _respond(self, origin: Origin, page: SlackPage) -> None:
         if not (url := self._response_urls.get(_key(origin))):
             raise SlackError("no_response_url")
         privately = {"response_type": "ephemeral", "replace_original": False}
@@ -98,14 +98,14 @@ class Notices:
         except (aiohttp.ClientError, TimeoutError):
             raise SlackError("unreachable") from None
 
-    async def _direct(self, origin: Origin, page: Page) -> None:
+    async def _direct(self, origin: Origin, page: SlackPage) -> None:
         await self._api.write(
             "chat.postMessage", channel=origin.user, **NO_UNFURLS, **page.arguments
         )
 
 
-async def _send_by(route: _Route, origin: Origin, view: View) -> None:
-    async def write(pages: list[Page], uncertain: bool) -> None:
+async def _send_by(route: _Route, origin: Origin, view: ChatView) -> None:
+    async def write(pages: list[SlackPage], uncertain: bool) -> None:
         for page in pages:
             await route(origin, page)
 

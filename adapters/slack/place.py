@@ -13,7 +13,7 @@ _CLOCK_SKEW_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Place:
+class SlackPlace:
     channel: str
     thread: str | None
     """The `ts` of the thread's parent, or None for the channel itself."""
@@ -85,8 +85,8 @@ def is_command(origin: Origin) -> bool:
     return origin.message.startswith(_COMMAND)
 
 
-def answer_place(origin: Origin) -> Place:
-    return Place(origin.channel, origin.address.get("thread") or None, origin.address["after"])
+def answer_place(origin: Origin) -> SlackPlace:
+    return SlackPlace(origin.channel, origin.address.get("thread") or None, origin.address["after"])
 
 
 def enclosing_thread(origin: Origin) -> str | None:

@@ -1,22 +1,22 @@
 """A run's messages in Slack. It has no idempotency key, so each carries a tag to find it by.
 
-A `Posted.address` holds the answer's `channel`, `thread` and `ts`; `after`, as in `Place`; `run`,
-the run that posted it, whose tag a retry keeps; and `doubtful`, if it may have been posted twice.
+A `Posted.address` holds the answer's `ts` and the fields of its `SlackPlace`; `run`, the run that
+posted it, whose tag a retry keeps; and `doubtful`, if it may have been posted twice.
 """
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from adapters.chat.transport import SentMessage, T, Target
 from adapters.slack import files
 from adapters.slack.api import Api, Payload
 from adapters.slack.directory import Directory
 from adapters.slack.errors import THREAD_GONE, UNEDITABLE, SlackError, unless_refused
 from adapters.slack.history import read_history
-from adapters.slack.layout import Page, block_pages, is_one_section, with_pings, write_view
+from adapters.slack.layout import SlackPage, block_pages, is_one_section, with_pings, write_view
 from adapters.slack.notices import NO_UNFURLS, Notices
-from adapters.slack.place import Place, answer_place, conversation, is_command, is_dm
+from adapters.slack.place import SlackPlace, answer_place, conversation, is_command, is_dm
 from core.assistant import Posted
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
@@ -31,9 +31,12 @@ class SlackTransport:
         self._notices = notices
 
     async def write_view(
-        self, target: Target, view: View, write: Callable[[Target, list[Page]], Awaitable[T]]
+        self,
+        target: Target,
+        view: ChatView,
+        write: Callable[[Target, list[SlackPage]], Awaitable[T]],
     ) -> T:
-        async def write_pages(pages: list[Page], again: bool) -> T:
+        async def write_pages(pages: list[SlackPage], again: bool) -> T:
             pages = [with_pings(pages[0], target.pings), *pages[1:]]
             return await write(replace(target, uncertain=target.uncertain or again), pages)
 
@@ -47,7 +50,7 @@ class SlackTransport:
                 await self._notices.whisper(target.question.origin, notice)
             raise
 
-    def fits(self, view: View) -> bool:
+    def fits(self, view: ChatView) -> bool:
         return is_one_section(view)
 
     def quotes_question(self, question: Question, run: Run) -> bool:
@@ -58,7 +61,9 @@ class SlackTransport:
     def placeholder(self, origin: Origin) -> None:
         return None
 
-    async def post(self, target: Target, page: Page, previous: SentMessage | None) -> SentMessage:
+    async def post(
+        self, target: Target, page: SlackPage, previous: SentMessage | None
+    ) -> SentMessage:
         place, number = _place(target), previous.number + 1 if previous else 0
         reply = await self._api.write(
             "chat.postMessage",
@@ -84,11 +89,11 @@ class SlackTransport:
         }
         return Posted(address=address, conversation=conversation(place.channel, place.thread or ts))
 
-    async def edit_stage(self, target: Target, view: View) -> None:
+    async def edit_stage(self, target: Target, view: ChatView) -> None:
         answer, page = _answer(target), block_pages(view, run_id=target.run.id)[0]
         await self._api.write("chat.update", channel=answer.channel, ts=answer.id, **page.arguments)
 
-    async def edit_answer(self, target: Target, page: Page) -> Posted:
+    async def edit_answer(self, target: Target, page: SlackPage) -> Posted:
         answer, doubtful = _answer(target), bool(target.address["doubtful"])
         try:
             await self.edit(target, answer, page)
@@ -101,7 +106,7 @@ class SlackTransport:
             await self.delete(target, double)
         return self.record(replace(target, uncertain=doubtful), [answer])
 
-    async def edit(self, target: Target, sent: SentMessage, page: Page) -> None:
+    async def edit(self, target: Target, sent: SentMessage, page: SlackPage) -> None:
         metadata = _metadata(target, page, sent.number)
         await self._api.write(
             "chat.update", channel=sent.channel, ts=sent.id, metadata=metadata, **page.arguments
@@ -132,7 +137,7 @@ class SlackTransport:
             return str(reply["permalink"])
         return ""
 
-    async def confide(self, origin: Origin, run: Run, view: View) -> bool:
+    async def confide(self, origin: Origin, run: Run, view: ChatView) -> bool:
         if is_dm(origin.channel):
             return False
         is_internal = await self._directory.is_internal(origin.channel, within=_READERS_SECONDS)
@@ -150,7 +155,7 @@ class SlackTransport:
     async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
         return await files.download(self._api, file, max_bytes=max_bytes)
 
-    async def _repost(self, target: Target, page: Page) -> SentMessage:
+    async def _repost(self, target: Target, page: SlackPage) -> SentMessage:
         """Replace an answer that can't be edited, unless an earlier attempt already has."""
         if not (earlier := await self._doubles(target, _answer(target))):
             return await self.post(target, page, None)
@@ -160,7 +165,7 @@ class SlackTransport:
     async def _doubles(self, target: Target, answer: SentMessage) -> list[SentMessage]:
         return [sent for sent in await self.find(target) if sent.id != answer.id]
 
-    async def _tagged(self, place: Place, wanted: Payload) -> list[SentMessage]:
+    async def _tagged(self, place: SlackPlace, wanted: Payload) -> list[SentMessage]:
         """Our messages whose tag has the wanted fields, oldest first."""
         us = (await self._api.identity()).user
         found = {}  # by `ts`, since a thread's parent comes again on every page
@@ -183,14 +188,14 @@ def _answer(target: Target) -> SentMessage:
     return SentMessage(target.address["channel"], target.address["ts"], "answer", 0)
 
 
-def _place(target: Target) -> Place:
+def _place(target: Target) -> SlackPlace:
     if not (address := target.address):
         return answer_place(target.question.origin)
     if target.channel:
-        return Place(target.channel, None, address["ts"])
+        return SlackPlace(target.channel, None, address["ts"])
     # Threads don't nest: what follows an answer goes in its thread, or starts one on it.
     thread = address["thread"] or (None if target.role == "answer" else address["ts"])
-    return Place(address["channel"], thread, address["after"])
+    return SlackPlace(address["channel"], thread, address["after"])
 
 
 def _tag(target: Target) -> dict[str, str]:
@@ -201,7 +206,7 @@ def _tag(target: Target) -> dict[str, str]:
     return {"run_id": owner, "role": target.role, "retry": retry}
 
 
-def _metadata(target: Target, page: Page, number: int) -> Payload:
+def _metadata(target: Target, page: SlackPage, number: int) -> Payload:
     tag = {name: value for name, value in _tag(target).items() if value}
     payload = tag | {"page": number, "digest": page.digest}
     return {"event_type": "redraft_message", "event_payload": payload}

@@ -4,7 +4,7 @@ import pytest
 
 from adapters.chat.render import plain
 from adapters.chat.views import answer_view, review_view
-from adapters.slack.dialect import SLACK
+from adapters.slack.mrkdwn import SLACK
 from core.question import Origin, Question, Turn
 from tests.fakes.chat import origin
 from tests.fakes.model import PASS, SILENT, ScriptedModel, backing, noting, wants

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from adapters.chat.content import Block, Code
+from adapters.chat.content import Block, CodeBlock
 from adapters.chat.markdown import parse
 from adapters.web.views.html import Html, join, tag
 from adapters.web.views.markdown import render_markdown
@@ -29,7 +29,7 @@ def plain_text(markdown: str) -> str:
 
 
 def _plain(block: Block) -> str:
-    if isinstance(block, Code):
+    if isinstance(block, CodeBlock):
         text = block.text
     else:
         words = "".join(f"~{s.text}~" if "strike" in s.styles else s.text for s in block.spans)

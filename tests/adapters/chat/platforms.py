@@ -3,7 +3,7 @@
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from adapters.discord.place import Place
+from adapters.discord.place import DiscordPlace
 from adapters.discord.platform import DiscordPlatform
 from adapters.slack.config import SlackConfig
 from adapters.slack.platform import SlackPlatform
@@ -83,7 +83,7 @@ class OnDiscord:
         return platform.surface
 
     def ask(self):
-        place = Place("channel", self.fake.general.id, self.fake.general.id)
+        place = DiscordPlace("channel", self.fake.general.id, self.fake.general.id)
         origin = place.origin(self.fake.mention("What is it?").id, user=None)
         return Question(text="What is it?", origin=origin.but(user=str(self.fake.alice.id)))
 

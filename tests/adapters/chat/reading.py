@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from adapters.chat.markdown import parse
 from adapters.chat.render import render
-from adapters.discord.dialect import DISCORD
-from adapters.slack.dialect import SLACK
+from adapters.discord.markup import DISCORD
+from adapters.slack.mrkdwn import SLACK
 
 LIVE = "https://docs.example/refunds"
 on_both = pytest.mark.parametrize("dialect", [SLACK, DISCORD], ids=["slack", "discord"])
@@ -25,7 +25,7 @@ _PING = {
 
 
 def parts(markdown, dialect, *, limit=2_000, live=(LIVE,)):
-    return render(View(parse(markdown, frozenset(live))), dialect, limit=limit)
+    return render(ChatView(parse(markdown, frozenset(live))), dialect, limit=limit)
 
 
 def shown(markdown, dialect, **options):

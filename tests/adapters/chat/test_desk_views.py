@@ -2,7 +2,7 @@ import pytest
 
 from adapters.chat.render import render
 from adapters.chat.views import answer_view, call_view, review_view
-from adapters.discord.dialect import DISCORD
+from adapters.discord.markup import DISCORD
 from core.assistant import Call
 from core.run import Amendment
 from tests.adapters.chat.reading import on_both, pings

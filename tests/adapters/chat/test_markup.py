@@ -2,8 +2,8 @@ import pytest
 
 from adapters.chat.render import plain
 from adapters.chat.views import notice_view
-from adapters.discord.dialect import DISCORD
-from adapters.slack.dialect import SLACK
+from adapters.discord.markup import DISCORD
+from adapters.slack.mrkdwn import SLACK
 from tests.adapters.chat.reading import LIVE, on_both, outside_code, parts, pings, shown, visible
 
 

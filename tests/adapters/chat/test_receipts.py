@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from adapters.chat.render import render
 from adapters.chat.views import review_view, verdict_view
-from adapters.discord.dialect import DISCORD
 from adapters.discord.layout import is_one_page, review_pages
+from adapters.discord.markup import DISCORD
 from adapters.slack.layout import block_pages, is_one_section
 from core.finding import Verdict
 from core.review.claims import Claim, Quote

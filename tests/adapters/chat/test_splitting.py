@@ -4,11 +4,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from adapters.chat.content import Code, View
+from adapters.chat.content import ChatView, CodeBlock
 from adapters.chat.markdown import parse
 from adapters.chat.render import MIN_LIMIT, plain, render
-from adapters.discord.dialect import DISCORD
-from adapters.slack.dialect import SLACK
+from adapters.discord.markup import DISCORD
+from adapters.slack.mrkdwn import SLACK
 from tests.adapters.chat.reading import (
     LIVE,
     keeps_letters,
@@ -33,7 +33,7 @@ LIMITS = st.integers(MIN_LIMIT, 200)
 @pytest.mark.parametrize("write", [render, plain])
 @given(markdown=MARKDOWN, limit=LIMITS)
 def test_every_part_fits_says_something_and_pings_nobody(markdown, limit, dialect, write):
-    for part in write(View(parse(markdown, {LIVE})), dialect, limit=limit):
+    for part in write(ChatView(parse(markdown, {LIVE})), dialect, limit=limit):
         assert part.strip()
         assert dialect.measure(part) <= limit
         assert pings(part, dialect) == []
@@ -60,7 +60,7 @@ def test_no_part_leaves_code_open_or_a_strange_address_outside_it(markdown, limi
 @example(between=["```", " ", "\n", "\n```\n"], limit=MIN_LIMIT)
 def test_no_word_is_lost(between, limit, dialect, write):
     markdown = "".join(f"{syntax}w{number}w" for number, syntax in enumerate(between))
-    rendered = write(View(parse(markdown, {LIVE})), dialect, limit=limit)
+    rendered = write(ChatView(parse(markdown, {LIVE})), dialect, limit=limit)
     text = "".join(re.sub(r"\A```[\w#-]*\n|&(amp|lt|gt);", "", part) for part in rendered)
 
     # A language's name above code is markup, and a long run of words may be cut anywhere.
@@ -76,7 +76,7 @@ def test_no_word_is_lost(between, limit, dialect, write):
     limit=LIMITS,
 )
 def test_code_stays_as_written_across_parts(lines, limit, dialect):
-    rendered = render(View((Code("\n".join(lines), "c"),)), dialect, limit=limit)
+    rendered = render(ChatView((CodeBlock("\n".join(lines), "c"),)), dialect, limit=limit)
     assert [line for part in rendered for line in part.split("\n")[1:-1]] == lines
 
 

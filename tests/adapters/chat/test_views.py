@@ -2,8 +2,8 @@ import pytest
 
 from adapters.chat.render import render
 from adapters.chat.views import answer_view, notice_view, review_view, verdict_view
-from adapters.discord.dialect import DISCORD
-from adapters.slack.dialect import SLACK
+from adapters.discord.markup import DISCORD
+from adapters.slack.mrkdwn import SLACK
 from core.finding import Finding, Verdict
 from core.knowledge.source import Source
 from core.run import Change, Event, Run

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.discord.dialect import DISCORD
 from adapters.discord.dialogs import approval_dialog, approval_given
 from adapters.discord.layout import verbatim_texts
+from adapters.discord.markup import DISCORD
 from core.desk.approved import Proposal, Scope
 from tests.fakes.discord_modals import Modal
 

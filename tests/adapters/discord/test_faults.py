@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.discord.place import Place
+from adapters.discord.place import DiscordPlace
 from adapters.discord.platform import DiscordPlatform
 from core.errors import DeliveryError
 from core.question import Question
@@ -27,7 +27,7 @@ async def surface(fake):
 
 
 def question_in(fake):
-    place = Place("channel", fake.general.id, fake.general.id)
+    place = DiscordPlace("channel", fake.general.id, fake.general.id)
     return Question(
         text="Why?",
         origin=place.origin(fake.mention("Why?").id, user=None).but(user=str(fake.alice.id)),

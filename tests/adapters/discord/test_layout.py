@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.chat.views import answer_view
-from adapters.discord.dialect import DISCORD
-from adapters.discord.layout import answer_pages, is_sequel, read_mark, review_pages
+from adapters.discord.layout import answer_pages, follows_answer, read_mark, review_pages
+from adapters.discord.markup import DISCORD
 from adapters.discord.wording import CONTINUED_IN_THREAD, NO_THREAD
 from core.knowledge.search import Found
 from core.knowledge.source import Source
@@ -135,4 +135,4 @@ def test_every_page_fits_and_only_its_own_mark_finds_it(text, label):
             other for other in pages if read_mark(page.text) == read_mark(f" {other.mark}")
         ] == [page]
         assert page.text.endswith(f" {page.mark}")
-        assert is_sequel(page.text) == (page is not pages[0])
+        assert follows_answer(page.text) == (page is not pages[0])

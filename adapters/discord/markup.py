@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from adapters.chat.addresses import JOINER, unlinked
 from adapters.chat.content import Style
-from adapters.chat.dialect import GAP, Dialect
+from adapters.chat.markup import GAP, Dialect
 
 _LOOSE_UNDERSCORE = r"(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])"
 _SPECIAL = re.compile(
@@ -23,7 +23,7 @@ _LABEL = str.maketrans("[]\\*`", "()⧵∗ˋ")
 _PAIRED = re.compile(r"([|~_])(?=\1)|(<)(?=[#:/]|\w{1,16}:)")
 
 
-class _Markdown:
+class _DiscordMarkdown:
     markers: Mapping[Style, str] = {"bold": "**", "italic": "*", "strike": "~~"}
     quote = "> "
 
@@ -63,4 +63,4 @@ def _silent_url(url: str) -> str:
     return _PING.sub("%40", url)
 
 
-DISCORD: Dialect = _Markdown()
+DISCORD: Dialect = _DiscordMarkdown()

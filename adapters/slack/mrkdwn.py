@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from adapters.chat.addresses import JOINER, unlinked
 from adapters.chat.content import Style
-from adapters.chat.dialect import GAP, Dialect
+from adapters.chat.markup import GAP, Dialect
 
 # mrkdwn has no escape for a marker. One counts only at the edge of a word, so a soft hyphen on
 # each side disarms it. Within a word, or between spaces, it needs none.
