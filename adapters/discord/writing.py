@@ -1,17 +1,21 @@
 """Single writes to Discord, each safe to repeat."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import discord
 from discord.http import handle_message_parameters
 
 from adapters.chat.inline import one_line
 from adapters.chat.verbatim import clipped
-from adapters.discord.failures import Code
-from adapters.discord.layout import Page, carries, nonce
+from adapters.discord import wording
+from adapters.discord.failures import ErrorCode
+from adapters.discord.layout import DiscordPage, nonce
+
+T = TypeVar("T")
 
 _THREAD_NAME_LIMIT = 100
 _A_DAY_IN_MINUTES: Final = 1440
@@ -42,7 +46,7 @@ async def send(
             allowed_mentions=_only(pings),
         )
     except discord.HTTPException as error:
-        if error.code != Code.REPLY_NEEDS_HISTORY or not reply_to:
+        if error.code != ErrorCode.REPLY_NEEDS_HISTORY or not reply_to:
             raise
         return await send(channel, text, key=key, buttons=buttons, pings=pings)
     return message.id
@@ -51,43 +55,26 @@ async def send(
 async def post(
     client: discord.Client,
     channel_id: int,
-    page: Page,
+    page: DiscordPage,
     *,
-    after: int,
-    uncertain: bool,
-    as_reply: bool = True,
-    buttons: discord.ui.View = discord.utils.MISSING,
+    key: str,
+    reply_to: int | None,
+    buttons: discord.ui.View,
 ) -> int:
-    """Post a page somewhere after the message `after`, or adopt it if it is already there."""
+    """Post a page, or a notice in its place if AutoMod blocks it."""
     channel = client.get_partial_messageable(channel_id)
-    if uncertain:
-        async for message in channel.history(limit=None, after=discord.Object(after)):
-            if message.author == client.user and carries(message.content, page.mark):
-                return message.id
-    write = partial(
-        send,
-        channel,
-        key=page.mark + page.edition,
-        reply_to=after if as_reply else None,
-        buttons=buttons,
-        pings=page.pings,
-    )
-    try:
-        return await write(page.text)
-    except discord.HTTPException as error:
-        if error.code != Code.AUTOMOD:
-            raise
-    return await write(page.blocked().text)
+    write = partial(send, channel, key=key, reply_to=reply_to, buttons=buttons, pings=page.pings)
+    return await _despite_automod(write, page)
 
 
 async def edit(
     client: discord.Client,
     channel_id: int,
     message_id: int,
-    page: Page,
+    page: DiscordPage,
     buttons: discord.ui.View | None = None,
 ) -> None:
-    """By id, so it needs no interaction's token, which lasts 15 minutes and on one worker."""
+    """Edit by id, since an interaction's token lasts 15 minutes and only one worker has it."""
 
     async def write(text: str) -> None:
         # `PartialMessage.edit` can't turn link previews off, and a command's response has them on.
@@ -99,25 +86,17 @@ async def edit(
         ) as params:
             await client.http.edit_message(channel_id, message_id, params=params)
 
-    async def write_or_say_blocked() -> None:
-        try:
-            await write(page.text)
-        except discord.HTTPException as error:
-            if error.code != Code.AUTOMOD:
-                raise
-            await write(page.blocked().text)
-
     try:
-        await write_or_say_blocked()
+        await _despite_automod(write, page)
     except discord.HTTPException as error:
-        if error.code != Code.THREAD_ARCHIVED:
+        if error.code != ErrorCode.THREAD_ARCHIVED:
             raise
         await client.http.edit_channel(channel_id, archived=False)
-        await write_or_say_blocked()
+        await _despite_automod(write, page)
 
 
 async def open_thread(client: discord.Client, channel_id: int, message_id: int, name: str) -> None:
-    """The thread gets the message's id."""
+    """Open a thread on a message, unless it has one. The thread gets the message's id."""
     try:
         await client.http.start_thread_with_message(
             channel_id,
@@ -126,13 +105,22 @@ async def open_thread(client: discord.Client, channel_id: int, message_id: int, 
             auto_archive_duration=_A_DAY_IN_MINUTES,
         )
     except discord.HTTPException as error:
-        if error.code != Code.THREAD_EXISTS:
+        if error.code != ErrorCode.THREAD_EXISTS:
             raise
 
 
 async def delete(client: discord.Client, channel_id: int, message_id: int) -> None:
     with contextlib.suppress(discord.NotFound, discord.Forbidden):
-        await client.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
+        await client.http.delete_message(channel_id, message_id)
+
+
+async def _despite_automod(write: Callable[[str], Awaitable[T]], page: DiscordPage) -> T:
+    try:
+        return await write(page.text)
+    except discord.HTTPException as error:
+        if error.code != ErrorCode.AUTOMOD:
+            raise
+    return await write(replace(page, body=wording.BLOCKED).text)
 
 
 def _only(pings: Sequence[str]) -> discord.AllowedMentions:

@@ -1,15 +1,17 @@
 """A view as Slack messages: in blocks, or in plain text where blocks are refused."""
 
+import hashlib
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from adapters.chat.actions import FOR_STAFF, LABELS, Action
-from adapters.chat.content import View
+from adapters.chat.content import ChatView
 from adapters.chat.render import plain, render
 from adapters.slack.api import Payload
-from adapters.slack.dialect import SLACK
 from adapters.slack.errors import BAD_FORMAT, SlackError
+from adapters.slack.mrkdwn import SLACK
 
 T = TypeVar("T")
 
@@ -18,10 +20,11 @@ _SECTIONS_PER_MESSAGE = 2
 # An edit's `text` may hold 4,000 bytes once escaped, with or without blocks.
 _TEXT_LIMIT = 3500
 _STATUS_LIMIT = 490
+_USER = re.compile(r"[UW][A-Z0-9]+")
 
 
 @dataclass(frozen=True)
-class Page:
+class SlackPage:
     """One message."""
 
     text: str
@@ -33,27 +36,29 @@ class Page:
         # `parse: none` keeps Slack from making links and mentions of its own.
         return {"text": self.text, "blocks": list(self.blocks), "parse": "none"}
 
+    @property
+    def digest(self) -> str:
+        # Posted messages carry it, so the format is fixed.
+        content = f"Page(text={self.text!a}, blocks={self.blocks!a})"
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
 
 async def write_view(
-    view: View,
-    write: Callable[[list[Page], bool], Awaitable[T]],
-    *,
-    run_id: str = "",
-    uncertain: bool = False,
+    view: ChatView, write: Callable[[list[SlackPage], bool], Awaitable[T]], *, run_id: str = ""
 ) -> T:
-    """Write in blocks, or else in plain text. `write` is told whether pages may have landed."""
+    """Write in blocks, or else in plain text. `write` is told whether it is the second try."""
     try:
-        return await write(block_pages(view, run_id=run_id), uncertain)
+        return await write(block_pages(view, run_id=run_id), False)
     except SlackError as error:
         if error.code not in BAD_FORMAT:
             raise
     return await write(_plain_pages(view), True)
 
 
-def with_pings(page: Page, users: Sequence[str]) -> Page:
-    if not (pings := " ".join(f"<@{user}>" for user in users)):
+def with_pings(page: SlackPage, users: Sequence[str]) -> SlackPage:
+    if not (pings := " ".join(f"<@{user}>" for user in users if _USER.fullmatch(user))):
         return page
-    return Page(f"{pings}\n{page.text}", page.blocks and [_section(pings), *page.blocks])
+    return SlackPage(f"{pings}\n{page.text}", page.blocks and [_section(pings), *page.blocks])
 
 
 def shown_run(message: Payload) -> str | None:
@@ -62,29 +67,29 @@ def shown_run(message: Payload) -> str | None:
     return next((row["elements"][0]["value"] for row in rows), None)
 
 
-def block_pages(view: View, *, run_id: str = "") -> list[Page]:
+def block_pages(view: ChatView, *, run_id: str = "") -> list[SlackPage]:
     """At least one page. The first carries the status and the buttons."""
     parts = render(view, SLACK, limit=SECTION_LIMIT)
     starts = range(0, len(parts), _SECTIONS_PER_MESSAGE)
     first, *rest = [parts[start : start + _SECTIONS_PER_MESSAGE] for start in starts] or [[]]
     status = _status(view, continued=bool(rest))
     blocks = [*map(_section, first), *_footer(status, view.actions, run_id)]
-    later = (Page(group[0], [*map(_section, group)]) for group in rest)
-    return [Page(_with_status(first[:1], status), blocks), *later]
+    later = (SlackPage(group[0], [*map(_section, group)]) for group in rest)
+    return [SlackPage(_with_status(first[:1], status), blocks), *later]
 
 
-def is_one_section(view: View) -> bool:
-    """Then it is one message, in blocks or as plain text."""
+def is_one_section(view: ChatView) -> bool:
+    """Whether the view fits one message, in blocks and as plain text alike."""
     return len(render(view, SLACK, limit=SECTION_LIMIT)) <= 1
 
 
-def _plain_pages(view: View) -> list[Page]:
+def _plain_pages(view: ChatView) -> list[SlackPage]:
     parts = plain(view, SLACK, limit=_TEXT_LIMIT)
     status = _status(view, continued=len(parts) > 1)
-    return [Page(_with_status(parts[:1], status)), *map(Page, parts[1:])]
+    return [SlackPage(_with_status(parts[:1], status)), *map(SlackPage, parts[1:])]
 
 
-def _status(view: View, *, continued: bool) -> str:
+def _status(view: ChatView, *, continued: bool) -> str:
     # A draft under way shows its first page only; Stop is offered for just that time.
     more = "more follows" if "stop" in view.actions else "continues below"
     return f"{view.status} · {more}" if view.status and continued else view.status
@@ -112,7 +117,7 @@ def _footer(status: str, actions: Sequence[Action], run_id: str) -> list[Payload
 
 
 def _button(action: Action, run_id: str) -> Payload:
-    """It holds the run's id, so any worker can serve a click."""
+    """A button that holds the run's id, so that any worker can serve a click."""
     label = plain_text(LABELS[action])
     button: Payload = {"type": "button", "action_id": action, "value": run_id, "text": label}
     if action in ("up", "down"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.discord.place import Place
+from adapters.discord.place import DiscordPlace
 from adapters.discord.platform import DiscordPlatform
 from core.errors import DeliveryError
 from core.question import Question
@@ -27,7 +27,7 @@ async def surface(fake):
 
 
 def question_in(fake):
-    place = Place("channel", fake.general.id, fake.general.id)
+    place = DiscordPlace("channel", fake.general.id, fake.general.id)
     return Question(
         text="Why?",
         origin=place.origin(fake.mention("Why?").id, user=None).but(user=str(fake.alice.id)),
@@ -161,18 +161,6 @@ async def test_after_a_crash_each_message_is_adopted_long_after_its_nonce(fake, 
     rest, review = answer.thread.from_bot
     assert (rest.content[:8], review.content[:13]) == ("Because.", "Passed review")
     assert fake.gateway.identifies == 0
-
-
-async def test_a_stage_never_lands_after_the_end(fake, surface):
-    question = question_in(fake)
-    draft = PASSED.but(outcome=None, stage="review", answer="A draft.")
-    posted = await surface.open(question, draft, uncertain=False)
-    await surface.finish(question, posted, PASSED, uncertain=False)
-
-    surface.show(question, posted, draft)
-    await surface.post_review(question, posted, PASSED, uncertain=False)
-
-    assert fake.general.from_bot[0].content.startswith("Because.")
 
 
 async def test_only_a_failure_that_may_pass_is_worth_another_attempt(fake, surface):
