@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import time
-from collections import OrderedDict
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from functools import partial
+
+from cachetools import FIFOCache
 
 from adapters.storage.outbox import Errand
 from bot.checking import check_for
@@ -16,9 +17,10 @@ from bot.durable.steps import STOPPED
 from bot.durable.workflow import Workflow
 from bot.services import Services
 from core.assistant import Accepted, Admission, CheckRequest, Ignored, Refused, Surface
-from core.desk.admission import admit, overhears
+from core.desk.admission import admit
 from core.desk.limits import Load
 from core.desk.record import Record, new_record
+from core.desk.triage import Handling, IncomingMessage, ThreadState, triage
 from core.errors import StorageError
 from core.finding import Verdict
 from core.knowledge.access import Channel
@@ -48,7 +50,7 @@ class DurableAssistant(SupportActions):
         self._workflow = workflow
         self._workers = workers
         self._starts_runs = True
-        self._replied: OrderedDict[tuple[str, str, str], None] = OrderedDict()
+        self._replied: FIFOCache[tuple[str, str, str], bool] = FIFOCache(_REMEMBERED_REPLIES)
         self._background: set[asyncio.Future[None]] = set()
 
     def attach(self, platform: str, surface: Surface) -> None:
@@ -79,14 +81,15 @@ class DurableAssistant(SupportActions):
     def rules_of(self, origin: Origin) -> Channel:
         return self._services.access.channel(origin)
 
-    def overhears(self, origin: Origin) -> bool:
-        return overhears(origin, self._services.access.channel(origin))
-
-    async def follows(self, origin: Origin) -> bool:
-        channel = self._services.access.channel(origin)
-        return channel.enabled and await self._services.conversations.is_askers_own(
-            origin, is_staff=channel.is_staff(origin)
-        )
+    async def triage(self, message: IncomingMessage) -> Handling:
+        origin, conversations = message.origin, self._services.conversations
+        channel, thread = self.rules_of(origin), ThreadState()
+        if channel.enabled and message.continues_conversation:
+            thread = await conversations.state(origin)
+        decided = triage(message, channel, thread)
+        if decided.joined_by:
+            await conversations.join(origin, by_staff=decided.joined_by == "staff")
+        return decided.handling
 
     async def retry(self, run_id: str, *, by: Origin) -> Admission:
         earlier = await self._own_record(run_id, by)
@@ -190,9 +193,6 @@ class DurableAssistant(SupportActions):
     def _has_replied(self, origin: Origin) -> bool:
         """A message that starts no run isn't stored, yet may be delivered more than once."""
         key = (origin.platform, origin.channel, origin.message)
-        if not origin.message or key in self._replied:
-            return bool(origin.message)
-        self._replied[key] = None
-        if len(self._replied) > _REMEMBERED_REPLIES:
-            self._replied.popitem(last=False)
-        return False
+        is_repeat = bool(origin.message) and key in self._replied
+        self._replied[key] = True
+        return is_repeat

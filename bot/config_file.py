@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from bot.platforms import PLATFORMS
 from bot.settings import Settings
 from core.checks.registry import CHECKS
 from core.desk.staff import CHECK_MODE
@@ -71,15 +72,17 @@ class ConfigFile(Value):
             first = error.errors()[0]
             where = ".".join(str(part) for part in first["loc"])
             problem = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
-            if first["type"] == "string_pattern_mismatch" and "staff" in where:
-                problem = 'should be an id, such as "U0123", "456" or "role:789", not a name'
             if first["type"] == "extra_forbidden":
                 is_misplaced = first["loc"][-1] == "about"
                 problem = "belongs above the first table" if is_misplaced else "is not a known key"
             raise SetupError(" ".join(filter(None, [f"{NAME}:", where, f"{problem}."]))) from None
 
     def access(self, settings: Settings) -> Access:
-        return Access(channels=self.channels, public_collections=settings.discord_collections)
+        return Access(
+            platforms=PLATFORMS,
+            channels=self.channels,
+            public_collections=settings.discord_collections,
+        )
 
     @field_validator("modes", mode="before")
     @classmethod
@@ -96,13 +99,9 @@ class ConfigFile(Value):
     @model_validator(mode="after")
     def _channels_are_sound(self) -> Self:
         for key, channel in self.channels.items():
-            if not key.startswith(("slack:", "discord:")):
-                raise ValueError(f'channels."{key}" should be named "slack:ID" or "discord:ID"')
+            _check_ids(key, channel)
             if channel.staff_channel and not channel.staff:
                 raise ValueError(f'channels."{key}".staff_channel needs staff, the people to call')
-            for entry in filter(None, (*channel.staff, channel.staff_channel)):
-                if entry[0].isupper() != key.startswith("slack:"):
-                    raise ValueError(f'channels."{key}" has {entry}, an id of the other platform')
             if (channel.staff_channel or "").startswith("role:"):
                 raise ValueError(f'channels."{key}".staff_channel should be a channel, not a role')
             if channel.mode and channel.mode not in self.modes:
@@ -120,3 +119,21 @@ class ConfigFile(Value):
                     f"which is not one of {', '.join(CHECKS)}"
                 )
         return self
+
+
+def _check_ids(key: str, channel: Channel) -> None:
+    name, colon, _ = key.partition(":")
+    if not colon or name not in PLATFORMS:
+        forms = " or ".join(f'"{known}:ID"' for known in PLATFORMS)
+        raise ValueError(f'channels."{key}" should be named {forms}')
+    platform = PLATFORMS[name]
+    for entry in (*channel.staff, channel.staff_channel):
+        if entry is None or platform.is_id_or_role(entry):
+            continue
+        if any(other.is_id_or_role(entry) for other in PLATFORMS.values()):
+            raise ValueError(f'channels."{key}" has {entry}, an id of the other platform')
+        role = ' or "role:789"' if platform.has_roles else ""
+        raise ValueError(
+            f'channels."{key}" has "{entry}", which should be an id, '
+            f'such as "{platform.example_id}"{role}, not a name'
+        )

@@ -16,6 +16,7 @@ from bot import wiring
 from bot.config_file import ConfigFile
 from bot.ephemeral import EPHEMERAL_DISK, is_ephemeral
 from bot.library import Library
+from bot.platforms import diagnose_platforms
 from bot.serving.sync import sources
 from bot.settings import Settings, revealed
 from core.diagnosis import Diagnosis
@@ -46,7 +47,7 @@ async def examine(settings: Settings, config: ConfigFile) -> AsyncIterator[list[
             yield [await try_reviewer(config.modes[DEFAULT_MODE], model.info, model)]
     finally:
         await model.close()
-    yield await _platforms(settings, config)
+    yield await diagnose_platforms(settings, config.channels)
 
 
 async def _web(settings: Settings) -> Diagnosis:
@@ -130,27 +131,3 @@ async def _embedder(settings: Settings) -> list[Diagnosis]:
             remedy="Check EMBEDDING_MODEL, or set SEMANTIC_MODELS=false.",
         )
     ]
-
-
-def _help_channels(config: ConfigFile, platform: str) -> list[str]:
-    keys = (key for key, entry in config.channels.items() if entry.enabled and entry.help_channel)
-    return [key.partition(":")[2] for key in keys if key.startswith(f"{platform}:")]
-
-
-async def _platforms(settings: Settings, config: ConfigFile) -> list[Diagnosis]:
-    found = []
-    if for_slack := wiring.slack_config(settings):
-        from adapters.slack.diagnose import diagnose as diagnose_slack
-
-        found += await diagnose_slack(for_slack, help_channels=_help_channels(config, "slack"))
-    else:
-        found.append(Diagnosis(subject="Slack", state="ok", detail="Off: no SLACK_BOT_TOKEN."))
-    if for_discord := wiring.discord_config(settings):
-        from adapters.discord.diagnose import diagnose as diagnose_discord
-
-        found += await diagnose_discord(
-            for_discord, help_channels=_help_channels(config, "discord")
-        )
-    else:
-        found.append(Diagnosis(subject="Discord", state="ok", detail="Off: no DISCORD_TOKEN."))
-    return found

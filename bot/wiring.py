@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, get_args
 
 import sqlalchemy as sa
 
-from adapters.discord.config import DiscordConfig
 from adapters.models.config import (
     OPENAI_MODEL,
     EmbeddedConfig,
@@ -14,7 +13,6 @@ from adapters.models.config import (
     default_context_window,
 )
 from adapters.models.embedded import EmbeddedModel
-from adapters.slack.config import SlackConfig
 from adapters.storage.database import Database
 from adapters.storage.schema import is_in_use, migrate
 from bot.config_file import ConfigFile
@@ -147,30 +145,4 @@ def endpoint_config(settings: Settings) -> EndpointConfig:
         timeout=settings.model_timeout,
         attempts=settings.model_attempts,
         context_window=settings.model_context_window or default_context_window(url),
-    )
-
-
-def slack_config(settings: Settings) -> SlackConfig | None:
-    if not settings.slack_bot_token:
-        return None
-    return SlackConfig(
-        bot_token=settings.slack_bot_token.get_secret_value(),
-        app_token=revealed(settings.slack_app_token),
-        signing_secret=revealed(settings.slack_signing_secret),
-        api_url=settings.slack_api_url,
-        reply_in_thread=settings.slack_reply_in_thread,
-        show_drafts=settings.show_drafts,
-        edits_per_minute=settings.slack_edits_per_minute,
-    )
-
-
-def discord_config(settings: Settings) -> DiscordConfig | None:
-    if not settings.discord_token:
-        return None
-    return DiscordConfig(
-        token=settings.discord_token.get_secret_value(),
-        guild_ids=settings.discord_guild_ids,
-        api_url=settings.discord_api_url,
-        gateway_url=settings.discord_gateway_url,
-        show_drafts=settings.show_drafts,
     )

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, Mapping
 from typing import Literal, Protocol
 
 from core.desk.approved import Approval, Proposal
+from core.desk.triage import Handling, IncomingMessage
 from core.finding import Verdict
 from core.knowledge.access import Channel
 from core.knowledge.search import Found, Query
@@ -104,15 +105,10 @@ class Assistant(Support, Protocol):
         """The channel's entry in redraft.toml, for a question that is answered elsewhere."""
         ...
 
-    def overhears(self, origin: Origin) -> bool:
-        """Whether a top-level message without a mention should be asked, as `uninvited`."""
-        ...
+    async def triage(self, message: IncomingMessage) -> Handling:
+        """Decide what becomes of a person's message in chat. Raises `StorageError`.
 
-    async def follows(self, origin: Origin) -> bool:
-        """Whether a person's message in a thread is for us although it doesn't mention us.
-
-        Report every such message: one from somebody other than the asker ends the following,
-        and one from staff answers the thread's calls for a person.
+        Report every message in a thread, since we follow one only until somebody else joins it.
         """
         ...
 

@@ -7,12 +7,13 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from adapters.discord.interactions import DiscordInteractions
 from core.modes.mode import Mode
 
 logger = logging.getLogger(__name__)
 
-Ask = Callable[[discord.Interaction, str, str | None], Awaitable[None]]
-OnMessage = Callable[[discord.Interaction, discord.Message], Awaitable[None]]
+Serve = Callable[..., Awaitable[None]]
+"""Takes a handler, and then the interaction and the other arguments to call it with."""
 
 _MAX_CHOICES = 25
 _MAX_CHOICE_NAME = 100
@@ -24,14 +25,9 @@ _SHORTCUTS = {
 
 
 def command_tree(
-    client: discord.Client,
-    modes: Mapping[str, Mode],
-    *,
-    ask: Ask,
-    check: OnMessage,
-    draft: OnMessage,
-    save: OnMessage,
+    client: discord.Client, handlers: DiscordInteractions, serve: Serve
 ) -> app_commands.CommandTree:
+    modes = handlers.assistant.modes
     tree = app_commands.CommandTree(
         client,
         allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
@@ -44,23 +40,25 @@ def command_tree(
     async def ask_command(
         interaction: discord.Interaction, question: str, mode: str | None = None
     ) -> None:
-        await ask(interaction, question, mode)
+        await serve(handlers.ask, interaction, question, mode)
 
-    @tree.context_menu(name="Check this")
-    async def check_command(interaction: discord.Interaction, message: discord.Message) -> None:
-        await check(interaction, message)
+    def add_menu(name: str, handle: Callable[..., Awaitable[None]]) -> None:
+        @tree.context_menu(name=name)
+        async def menu(interaction: discord.Interaction, message: discord.Message) -> None:
+            await serve(handle, interaction, message)
 
-    @tree.context_menu(name="Draft a reply")
-    async def draft_command(interaction: discord.Interaction, message: discord.Message) -> None:
-        await draft(interaction, message)
+    def add_shortcut(mode: str, description: str, option: str) -> None:
+        @tree.command(name=mode, description=description)
+        @app_commands.describe(topic=option)
+        async def shortcut(interaction: discord.Interaction, topic: str) -> None:
+            await serve(handlers.ask, interaction, topic, mode)
 
-    @tree.context_menu(name="Save as answer")
-    async def save_command(interaction: discord.Interaction, message: discord.Message) -> None:
-        await save(interaction, message)
-
-    for mode in _SHORTCUTS:
+    add_menu("Check this", handlers.check)
+    add_menu("Draft a reply", handlers.draft)
+    add_menu("Save as answer", handlers.save)
+    for mode, (description, option) in _SHORTCUTS.items():
         if mode in modes:
-            _add_shortcut(tree, mode, ask)
+            add_shortcut(mode, description, option)
     return tree
 
 
@@ -75,15 +73,6 @@ async def sync(tree: app_commands.CommandTree) -> None:
     if sorted(map(_outline, held)) != sorted(map(_outline, wanted)):
         await tree.sync()
         logger.info("Updated the bot's commands in Discord")
-
-
-def _add_shortcut(tree: app_commands.CommandTree, mode: str, ask: Ask) -> None:
-    description, option = _SHORTCUTS[mode]
-
-    @tree.command(name=mode, description=description)
-    @app_commands.describe(topic=option)
-    async def shortcut(interaction: discord.Interaction, topic: str) -> None:
-        await ask(interaction, topic, mode)
 
 
 def _choice(mode: Mode) -> app_commands.Choice[str]:

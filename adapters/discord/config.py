@@ -1,6 +1,17 @@
-"""Discord's settings."""
+"""Discord's settings. Importing this loads no SDK."""
 
 from dataclasses import dataclass, field
+
+from core.platform import Platform
+
+DISCORD_PLATFORM = Platform(
+    name="discord",
+    title="Discord",
+    id_pattern=r"\d+",
+    example_id="456",
+    has_roles=True,
+    audience="public",
+)
 
 
 @dataclass(frozen=True)

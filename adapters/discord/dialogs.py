@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 import discord
 from discord import ui
 
+from adapters.chat.dispatch import VoteReason
 from adapters.chat.verbatim import split
 from adapters.discord import wording
 from adapters.discord.buttons import Purpose
@@ -33,10 +34,6 @@ _READERS_LIMIT = 3400
 def reason_dialog(purpose: Purpose) -> ui.Modal:
     reason = _field("reason", "", limit=_REASON_LIMIT)
     return _dialog(purpose, "What was wrong?", [ui.Label(text="Reason", component=reason)])
-
-
-def reason_given(interaction: discord.Interaction) -> str:
-    return _fields(interaction)["reason"][0]
 
 
 def approval_dialog(
@@ -74,6 +71,14 @@ def approval_dialog(
     ]
     purpose = Purpose("approve", proposal.run_id or "", conversation)
     return _dialog(purpose, "Save an approved answer", parts)
+
+
+def submitted(interaction: discord.Interaction) -> Approval | VoteReason | None:
+    """What was entered in a dialog. None for a click on a button."""
+    purpose = Purpose.of(interaction)
+    if purpose.action == "reason":
+        return VoteReason(purpose.run_id, _fields(interaction)["reason"][0])
+    return approval_given(interaction) if purpose.action == "approve" else None
 
 
 def approval_given(interaction: discord.Interaction) -> Approval:

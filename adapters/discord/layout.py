@@ -8,12 +8,13 @@ from itertools import zip_longest
 from typing import Self
 
 from adapters.chat.content import View
+from adapters.chat.dispatch import words_of
 from adapters.chat.render import render
 from adapters.chat.verbatim import pieces
 from adapters.chat.views import notice_view
 from adapters.discord import wording
 from adapters.discord.dialect import DISCORD
-from core.assistant import Admission, Help, Refused, Thanks
+from core.assistant import Refused
 
 _CONTENT_LIMIT = 2000
 _STATUS_LIMIT = 200
@@ -93,16 +94,8 @@ def texts(view: View) -> list[str]:
     return [*earlier, Page(last, _status(view)).text]
 
 
-def reply_texts(reply: Admission | str | None) -> list[str]:
-    """What to tell a person of the assistant's reply. Nothing, if their question has a run."""
-    match reply:
-        case Refused(kind="unavailable"):
-            return [wording.ASK_AGAIN]
-        case Refused(message=markdown) | Help(message=markdown) | str(markdown):
-            return texts(notice_view(markdown))
-        case Thanks():
-            return ["👍"]
-    return []
+def reply_texts(reply: Refused | str) -> list[str]:
+    return texts(notice_view(words_of(reply)))
 
 
 def verbatim_texts(*typed: str) -> list[str]:

@@ -7,13 +7,12 @@ from functools import partial
 
 import discord
 
+from adapters.discord import responses, wording
 from adapters.discord.attachments import Attachments
-from adapters.discord.clicks import Clicks
 from adapters.discord.commands import command_tree
-from adapters.discord.drafting import Drafting
 from adapters.discord.failures import FAILURES, delivery_error
-from adapters.discord.interactions import Interactions
-from adapters.discord.messages import Messages
+from adapters.discord.interactions import DiscordInteractions
+from adapters.discord.messages import MessageHandler
 from adapters.discord.servers import Servers
 from adapters.discord.session import client_options
 from core.assistant import Assistant
@@ -42,24 +41,15 @@ class Listener(discord.Client):
     ) -> None:
         intents = discord.Intents(guilds=True, messages=True, message_content=message_content)
         super().__init__(intents=intents, **client_options())
-        servers = Servers(self, guild_ids)
+        self._servers = Servers(self, guild_ids)
         self.identified = False
         self._attending: dict[int, asyncio.Task[None]] = {}
-        self._messages = Messages(self, assistant, servers)
-        self._interactions = Interactions(assistant, servers)
-        self._drafting = Drafting(assistant, servers, attachments)
-        self._clicks = Clicks(assistant, servers)
-        self.tree = command_tree(
-            self,
-            assistant.modes,
-            ask=self._on_ask,
-            check=self._on_check,
-            draft=self._on_draft,
-            save=self._on_save,
-        )
+        self._messages = MessageHandler(self, assistant, self._servers)
+        self._interactions = DiscordInteractions(assistant, self._servers, attachments)
+        self.tree = command_tree(self, self._interactions, self._serve)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        # The library allows this hook a minute, and leave to identify may take longer to get.
+        # The library allows this hook a minute, and permission to identify may take longer.
         if self.identified:
             raise SessionLostError
         self.identified = True
@@ -80,7 +70,7 @@ class Listener(discord.Client):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:
-            await self._attend(interaction.id, partial(self._clicks.receive, interaction))
+            await self._serve(self._interactions.click, interaction)
 
     async def leave(self) -> None:
         """Give up the gateway, and let what has arrived be stored or turned away."""
@@ -95,17 +85,15 @@ class Listener(discord.Client):
         finally:
             await self.close()
 
-    async def _on_ask(self, interaction: discord.Interaction, text: str, mode: str | None) -> None:
-        await self._attend(interaction.id, partial(self._interactions.ask, interaction, text, mode))
-
-    async def _on_check(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        await self._attend(interaction.id, partial(self._interactions.check, interaction, message))
-
-    async def _on_draft(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        await self._attend(interaction.id, partial(self._drafting.draft, interaction, message))
-
-    async def _on_save(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        await self._attend(interaction.id, partial(self._clicks.save, interaction, message))
+    async def _serve(
+        self,
+        handle: Callable[..., Awaitable[None]],
+        interaction: discord.Interaction,
+        *given: object,
+    ) -> None:
+        if interaction.guild_id and not self._servers.serves(interaction.guild_id):
+            handle, given = responses.refuse_at_once, (wording.NOT_SERVED,)
+        await self._attend(interaction.id, partial(handle, interaction, *given))
 
     async def _withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
         withdraw = partial(self._messages.withdraw, message_id, channel_id, guild_id)

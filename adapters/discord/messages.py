@@ -6,13 +6,15 @@ from functools import partial
 
 import discord
 
+from adapters.chat.dispatch import notice_for
 from adapters.discord import conversations, reading, wording, writing
 from adapters.discord.failures import FAILURES, persistently
 from adapters.discord.layout import reply_texts
 from adapters.discord.obstacles import explained
 from adapters.discord.place import Place
 from adapters.discord.servers import Servers
-from core.assistant import Assistant, Thanks
+from core.assistant import Assistant
+from core.desk.triage import Handling, IncomingMessage, Position, ThreadState, triage
 from core.errors import StorageError
 from core.question import Origin, Question
 
@@ -23,7 +25,7 @@ _MOST_NOTICES_AT_ONCE = 10
 """In an outage everybody is told to ask again, which mustn't use up the answers' rate limit."""
 
 
-class Messages:
+class MessageHandler:
     def __init__(self, client: discord.Client, assistant: Assistant, servers: Servers) -> None:
         self._client = client
         self._assistant = assistant
@@ -39,24 +41,23 @@ class Messages:
         place = Place.of(channel)
         follows = conversations.goes_on_from(message, self._me)
         origin = place.origin(message.id, user=message.author, follows=follows)
-        # The assistant hears of every thread message and reply, to know when someone else joins.
-        followed = place.kind == "thread" and await self._is_followed(origin)
-        if place.kind == "channel" and follows:
-            await self._report_reply(message, origin)
-        for_others = message.role_mentions or set(message.mentions) - {message.author}
-        if place.kind == "dm":
-            await self._receive_direct(message, origin)
-        elif self._is_addressed(message) or (followed and not for_others):
-            if not reading.is_blank(message):
-                await self._ask(message, origin, self._text(message, channel))
-            elif not (self._client.intents.message_content or message.stickers):
-                await self._hint(message, origin)
-        elif not for_others and _opens_topic(message, place) and self._assistant.overhears(origin):
-            # Nobody asked us, so whatever the assistant replies, nothing is said.
-            text, files = self._text(message, channel), reading.files_of(message)
-            await self._assistant.ask(
-                Question(text=text, origin=origin, files=files, uninvited=True)
-            )
+        incoming = IncomingMessage(
+            origin=origin,
+            position=_position(message, place),
+            addresses_us=self._is_addressed(message),
+            opens_with_other_mention=reading.addressee(message) not in (None, message.author.id),
+        )
+        handling = await self._triage(incoming)
+        if incoming.position == "reply":
+            await self._report_to_answer(message, incoming)
+        if handling == "ignore" or (place.kind == "dm" and not await self._may_dm(message, origin)):
+            return
+        if place.kind == "dm" or not reading.is_blank(message):
+            await self._ask(message, origin, channel, uninvited=handling == "overhear")
+        elif handling != "overhear" and not (
+            self._client.intents.message_content or message.stickers
+        ):
+            await self._hint(message, origin)
 
     async def withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
         if guild_id is None:
@@ -87,20 +88,20 @@ class Messages:
     async def _fetch_channel(self, channel_id: int) -> discord.abc.Snowflake:
         return await persistently(partial(self._client.fetch_channel, channel_id))
 
-    async def _is_followed(self, origin: Origin) -> bool:
-        """Not while the database is down. A mention must then still get as far as its refusal."""
+    async def _triage(self, message: IncomingMessage) -> Handling:
         try:
-            return await asyncio.wait_for(self._assistant.follows(origin), _LOOKUP_SECONDS)
+            return await asyncio.wait_for(self._assistant.triage(message), _LOOKUP_SECONDS)
         except (StorageError, TimeoutError):
-            return False
+            # Discord won't deliver it again, so a mention must still get as far as its refusal.
+            return triage(message, self._assistant.rules_of(message.origin), ThreadState()).handling
 
-    async def _report_reply(self, message: discord.Message, origin: Origin) -> None:
-        await self._is_followed(origin)
+    async def _report_to_answer(self, message: discord.Message, incoming: IncomingMessage) -> None:
+        """A reply to somebody's question also joins the conversation of our answer to it."""
         quoted = reading.replied_to(message)
         if quoted and quoted.author != message.author and self._is_addressed(quoted):
             with contextlib.suppress(*FAILURES):
-                if moved := await conversations.moved(self._client, origin):
-                    await self._is_followed(moved)
+                if moved := await conversations.moved(self._client, incoming.origin):
+                    await self._triage(incoming.but(origin=moved))
 
     def _is_addressed(self, message: discord.Message) -> bool:
         quoted = reading.replied_to(message)
@@ -115,24 +116,34 @@ class Messages:
         has_prefix = text.partition(":")[0].lower() in self._assistant.modes
         return "\n\n".join((text, channel.name) if has_prefix else (channel.name, text)).strip()
 
-    async def _receive_direct(self, message: discord.Message, origin: Origin) -> None:
-        try:
-            is_member = await self._servers.have_member(message.author)
-        except FAILURES:
-            return await self._say(origin, [wording.ASK_AGAIN])
-        if not is_member:
-            return await self._say(origin, [wording.MEMBERS_ONLY])
-        return await self._ask(message, origin, reading.text_of(message, self._me))
+    async def _may_dm(self, message: discord.Message, origin: Origin) -> bool:
+        """Whether the author may ask in a DM. If not, they are told."""
+        refusal = wording.ASK_AGAIN
+        with contextlib.suppress(*FAILURES):
+            if await self._servers.have_member(message.author):
+                return True
+            refusal = wording.MEMBERS_ONLY
+        await self._say(origin, [refusal])
+        return False
 
-    async def _ask(self, message: discord.Message, origin: Origin, text: str) -> None:
-        question = Question(text=text, origin=origin, files=reading.files_of(message))
-        admission = await self._assistant.ask(question)
-        if isinstance(admission, Thanks):
+    async def _ask(
+        self,
+        message: discord.Message,
+        origin: Origin,
+        channel: discord.abc.Snowflake,
+        *,
+        uninvited: bool,
+    ) -> None:
+        text, files = self._text(message, channel), reading.files_of(message)
+        question = Question(text=text, origin=origin, files=files, uninvited=uninvited)
+        notice = notice_for(question, await self._assistant.ask(question))
+        if notice and notice.how == "react":
             with contextlib.suppress(discord.Forbidden, discord.NotFound):
-                await persistently(partial(message.add_reaction, "👍"))
-        elif (texts := reply_texts(admission)) and not self._notices.locked():
+                await persistently(partial(message.add_reaction, notice.text))
+        elif notice and not self._notices.locked():
+            # Discord has no way to whisper in response to a message.
             async with self._notices:
-                await self._say(origin, texts)
+                await self._say(origin, reply_texts(notice.text))
 
     async def _hint(self, message: discord.Message, origin: Origin) -> None:
         """Say what to do, once to each person here. The channel remembers, for all workers."""
@@ -154,10 +165,10 @@ class Messages:
                 await persistently(partial(send, text, key=f"{key or origin.message} {index}"))
 
 
-def _opens_topic(message: discord.Message, place: Place) -> bool:
-    """A message in a channel that is no reply, or a forum post's first, with text that we see."""
-    is_first = message.id == place.id if place.kind == "thread" else not message.reference
-    return is_first and not reading.is_blank(message)
+def _position(message: discord.Message, place: Place) -> Position:
+    if place.kind == "thread":  # A forum post's first message has the id of the post.
+        return "top" if message.id == place.id else "thread"
+    return "dm" if place.kind == "dm" else "reply" if message.reference else "top"
 
 
 def _mentions_our_role(message: discord.Message) -> bool:

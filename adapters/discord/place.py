@@ -5,9 +5,10 @@ from typing import Literal, Self, cast
 
 import discord
 
+from adapters.discord.config import DISCORD_PLATFORM
 from core.question import Origin
 
-PLATFORM = "discord"
+PLATFORM = DISCORD_PLATFORM.name
 
 Kind = Literal["channel", "thread", "dm"]
 

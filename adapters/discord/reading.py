@@ -48,6 +48,12 @@ async def typed(interaction: discord.Interaction, text: str) -> str:
     return _readable(text, client.user, interaction.guild, people)
 
 
+def addressee(message: discord.Message) -> int | None:
+    """The user or role whose mention opens the message."""
+    mention = _MENTION.match(message.content.lstrip())
+    return int(mention[2]) if mention else None
+
+
 def is_blank(message: discord.Message) -> bool:
     """A sticker or a poll, or without the message-content intent whatever Discord hides."""
     return not (message.content or message.attachments or message.message_snapshots)

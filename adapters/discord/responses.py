@@ -42,14 +42,11 @@ async def open_dialog(interaction: discord.Interaction, dialog: discord.ui.Modal
         await persistently(partial(interaction.response.send_modal, dialog))
 
 
-async def conclude(interaction: discord.Interaction, text: str) -> None:
-    """Put words in the place of the private message whose button was pressed."""
-    await persistently(partial(interaction.edit_original_response, content=text, view=None))
-
-
-async def fill(interaction: discord.Interaction, text: str) -> None:
-    """Put words in the place of "thinking…"."""
-    await persistently(partial(interaction.edit_original_response, content=text))
+async def fill(
+    interaction: discord.Interaction, text: str, *, view: None = discord.utils.MISSING
+) -> None:
+    """Replace "thinking…", or the message whose button was pressed. `view=None` drops buttons."""
+    await persistently(partial(interaction.edit_original_response, content=text, view=view))
 
 
 async def whisper(
@@ -58,7 +55,7 @@ async def whisper(
     *,
     buttons: discord.ui.View = discord.utils.MISSING,
 ) -> None:
-    """Not while it is "thinking…": a follow-up would replace that, as public as it was."""
+    """Tell the person privately. End a public "thinking…" first, or this replaces it in public."""
     for text in texts:
         send = partial(
             interaction.followup.send, text, ephemeral=True, suppress_embeds=True, view=buttons

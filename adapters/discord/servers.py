@@ -15,9 +15,6 @@ class Servers:
     def serves(self, guild_id: int) -> bool:
         return not self._guild_ids or guild_id in self._guild_ids
 
-    def serves_place_of(self, interaction: discord.Interaction) -> bool:
-        return not interaction.guild_id or self.serves(interaction.guild_id)
-
     async def is_outsider(self, interaction: discord.Interaction) -> bool:
         return not (interaction.guild_id or await self.have_member(interaction.user))
 

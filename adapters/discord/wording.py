@@ -23,8 +23,6 @@ CONTINUED_IN_THREAD = "continued in the thread"
 MORE_TO_COME = "only the start is shown"
 NO_THREAD = "I need the {permission} permission to put this in a thread"
 SAVE_OUR_OWN = "That message is mine. Use the buttons under my answer to approve or correct it."
-DRAFT_OUR_OWN = "That message is mine. Choose **Draft a reply** on the customer's message."
-NOTHING_TO_REPLY_TO = "That message has no text or file to reply to."
 DMS_CLOSED = (
     "I drafted nothing: the draft goes to your DMs, where the customer can't read it, and Discord "
     "won't let me write to you. Allow **Direct Messages** in this server's **Privacy Settings**, "
@@ -40,11 +38,6 @@ BAD_TOKEN = (
     "in Discord's developer portal."
 )
 NEEDS_SHARDS = "Discord wants shards for a bot in this many servers, and Redraft runs only one."
-
-
-def drafting_in_dm(channel_id: int, message_id: int) -> str:
-    link = f"https://discord.com/channels/@me/{channel_id}/{message_id}"
-    return f"I'm drafting the reply in my DM with you, where only you see it: {link}"
 
 
 def did_not_fit(noun: str, characters: int) -> str:

@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from core.platform import Platform
+
+SLACK_PLATFORM = Platform(
+    name="slack", title="Slack", id_pattern="[A-Z][A-Z0-9]+", example_id="U0123", audience="member"
+)
+
 
 @dataclass(frozen=True)
 class SlackConfig:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from adapters.chat.dispatch import VoteReason
 from adapters.chat.verbatim import pieces
 from adapters.slack import fields
 from adapters.slack.api import Payload
@@ -55,24 +56,20 @@ def reason_dialog(run_id: str, *, by: Origin) -> Payload:
     return _modal(REASON_TITLE, blocks, close="Skip") | _form(REASON, "Send", subject)
 
 
-def subject_of(submission: Payload) -> Subject:
-    subject = Subject.model_validate_json(submission["view"]["private_metadata"])
-    return subject.but(by=subject.by.but(user=submission["user"]["id"]))
-
-
-def approval_of(submission: Payload) -> Approval:
-    subject, values = subject_of(submission), submission["view"]["state"]["values"]
-    return Approval(
+def submitted(submission: Payload) -> tuple[Origin, Approval | VoteReason]:
+    """Who submitted a modal, and what they entered."""
+    view = submission["view"]
+    subject, values = Subject.model_validate_json(view["private_metadata"]), view["state"]["values"]
+    by = subject.by.but(user=submission["user"]["id"])
+    if view["callback_id"] == REASON:
+        return by, VoteReason(subject.run_id or "", fields.entered(REASON, values))
+    return by, Approval(
         question=fields.entered(_QUESTION, values),
         answer=fields.entered(_ANSWER, values),
         collection=values[_SCOPE][fields.VALUE]["selected_option"]["value"],
         run_id=subject.run_id,
         writer=subject.writer,
     )
-
-
-def reason_of(submission: Payload) -> str:
-    return fields.entered(REASON, submission["view"]["state"]["values"])
 
 
 def kept_open(submission: Payload, message: str) -> Payload:

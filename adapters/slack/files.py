@@ -15,7 +15,12 @@ _SLACK_DOMAINS = (".slack.com", ".slack-gov.com")
 _DOWNLOAD_SECONDS = 60
 
 
-async def describe(api: Api, file: Payload, *, within: float) -> File:
+async def attached(api: Api, message: Payload, *, within: float) -> tuple[File, ...]:
+    described = (_describe(api, file, within=within) for file in message.get("files", ()))
+    return tuple(await asyncio.gather(*described))
+
+
+async def _describe(api: Api, file: Payload, *, within: float) -> File:
     # In a shared channel, an event gives only the file's id.
     if file.get("file_access") == "check_file_info":
         with contextlib.suppress(SlackError, TimeoutError):

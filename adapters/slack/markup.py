@@ -6,6 +6,7 @@ from typing import Any
 
 _TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _USER = re.compile(r"<@(\w+)(?:\|[^<>]*)?>")
+_USER_OR_GROUP = re.compile(r"<(?:@|!subteam\^)(\w+)")
 _INLINE = {"user": "<@{user_id}>", "channel": "<#{channel_id}>", "emoji": ":{name}:"}
 _PARAGRAPHS = ("rich_text_section", "rich_text_quote", "rich_text_preformatted")
 
@@ -36,8 +37,8 @@ def mentioned(text: str) -> set[str]:
 
 
 def addressee(text: str) -> str | None:
-    """The user whose mention opens the text."""
-    match = _USER.match(text.lstrip())
+    """The user or user group whose mention opens the text."""
+    match = _USER_OR_GROUP.match(text.lstrip())
     return match[1] if match else None
 
 

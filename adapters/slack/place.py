@@ -4,9 +4,10 @@ import hashlib
 import time
 from dataclasses import dataclass
 
+from adapters.slack.config import SLACK_PLATFORM
 from core.question import Origin
 
-PLATFORM = "slack"
+PLATFORM = SLACK_PLATFORM.name
 
 _COMMAND = "command-"
 _CLOCK_SKEW_SECONDS = 300

@@ -12,10 +12,8 @@ from adapters.slack.api import Api
 from adapters.slack.background import Background
 from adapters.slack.config import SlackConfig
 from adapters.slack.connection import outlast_outage, stay_connected
-from adapters.slack.desk import SlackDesk
 from adapters.slack.directory import Directory
-from adapters.slack.drafting import Drafting
-from adapters.slack.interactions import Interactions
+from adapters.slack.interactions import SlackInteractions
 from adapters.slack.messages import Messages
 from adapters.slack.notices import Notices
 from adapters.slack.questions import Questions
@@ -41,10 +39,8 @@ class SlackPlatform:
         questions = Questions(
             assistant, api, directory, notices, background, reply_in_thread=config.reply_in_thread
         )
-        interactions = Interactions(assistant, directory, notices, background)
-        drafting = Drafting(assistant, api, directory, notices)
-        desk = SlackDesk(assistant, api, directory, notices, background)
-        self._app = bolt_app(api, questions, interactions, drafting, desk, background)
+        interactions = SlackInteractions(assistant, api, directory, notices, background)
+        self._app = bolt_app(api, questions, interactions)
 
     async def listen(self) -> None:
         """Run until cancelled, through any outage. A refused token raises `SetupError`."""

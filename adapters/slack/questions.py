@@ -4,15 +4,19 @@ Each handler runs before the acknowledgement, and returns whether Slack may have
 """
 
 import asyncio
+from dataclasses import dataclass, field
 
-from adapters.chat.recent import Recent
+from cachetools import FIFOCache
+
+from adapters.chat.dispatch import Notice, notice_for
 from adapters.slack import files, markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.background import Background
 from adapters.slack.directory import Directory
 from adapters.slack.notices import Notices
 from adapters.slack.place import command_origin, enclosing_thread, is_dm, message_origin
-from core.assistant import Admission, Assistant, Help, Refused, Thanks
+from core.assistant import Admission, Assistant, Refused
+from core.desk.triage import IncomingMessage
 from core.question import Origin, Question
 
 _FROM_PEOPLE = (None, "file_share", "me_message", "thread_broadcast")
@@ -23,24 +27,15 @@ _LOOKUP_SECONDS = 0.5
 _EDIT_WINDOW_SECONDS = 3600
 
 
+@dataclass
 class Questions:
-    def __init__(
-        self,
-        assistant: Assistant,
-        api: Api,
-        directory: Directory,
-        notices: Notices,
-        background: Background,
-        *,
-        reply_in_thread: bool,
-    ) -> None:
-        self._assistant = assistant
-        self._api = api
-        self._directory = directory
-        self._notices = notices
-        self._background = background
-        self._reply_in_thread = reply_in_thread
-        self._apologised: Recent[bool] = Recent()
+    assistant: Assistant
+    api: Api
+    directory: Directory
+    notices: Notices
+    background: Background
+    reply_in_thread: bool
+    _apologised: FIFOCache[tuple[str, str], bool] = field(default_factory=lambda: FIFOCache(4096))
 
     async def on_mention(self, event: Payload) -> bool:
         if not _by_a_person(event) or _edited_late(event):
@@ -52,75 +47,69 @@ class Questions:
             before = event.get("previous_message", {})
             deleted = before | {"channel": event["channel"], "ts": ts}
             deleted["channel_type"] = event.get("channel_type")
-            await self._assistant.withdraw(await self._origin(deleted))
+            await self.assistant.withdraw(await self._origin(deleted))
             return True
         if not _by_a_person(event):
             return True
         origin, text = await self._origin(event), event.get("text") or ""
-        if is_dm(origin.channel):
-            return await self._ask(event)
-        in_thread = bool(enclosing_thread(origin))
-        followed = in_thread and await self._assistant.follows(origin)
-        if (await self._api.identity()).user in markup.mentioned(text):
-            # In a channel, `app_mention` brings it too, and possibly to another worker.
-            return not origin.private or await self._ask(event)
-        if markup.addressee(text) is not None:
+        us, in_thread = (await self.api.identity()).user, enclosing_thread(origin)
+        message = IncomingMessage(
+            origin=origin,
+            position="dm" if is_dm(origin.channel) else "thread" if in_thread else "top",
+            addresses_us=us in markup.mentioned(text),
+            opens_with_other_mention=markup.addressee(text) not in (None, origin.user),
+        )
+        handling = await self.assistant.triage(message)
+        # In a channel, `app_mention` brings a mention too, and possibly to another worker.
+        if handling == "ignore" or (message.addresses_us and not origin.private):
             return True
-        if not in_thread and self._assistant.overhears(origin):
-            return await self._overhear(event)
-        return not followed or await self._ask(event)
+        return await self._ask(event, uninvited=handling == "overhear")
 
     async def on_command(self, command: Payload) -> bool:
         origin = command_origin(
             command["channel_id"], user=command["user_id"], trigger=command["trigger_id"]
         )
-        self._notices.remember(origin, command.get("response_url"))
+        self.notices.remember(origin, command.get("response_url"))
         text, private = await asyncio.gather(
             self._text(command),
-            self._directory.is_private(
+            self.directory.is_private(
                 origin.channel, name=command.get("channel_name"), within=_LOOKUP_SECONDS
             ),
         )
         question = Question(text=text, origin=origin.but(private=private))
-        admission = await self._assistant.ask(question)
-        if isinstance(admission, Help | Refused | Thanks):
+        admission = await self.assistant.ask(question)
+        if notice := notice_for(question, admission):
             # A command leaves no message to react to.
-            words = f":{_THANKS_EMOJI}:" if isinstance(admission, Thanks) else admission.message
-            self._background.start(self._notices.whisper(origin, words))
+            words = f":{_THANKS_EMOJI}:" if notice.how == "react" else notice.text
+            self.background.start(self.notices.whisper(origin, words))
         return _may_acknowledge(admission)
 
-    async def _overhear(self, event: Payload) -> bool:
-        """Nobody asked us, so there is no reaction, help or refusal."""
-        question = await self._question(event, uninvited=True)
-        return _may_acknowledge(await self._assistant.ask(question))
-
-    async def _ask(self, event: Payload) -> bool:
-        question = await self._question(event, uninvited=False)
-        origin, admission = question.origin, await self._assistant.ask(question)
-        if isinstance(admission, Thanks):
-            self._background.start(self._notices.react(origin, _THANKS_EMOJI))
-        elif isinstance(admission, Help | Refused) and self._is_news(origin, admission):
-            openly = isinstance(admission, Help) or is_dm(origin.channel)
-            tell = self._notices.reply if openly else self._notices.whisper
-            self._background.start(tell(origin, admission.message))
+    async def _ask(self, event: Payload, *, uninvited: bool = False) -> bool:
+        origin, text, attached = await asyncio.gather(
+            self._origin(event, uninvited=uninvited),
+            self._text(event),
+            files.attached(self.api, event, within=_LOOKUP_SECONDS),
+        )
+        question = Question(text=text, origin=origin, files=attached, uninvited=uninvited)
+        admission = await self.assistant.ask(question)
+        if (notice := notice_for(question, admission)) and self._is_news(origin, admission):
+            self.background.start(self._deliver(origin, notice))
         return _may_acknowledge(admission)
 
-    async def _question(self, event: Payload, *, uninvited: bool) -> Question:
-        attached = (
-            files.describe(self._api, file, within=_LOOKUP_SECONDS)
-            for file in event.get("files", ())
-        )
-        origin, text, described = await asyncio.gather(
-            self._origin(event, uninvited=uninvited), self._text(event), asyncio.gather(*attached)
-        )
-        return Question(text=text, origin=origin, files=tuple(described), uninvited=uninvited)
+    async def _deliver(self, origin: Origin, notice: Notice) -> None:
+        if notice.how == "react":
+            await self.notices.react(origin, _THANKS_EMOJI)
+        elif notice.how == "reply" or is_dm(origin.channel):
+            await self.notices.reply(origin, notice.text)
+        else:
+            await self.notices.whisper(origin, notice.text)
 
     async def _text(self, message: Payload) -> str:
-        text = markup.without_address(markup.written(message), (await self._api.identity()).user)
-        return await self._directory.plain_text(text, within=_LOOKUP_SECONDS)
+        text = markup.without_address(markup.written(message), (await self.api.identity()).user)
+        return await self.directory.plain_text(text, within=_LOOKUP_SECONDS)
 
     async def _origin(self, event: Payload, *, uninvited: bool = False) -> Origin:
-        private = await self._directory.is_private(
+        private = await self.directory.is_private(
             event["channel"], kind=event.get("channel_type"), within=_LOOKUP_SECONDS
         )
         return message_origin(
@@ -128,17 +117,17 @@ class Questions:
             event["ts"],
             user=event.get("user", ""),
             parent=event.get("thread_ts"),
-            start_thread=self._reply_in_thread or uninvited or is_dm(event["channel"]),
+            start_thread=self.reply_in_thread or uninvited or is_dm(event["channel"]),
         ).but(private=private)
 
     def _is_news(self, origin: Origin, admission: Admission) -> bool:
         """Slack repeats what isn't acknowledged, and one apology is enough."""
         if _may_acknowledge(admission):
             return True
-        key = f"{origin.channel}:{origin.message}"
-        known = self._apologised.get(key)
-        self._apologised.put(key, True)
-        return not known
+        key = (origin.channel, origin.message)
+        is_new = key not in self._apologised
+        self._apologised[key] = True
+        return is_new
 
 
 def _may_acknowledge(admission: Admission) -> bool:

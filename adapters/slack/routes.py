@@ -1,4 +1,4 @@
-"""The Bolt app: which handler takes what. A new button or dialog is one more line here."""
+"""The Bolt app: which handler takes which event, command, shortcut or dialog."""
 
 import re
 from collections.abc import Awaitable, Callable, Coroutine
@@ -7,12 +7,11 @@ from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
+from adapters.chat.actions import LABELS
 from adapters.slack.api import Api, Payload, sdk_logger
-from adapters.slack.background import Background, log_fault
-from adapters.slack.desk import SlackDesk
+from adapters.slack.background import log_fault
 from adapters.slack.dialogs import APPROVAL, REASON
-from adapters.slack.drafting import Drafting
-from adapters.slack.interactions import Interactions
+from adapters.slack.interactions import SlackInteractions
 from adapters.slack.manifest import CHECK_SHORTCUT, DRAFT_SHORTCUT, SAVE_SHORTCUT
 from adapters.slack.questions import Questions
 
@@ -21,20 +20,17 @@ _ANY = re.compile(".*")
 _Listener = Callable[[Payload], Awaitable[BoltResponse]]
 
 
-def bolt_app(
-    api: Api,
-    questions: Questions,
-    interactions: Interactions,
-    drafting: Drafting,
-    desk: SlackDesk,
-    background: Background,
-) -> AsyncApp:
+def bolt_app(api: Api, questions: Questions, interactions: SlackInteractions) -> AsyncApp:
     def afterwards(serve: Callable[[Payload], Coroutine[object, object, None]]) -> _Listener:
         async def listener(body: Payload) -> BoltResponse:
-            background.start(serve(body))
+            interactions.background.start(serve(body))
             return BoltResponse(status=200)
 
         return listener
+
+    async def on_submission(body: Payload) -> BoltResponse:
+        # An empty body closes the modal.
+        return BoltResponse(status=200, body=await interactions.on_submission(body) or "")
 
     async def authorize() -> AuthorizeResult:
         # Bolt's own look-up acknowledges, and so loses, an event that arrives during an outage.
@@ -63,19 +59,13 @@ def bolt_app(
     app.event(_ANY)(_listener(_ignore))
     # Any name will do, for a workspace where another app has taken /ask.
     app.command(_ANY)(_listener(questions.on_command))
-    app.action("stop")(_listener(interactions.on_stop))
-    app.action("retry")(_listener(interactions.on_retry))
-    app.action("up")(afterwards(desk.up))
-    app.action("down")(afterwards(desk.down))
-    app.action("call")(afterwards(desk.call))
-    app.action("correct")(afterwards(desk.correct))
-    app.action("write")(afterwards(desk.correct))
-    app.action("remove")(afterwards(desk.remove))
+    for action in LABELS:
+        app.action(action)(_listener(interactions.on_click))
     app.message_shortcut(CHECK_SHORTCUT)(afterwards(interactions.check))
-    app.message_shortcut(DRAFT_SHORTCUT)(afterwards(drafting.draft))
-    app.message_shortcut(SAVE_SHORTCUT)(afterwards(desk.save_reply))
-    app.view_submission(APPROVAL)(_submission(desk.on_approval))
-    app.view_submission(REASON)(_submission(desk.on_reason))
+    app.message_shortcut(DRAFT_SHORTCUT)(afterwards(interactions.draft))
+    app.message_shortcut(SAVE_SHORTCUT)(afterwards(interactions.save))
+    app.view_submission(APPROVAL)(on_submission)
+    app.view_submission(REASON)(on_submission)
     app.error(_report)
     return app
 
@@ -84,14 +74,6 @@ def _listener(handle: Callable[[Payload], Awaitable[bool]]) -> _Listener:
     async def listener(body: Payload) -> BoltResponse:
         # Over Socket Mode, any status but 200 means that no acknowledgement is sent.
         return BoltResponse(status=200 if await handle(body.get("event", body)) else 503)
-
-    return listener
-
-
-def _submission(handle: Callable[[Payload], Awaitable[Payload]]) -> _Listener:
-    async def listener(body: Payload) -> BoltResponse:
-        # An empty body closes the modal.
-        return BoltResponse(status=200, body=await handle(body) or "")
 
     return listener
 

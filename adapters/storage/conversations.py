@@ -9,6 +9,7 @@ from adapters.storage.feedback import answer_calls_in
 from adapters.storage.run_tables import joined_conversations, run_authors, runs
 from adapters.storage.runs import record_of, records_by_id
 from core.desk.record import Record
+from core.desk.triage import ThreadState
 from core.question import Origin, Question
 
 _MOST_EARLIER_RUNS = 20
@@ -77,26 +78,23 @@ class Conversations:
 
         await self._database.write(change)
 
-    async def is_askers_own(self, origin: Origin, *, is_staff: bool) -> bool:
-        """Whether only this person has asked or written in a thread in which we have spoken.
-
-        If somebody else has, that is kept.
-        """
-
-        def query(connection: sa.Connection) -> tuple[set[str], bool, bool]:
-            has_spoken = runs.c.posted.is_not(None) | (runs.c.phase == "opening")
-            here = sa.select(runs.c.asker, has_spoken).where(_within(runs, origin))
+    async def state(self, origin: Origin) -> ThreadState:
+        def query(connection: sa.Connection) -> ThreadState:
+            is_posted = runs.c.posted.is_not(None) | (runs.c.phase == "opening")
+            here = sa.select(runs.c.asker, is_posted).where(_within(runs, origin))
             rows = connection.execute(here).all()
             joined = sa.select(joined_conversations).where(_within(joined_conversations, origin))
-            is_joined = connection.execute(joined).first() is not None
-            return {row[0] for row in rows}, any(row[1] for row in rows), is_joined
+            return ThreadState(
+                askers=frozenset(row[0] for row in rows),
+                has_our_message=any(row[1] for row in rows),
+                is_joined=connection.execute(joined).first() is not None,
+            )
 
-        askers, has_spoken, is_joined = await self._database.read(query)
-        if not origin.conversation or not askers:
-            return False
-        if askers != {origin.person} and (is_staff or not is_joined):
-            await self._database.write(lambda c: _join(c, origin, by_staff=is_staff))
-        return askers == {origin.person} and has_spoken and not is_joined
+        return await self._database.read(query)
+
+    async def join(self, origin: Origin, *, by_staff: bool) -> None:
+        """Record that somebody other than the asker wrote in the thread."""
+        await self._database.write(lambda connection: _join(connection, origin, by_staff=by_staff))
 
     async def has_staff(self, origin: Origin) -> bool:
         query = sa.select(joined_conversations.c.by_staff).where(

@@ -1,12 +1,12 @@
 """`redraft erase` and `redraft backup`."""
 
-import re
 from pathlib import Path
 
 from adapters.storage import retention
 from adapters.storage.backup import back_up
 from adapters.storage.schema import migrate
 from bot.commands.start import start
+from bot.platforms import PLATFORMS
 from bot.wiring import existing_database
 from core.errors import InputError
 from core.text.wording import counted
@@ -15,8 +15,10 @@ from core.text.wording import counted
 def erase(person: str) -> None:
     from bot.durable.dbos import erase_records
 
-    if not re.fullmatch(r"slack:[A-Z0-9]+|discord:\d+", person):
-        raise InputError("Name the person by platform and id, such as slack:U0123 or discord:456.")
+    name, _, user = person.partition(":")
+    if name not in PLATFORMS or not PLATFORMS[name].is_id(user):
+        examples = " or ".join(f"{each.name}:{each.example_id}" for each in PLATFORMS.values())
+        raise InputError(f"Name the person by platform and id, such as {examples}.")
     with existing_database(start()) as database:
         migrate(database)
         # The engine's copies go first too: if that fails, the runs are still there to be found.

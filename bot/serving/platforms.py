@@ -1,4 +1,4 @@
-"""The chat platforms whose tokens are set. An SDK is imported only if its platform is on."""
+"""Connect the chat platforms whose tokens are set. Only their SDKs are imported."""
 
 import asyncio
 import logging
@@ -9,13 +9,15 @@ from functools import partial
 
 from aiohttp.typedefs import Handler
 
+from adapters.discord.config import DISCORD_PLATFORM
+from adapters.slack.config import SLACK_PLATFORM
 from adapters.storage.database import Database
 from adapters.storage.workers import claim_identify
 from bot.assistant import DurableAssistant
 from bot.durable.retry import despite_database
+from bot.platforms import discord_config, slack_config
 from bot.serving.membership import Membership, Work
 from bot.settings import Settings
-from bot.wiring import discord_config, slack_config
 from core.desk.limits import HOUR
 from core.errors import SetupError
 
@@ -41,9 +43,9 @@ class Platforms:
 
             slack = SlackPlatform(for_slack, assistant, workers=membership.size)
             closing.push_async_callback(slack.close)
-            assistant.attach("slack", slack.surface)
+            assistant.attach(SLACK_PLATFORM.name, slack.surface)
             self.slack_events = slack.handle_http
-            self._listeners["Slack"] = slack.listen
+            self._listeners[SLACK_PLATFORM.title] = slack.listen
         if for_discord := discord_config(settings):
             from adapters.discord.platform import DiscordPlatform
 
@@ -51,9 +53,9 @@ class Platforms:
                 for_discord, assistant, before_identify=partial(wait_to_identify, database)
             )
             closing.push_async_callback(discord.close)
-            assistant.attach("discord", discord.surface)
-            self._listeners["Discord"] = partial(
-                membership.while_holding, "discord", discord.listen
+            assistant.attach(DISCORD_PLATFORM.name, discord.surface)
+            self._listeners[DISCORD_PLATFORM.title] = partial(
+                membership.while_holding, DISCORD_PLATFORM.name, discord.listen
             )
 
     def listeners(self) -> list[Coroutine[None, None, None]]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from core.assistant import Help, Refused, Thanks
 from core.knowledge.access import Channel
 from core.modes.mode import DEFAULT_MODE, Mode
-from core.question import MAX_QUESTION_CHARACTERS, Origin, Question
+from core.question import MAX_QUESTION_CHARACTERS, Question
 
 SWITCHED_OFF = Refused(kind="forbidden", message="Redraft is switched off in this channel.")
 
@@ -57,13 +57,8 @@ def admit(
     )
 
 
-def overhears(origin: Origin, channel: Channel) -> bool:
-    """What staff write at the top of a help channel is an announcement."""
-    return channel.enabled and channel.help_channel and not channel.is_staff(origin)
-
-
 def storable(text: str) -> str:
-    """Without what no database takes: NUL, and halves of surrogate pairs."""
+    """Strip a text of what databases reject: NUL, and halves of surrogate pairs."""
     text = text.encode(errors="replace").decode().replace("\0", "").strip()
     return text if text.strip(_INVISIBLE + " \t\r\n") else ""
 

@@ -4,7 +4,7 @@ from core.assistant import Call
 from core.desk.admission import storable
 from core.desk.approved import MAX_AUTHOR_CHARACTERS, Scope, channel_collection, channel_of
 from core.desk.record import Record
-from core.knowledge.access import Access, Channel
+from core.knowledge.access import Access
 from core.knowledge.source import Source
 from core.question import Audience, Origin
 from core.run import Amendment, Run
@@ -80,7 +80,9 @@ def call_for(record: Record, access: Access) -> Call:
     may_hear = True
     if channel.staff_channel:
         theirs = access.channel(origin.but(channel=channel.staff_channel))
-        may_hear = set(names) <= set(access.readable(theirs, _insiders(origin.platform)))
+        may_hear = set(names) <= set(
+            access.readable(theirs, access.usual_audience(origin.platform))
+        )
     pages = list(dict.fromkeys(source.name for source in run.sources))[:_MOST_PAGES]
     searched = ", ".join(names) or "no documents"
     if pages and may_hear:
@@ -113,14 +115,14 @@ def collections_for(origin: Origin, audience: Audience, access: Access) -> tuple
 
 def scopes_in(origin: Origin, access: Access) -> tuple[Scope, ...]:
     """Staff publish only to what their channel reads."""
-    names = access.readable(access.channel(origin), _insiders(origin.platform))
+    names = access.readable(access.channel(origin), access.usual_audience(origin.platform))
     own = channel_scope(f"{origin.platform}:{origin.channel}", access)
     return (own.but(label="This channel only"), *(collection_scope(name, access) for name in names))
 
 
 def channel_scope(key: str, access: Access) -> Scope:
     platform, _, channel = key.partition(":")
-    is_open = platform == "discord" or access.channels.get(key, Channel()).external
+    is_open = access.is_open(key)
     who = "Anyone who asks in that channel" if is_open else "Full members who ask in that channel"
     return Scope(
         collection=channel_collection(platform, channel),
@@ -135,7 +137,3 @@ def collection_scope(name: str, access: Access) -> Scope:
     return Scope(
         collection=name, label=f"Collection {name}", readers=f"{readers[0].upper()}{readers[1:]}."
     )
-
-
-def _insiders(platform: str) -> Audience:
-    return "public" if platform == "discord" else "member"

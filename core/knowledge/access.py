@@ -3,15 +3,16 @@
 import re
 from typing import Annotated
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict
 
+from core.platform import Platform
 from core.question import Audience, Origin
 from core.value import Value
 
 DEFAULT_COLLECTION = "default"
 
-
-_Id = Annotated[str, BeforeValidator(str), Field(pattern=r"^(?:[A-Z][A-Z0-9]+|(?:role:)?\d+)$")]
+_Id = Annotated[str, BeforeValidator(str)]
+"""TOML may give an id as a number. Its form depends on the platform: see `Platform.is_id`."""
 
 
 def _as_list(value: object) -> object:
@@ -29,7 +30,7 @@ class Channel(Value):
     external: bool = False
     mode: str | None = None
     staff: Annotated[tuple[_Id, ...], BeforeValidator(_as_list)] = ()
-    """Ids of users, and on Discord also of roles, as "role:ID"."""
+    """Ids of users, and of roles as "role:ID"."""
     staff_channel: _Id | None = None
     """Where calls for a person go, instead of the question's thread."""
     help_channel: bool = False
@@ -40,12 +41,23 @@ class Channel(Value):
 
 
 class Access(Value):
+    platforms: dict[str, Platform] = {}
+    """By name."""
     channels: dict[str, Channel] = {}
     """By "platform:id"."""
     public_collections: tuple[str, ...] = ()
 
     def channel(self, origin: Origin) -> Channel:
         return self.channels.get(f"{origin.platform}:{origin.channel}", Channel())
+
+    def usual_audience(self, platform: str) -> Audience:
+        """Who reads an ordinary channel there."""
+        return self.platforms[platform].audience if platform in self.platforms else "member"
+
+    def is_open(self, key: str) -> bool:
+        """Whether others than full members are answered in the channel "platform:id"."""
+        is_public = self.usual_audience(key.partition(":")[0]) == "public"
+        return is_public or self.channels.get(key, Channel()).external
 
     def readable(self, channel: Channel, audience: Audience) -> tuple[str, ...]:
         """What a question in chat may be answered from."""
@@ -63,18 +75,21 @@ class Access(Value):
         return {*self.public_collections, *listed}
 
     def readers(self, collection: str) -> list[str]:
-        """In words, for the operator."""
+        """Who can read a collection, in words for the operator."""
         readers = ["the web page, the API and the terminal"]
-        if collection in self.readable(Channel(), "member"):
-            readers.append("Slack's full members, in DMs and in channels without an entry")
-        if collection in self.readable(Channel(), "public"):
-            readers.append("anyone on Discord, in DMs and in channels without an entry")
+        for platform in self.platforms.values():
+            if collection in self.readable(Channel(), platform.audience):
+                is_public = platform.audience == "public"
+                who = (
+                    f"anyone on {platform.title}"
+                    if is_public
+                    else f"{platform.title}'s full members"
+                )
+                readers.append(f"{who}, in DMs and in channels without an entry")
         for key, channel in self.channels.items():
-            is_public = key.startswith("discord:")
-            audience: Audience = "public" if is_public else "member"
+            audience = self.usual_audience(key.partition(":")[0])
             if channel.enabled and collection in self.readable(channel, audience):
-                who = "anyone" if is_public or channel.external else "full members"
-                readers.append(f"{who} in {key}")
+                readers.append(f"{'anyone' if self.is_open(key) else 'full members'} in {key}")
         return readers
 
 

@@ -138,9 +138,9 @@ async def test_a_reply_from_staff_answers_the_call(chat):
     run = await chat.ask(INVOICE_QUESTION, asked := origin())
     await chat.assistant.call_person(run.id, by=asked)
 
-    await chat.assistant.follows(origin("U2", thread=asked.conversation))
+    await chat.follows(origin("U2", thread=asked.conversation))
     assert await chat.desk.calls(limit=9)
-    await chat.assistant.follows(staff(thread=asked.conversation))
+    await chat.follows(staff(thread=asked.conversation))
     assert not await chat.desk.calls(limit=9)
 
 
@@ -234,17 +234,17 @@ async def test_erasing_a_person_reaches_approved_answers_and_the_runs_that_cited
 
 async def test_a_help_channel_hears_only_answers_that_passed(chat):
     hit, miss = origin(channel="CHELP"), origin(channel="CHELP")
-    assert chat.assistant.overhears(hit)
-    assert not chat.assistant.overhears(staff("CHELP"))
-    assert not chat.assistant.overhears(origin())
+    assert await chat.overhears(hit)
+    assert not await chat.overhears(staff("CHELP"))
+    assert not await chat.overhears(origin())
 
     await chat.ask(REFUND_QUESTION, hit, uninvited=True)
     await chat.ask(INVOICE_QUESTION, miss, uninvited=True)
 
     assert list(chat.shown) == [hit.message]
     assert [gap.question for gap in await chat.desk.gaps(limit=9)] == [INVOICE_QUESTION]
-    assert await chat.assistant.follows(origin(channel="CHELP", thread=hit.conversation))
-    assert not await chat.assistant.follows(origin(channel="CHELP", thread=miss.conversation))
+    assert await chat.follows(origin(channel="CHELP", thread=hit.conversation))
+    assert not await chat.follows(origin(channel="CHELP", thread=miss.conversation))
     assert await chat.ask("hello", origin(channel="CHELP"), uninvited=True) == Ignored()
 
 
@@ -252,7 +252,7 @@ async def test_a_help_channel_is_left_to_staff_who_answer_first(start):
     asked = origin(channel="CHELP")
 
     async def staff_are_quicker(_request):
-        await chat.assistant.follows(staff("CHELP", thread=asked.conversation))
+        await chat.follows(staff("CHELP", thread=asked.conversation))
         return REFUND_ANSWER
 
     chat = await start(ScriptedModel(writer=[staff_are_quicker]), toml=TOML)

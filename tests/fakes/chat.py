@@ -3,6 +3,7 @@
 import itertools
 
 from core.assistant import Posted
+from core.desk.triage import IncomingMessage
 from core.question import Origin, Question
 
 _numbers = itertools.count(1)
@@ -40,6 +41,15 @@ class Chat:
         admission = await self.assistant.ask(Question(text=text, origin=where, **fields))
         await self.assistant.settled()
         return self.shown.get(where.message, admission)
+
+    async def follows(self, where):
+        """Write in a thread without a mention. Returns whether that is a follow-up."""
+        message = IncomingMessage(origin=where, position="thread")
+        return await self.assistant.triage(message) == "follow_up"
+
+    async def overhears(self, where):
+        message = IncomingMessage(origin=where, position="top")
+        return await self.assistant.triage(message) == "overhear"
 
     def _write(self, question, run, uncertain=False):
         self.uncertain.append(uncertain)

@@ -173,10 +173,10 @@ async def test_a_reply_in_a_thread_on_the_question_corrects_the_answer_beside_it
 async def test_a_dialog_does_not_wait_for_what_is_slow(fake, office, monkeypatch):
     team = await office()
     answer = await team.bot.answer_to(fake.mention(REFUNDS))
-    monkeypatch.setattr("adapters.discord.clicks._LOOKUP_SECONDS", 0.01)
+    monkeypatch.setattr("adapters.discord.interactions._LOOKUP_SECONDS", 0.01)
     monkeypatch.setattr("adapters.discord.conversations.moved", lambda *args: Held()(None))
     assert (await team.save(fake.say(CAR_PARK))).modal["Answer"] == CAR_PARK
 
-    monkeypatch.setattr("adapters.discord.clicks._DIALOG_SECONDS", 0.01)
+    monkeypatch.setattr("adapters.discord.interactions._DIALOG_SECONDS", 0.01)
     monkeypatch.setattr(team.bot.assistant, "propose", lambda run_id, by: Held()(None))
     assert (await team.click(answer, "Approve or correct")).private[0].endswith("try again.")

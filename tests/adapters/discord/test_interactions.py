@@ -143,7 +143,7 @@ async def test_check_this_reviews_a_persons_text_privately(fake, start):
     assert verdict.startswith("**Needs revising")
     assert "Refunds take thirty days." in verdict
     assert "Refunds are instant." in bot.model.prompts("reviewer")[0]
-    assert empty.private == ["The text is empty."]
+    assert empty.private == ["That message has no text to check."]
     assert not fake.general.from_bot
 
 
@@ -156,4 +156,4 @@ async def test_a_check_that_a_shutdown_cuts_short_does_not_think_for_ever(fake, 
 
     await bot.stop_listening()
 
-    assert check.private[0].endswith("Please ask again.")
+    assert check.private == ["The check didn't finish. Please try again."]

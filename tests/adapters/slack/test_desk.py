@@ -176,7 +176,7 @@ async def test_a_long_reply_is_shown_whole_and_a_refusal_keeps_what_was_typed(sl
 
 async def test_a_slow_save_keeps_the_dialog_open_until_it_is_stored(slack, answered, monkeypatch):
     assistant, answer = answered
-    monkeypatch.setattr("adapters.slack.desk._SUBMISSION_SECONDS", 0)
+    monkeypatch.setattr("adapters.slack.interactions._SUBMISSION_SECONDS", 0)
     approve, released = assistant.approve, asyncio.Event()
 
     async def slowly(approval, *, by):
