@@ -172,7 +172,7 @@ class DurableAssistant(SupportActions):
         return record.but(priority=load.unfinished_of_asker + 1)
 
     def _in_background(self, start: Callable[[], Awaitable[None]]) -> None:
-        """The acknowledgement doesn't wait for the engine. If this fails, upkeep starts the run."""
+        """Start work without delaying the acknowledgement. If this fails, upkeep starts it."""
         if not self._starts_runs:
             return
         task = asyncio.ensure_future(start())
@@ -191,7 +191,7 @@ class DurableAssistant(SupportActions):
         return record if is_allowed else _NOT_YOURS
 
     def _has_replied(self, origin: Origin) -> bool:
-        """A message that starts no run isn't stored, yet may be delivered more than once."""
+        """Detect a repeated delivery of a message that started no run, and so isn't stored."""
         key = (origin.platform, origin.channel, origin.message)
         is_repeat = bool(origin.message) and key in self._replied
         self._replied[key] = True

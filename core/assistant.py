@@ -58,42 +58,13 @@ class CheckRequest(Value):
     origin: Origin = Origin(platform="terminal")
 
 
-class Support(Protocol):
-    """The buttons under an answer. `by` names the channel, the thread and who clicked.
+class Assistant(Protocol):
+    """What a platform calls.
 
-    Show each reply to that person alone. A reply that is a text is our own confirmation. Whether
-    somebody is staff is checked anew at each call, and none of them raises.
+    In the methods behind buttons, `by` names the channel, the thread and who clicked. They never
+    raise, check anew who is staff, and return a confirmation or refusal for that person alone.
     """
 
-    async def vote(self, run_id: str, *, by: Origin, up: bool, reason: str = "") -> str | Refused:
-        """A later vote replaces the person's earlier one."""
-        ...
-
-    async def call_person(self, run_id: str, *, by: Origin) -> str | Refused:
-        """Staff are pinged once for a run, whoever clicks and however often."""
-        ...
-
-    async def propose(self, run_id: str, *, by: Origin) -> Proposal | Refused:
-        """For staff: the dialog to approve or correct the bot's answer."""
-        ...
-
-    async def propose_reply(self, text: str, *, by: Origin) -> Proposal | Refused:
-        """For staff: the dialog to save a colleague's reply in the thread `by.conversation`.
-
-        Its question is empty if the bot was never asked in that thread.
-        """
-        ...
-
-    async def approve(self, approval: Approval, *, by: Origin) -> str | Refused:
-        """For staff. The bot's message is then edited through `Surface.amend`."""
-        ...
-
-    async def remove_answer(self, run_id: str, *, by: Origin) -> str | Refused:
-        """For staff."""
-        ...
-
-
-class Assistant(Support, Protocol):
     @property
     def modes(self) -> Mapping[str, Mode]: ...
 
@@ -133,6 +104,33 @@ class Assistant(Support, Protocol):
     async def search(self, query: Query) -> Found: ...
 
     async def check(self, request: CheckRequest) -> Verdict | Refused: ...
+
+    async def vote(self, run_id: str, *, by: Origin, up: bool, reason: str = "") -> str | Refused:
+        """A later vote replaces the person's earlier one."""
+        ...
+
+    async def call_person(self, run_id: str, *, by: Origin) -> str | Refused:
+        """Staff are pinged once for a run, whoever clicks and however often."""
+        ...
+
+    async def propose(self, run_id: str, *, by: Origin) -> Proposal | Refused:
+        """For staff: the dialog to approve or correct the bot's answer."""
+        ...
+
+    async def propose_reply(self, text: str, *, by: Origin) -> Proposal | Refused:
+        """For staff: the dialog to save a colleague's reply in the thread `by.conversation`.
+
+        Its question is empty if the bot was never asked in that thread.
+        """
+        ...
+
+    async def approve(self, approval: Approval, *, by: Origin) -> str | Refused:
+        """For staff. The bot's message is then edited through `Surface.amend`."""
+        ...
+
+    async def remove_answer(self, run_id: str, *, by: Origin) -> str | Refused:
+        """For staff."""
+        ...
 
 
 class Posted(Value):

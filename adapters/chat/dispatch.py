@@ -56,7 +56,7 @@ def words_of(result: Refused | str) -> str:
     return result.message if isinstance(result, Refused) else result
 
 
-async def press(assistant: Assistant, action: str, run_id: str, *, by: Origin) -> PressResult:
+async def press(assistant: Assistant, action: str, run_id: str, by: Origin) -> PressResult:
     """Carry out a button's `Action`. Removing takes a second step, `confirm_removal`."""
     match action:
         case "stop":

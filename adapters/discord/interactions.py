@@ -89,7 +89,7 @@ class DiscordInteractions:
         by = origin_of(interaction, follows=answer_id)
 
         async def propose() -> tuple[PressResult, Origin]:
-            return await dispatch.press(self.assistant, purpose.action, purpose.run_id, by=by), by
+            return await dispatch.press(self.assistant, purpose.action, purpose.run_id, by), by
 
         if purpose.action in ("correct", "write"):
             await self._offer(interaction, propose)
@@ -144,7 +144,7 @@ class DiscordInteractions:
         if form:
             result = await dispatch.submit(self.assistant, form, by=by)
         else:
-            result = await dispatch.press(self.assistant, purpose.action, purpose.run_id, by=by)
+            result = await dispatch.press(self.assistant, purpose.action, purpose.run_id, by)
         match purpose.action, result:
             case _, Refused(message=message):
                 return [*reply_texts(message), *_typed(form)]

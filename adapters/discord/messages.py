@@ -146,7 +146,7 @@ class MessageHandler:
                 await self._say(origin, reply_texts(notice.text))
 
     async def _hint(self, message: discord.Message, origin: Origin) -> None:
-        """Say what to do, once to each person here. The channel remembers, for all workers."""
+        """Tell the author how to make their text visible, unless the channel shows that we did."""
         template = wording.HIDDEN_BY_ROLE if _mentions_our_role(message) else wording.HIDDEN_TEXT
         hint = f"{message.author.mention} {template.format(mention=self._me.mention)}"
 
@@ -172,5 +172,5 @@ def _position(message: discord.Message, place: Place) -> Position:
 
 
 def _mentions_our_role(message: discord.Message) -> bool:
-    """Discord lists a bot's role beside the bot and under the same name, so people pick it."""
+    """People often pick the bot's role, which Discord lists beside it under the same name."""
     return message.guild is not None and message.guild.self_role in message.role_mentions

@@ -58,7 +58,8 @@ class SlackInteractions:
         if action in ("stop", "retry"):
             # These are stored first, so that a shutdown after the acknowledgement can't lose them.
             by = await self._origin(click)
-            self.background.start(self._tell(by, await self._press(action, run_id, by)))
+            result = await dispatch.press(self.assistant, action, run_id, by)
+            self.background.start(self._tell(by, result))
         else:
             self.background.start(self._serve_click(click, action, run_id))
         return True
@@ -103,29 +104,28 @@ class SlackInteractions:
         message = shortcut["message"]
         is_ours = message.get("user") == (await self.api.identity()).user
         if is_ours and (run_id := shown_run(message)):
-            await self._offer(shortcut, partial(self._press, "correct", run_id))
+            await self._offer(shortcut, partial(dispatch.press, self.assistant, "correct", run_id))
         else:
             await self._offer(shortcut, partial(self._propose_reply, message), message.get("user"))
 
     async def _serve_click(self, click: Payload, action: str, run_id: str) -> None:
-        if action in ("correct", "write"):
-            return await self._offer(click, partial(self._press, action, run_id))
-        by = await self._origin(click)
-        if action == "remove":  # Slack has asked for the confirmation by now.
-            action, by = "confirm_removal", await self._named(by)
-        if action != "down":
-            return await self._tell(by, await self._press(action, run_id, by))
-        result, modal = await asyncio.gather(
-            self._press(action, run_id, by), self._open(click, dialogs.reason_dialog(run_id, by=by))
+        # Slack has asked for the confirmation by now.
+        is_removal = action == "remove"
+        press = partial(
+            dispatch.press, self.assistant, "confirm_removal" if is_removal else action, run_id
         )
+        if action in ("correct", "write"):
+            return await self._offer(click, press)
+        by = await self._origin(click)
+        if action != "down":
+            return await self._tell(by, await press(await self._named(by) if is_removal else by))
+        dialog = dialogs.reason_dialog(run_id, by=by)
+        result, modal = await asyncio.gather(press(by), self._open(click, dialog))
         if not modal:
             await self._tell(by, result)
         elif isinstance(result, Refused):
             await self._refuse_in(modal, dialogs.REASON_TITLE, by, result)
         return None
-
-    async def _press(self, action: str, run_id: str, by: Origin) -> PressResult:
-        return await dispatch.press(self.assistant, action, run_id, by=by)
 
     async def _start_draft(self, shortcut: Payload, by: Origin) -> Refused | str | None:
         """Returns what to tell the agent."""

@@ -121,7 +121,7 @@ class Questions:
         ).but(private=private)
 
     def _is_news(self, origin: Origin, admission: Admission) -> bool:
-        """Slack repeats what isn't acknowledged, and one apology is enough."""
+        """False for a refusal that we gave already: Slack repeats what isn't acknowledged."""
         if _may_acknowledge(admission):
             return True
         key = (origin.channel, origin.message)

@@ -1,6 +1,6 @@
 """Settle what a question may read, what was said before it, and what is attached.
 
-In chat this asks the platform, so it follows the acknowledgement, which has only three seconds.
+In chat this asks the platform, so it runs after the acknowledgement, which can't wait that long.
 """
 
 import asyncio
@@ -12,13 +12,13 @@ from bot.durable.retry import despite_database
 from bot.services import Services
 from core.desk.conversation import (
     for_another_customer,
+    inherited_from,
     last_answer,
+    settled_in_chat,
     since_the_last_draft,
     with_history,
 )
-from core.desk.limits import DAY, HOUR
 from core.desk.record import Record
-from core.desk.staff import collections_for
 from core.modes.mode import DEFAULT_MODE
 from core.question import Question, Turn
 
@@ -30,19 +30,13 @@ async def settle(record: Record, services: Services) -> Question:
     if not question.follows:
         return question.but(mode=question.mode or DEFAULT_MODE)
     earlier = await despite_database(lambda: services.conversations.followed_by(record))
-    if earlier:
-        last, collections = earlier[-1], question.collections
-        question = question.but(
-            mode=question.mode or last.run.mode,
-            collections=last.question.collections if collections is None else collections,
-            documents_only=question.documents_only or last.question.documents_only,
-        )
+    question = inherited_from(earlier[-1], question) if earlier else question
     return await _continued(record, question, earlier, (), services, is_new=False)
 
 
 async def _in_chat(record: Record, services: Services) -> Question:
     question, origin = record.question, record.question.origin
-    surface, channel = services.surfaces[origin.platform], services.access.channel(origin)
+    surface = services.surfaces[origin.platform]
     audience, messages, earlier, question = await asyncio.gather(
         surface.audience(origin),
         surface.history(origin),
@@ -50,25 +44,8 @@ async def _in_chat(record: Record, services: Services) -> Question:
         read_attachments(question, surface, services.computing),
     )
     earlier = list(since_the_last_draft(earlier))
-    # A follow-up on a draft in a DM goes by the channel that the draft was asked for in.
-    draft = earlier[0] if earlier and record.asked_at - earlier[0].asked_at < DAY else record
-    reads_as = origin.reads_as or draft.question.origin.reads_as
-    collections = collections_for(origin, audience, services.access)
-    if reads_as:
-        collections += collections_for(origin.but(channel=reads_as), audience, services.access)
-    # A DM is one endless conversation, in which yesterday's story shouldn't set today's mode.
-    is_recent = earlier and record.asked_at - earlier[-1].asked_at < HOUR
-    inherited = earlier[-1].run.mode if is_recent else None
-    wished = (question.mode, inherited, channel.mode, DEFAULT_MODE)
-    # Where outsiders write and there are staff, only staff can vouch for an offer.
-    is_outsider = bool(channel.staff) and audience != "member" and not channel.is_staff(origin)
-    settled = question.but(
-        mode=next(name for name in wished if name in services.modes),
-        collections=tuple(dict.fromkeys(collections)),
-        documents_only=question.documents_only
-        or (draft.question.from_customer and draft.question.documents_only),
-        from_outsider=is_outsider or question.uninvited,
-    )
+    asked = record.but(question=question)
+    settled = settled_in_chat(asked, earlier, audience, services.access, services.modes)
     return await _continued(
         record, settled, earlier, messages, services, is_new=bool(question.mode)
     )
@@ -83,7 +60,10 @@ async def _continued(
     *,
     is_new: bool,
 ) -> Question:
-    """`is_new`: the asker named a mode, as with `reply:` before another customer's email."""
+    """Store whose words the run has read, and add the conversation to the question.
+
+    `is_new`: the asker named a mode, as with `reply:` before another customer's email.
+    """
     authors = [f"{question.origin.platform}:{turn.user}" for turn in messages if turn.user]
     await despite_database(
         lambda: services.conversations.settle(

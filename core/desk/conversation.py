@@ -1,19 +1,63 @@
-"""What a follow-up may know of the conversation before it."""
+"""What a question inherits from the conversation before it, and may know of it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
+from core.desk.limits import DAY, HOUR
 from core.desk.record import Record
+from core.desk.staff import collections_for
+from core.knowledge.access import Access
 from core.knowledge.pages import one_for_each_page
 from core.knowledge.source import Source
-from core.question import Answer, Earlier, Question, Turn
+from core.modes.mode import DEFAULT_MODE
+from core.question import Answer, Audience, Earlier, Question, Turn
 from core.run import Run
 from core.text.editing import without_citations
 
 _MOST_DISPUTABLE = 5
 
 
+def inherited_from(last: Record, question: Question) -> Question:
+    """Outside chat: fill in what a follow-up leaves open from the run that it follows."""
+    collections = question.collections
+    return question.but(
+        mode=question.mode or last.run.mode,
+        collections=last.question.collections if collections is None else collections,
+        documents_only=question.documents_only or last.question.documents_only,
+    )
+
+
+def settled_in_chat(
+    record: Record,
+    earlier: Sequence[Record],
+    audience: Audience,
+    access: Access,
+    modes: Container[str],
+) -> Question:
+    """The question with its mode, the collections that it may read, and whom it comes from."""
+    question, origin = record.question, record.question.origin
+    channel = access.channel(origin)
+    # A follow-up on a draft in a DM goes by the channel that the draft was asked for in.
+    draft = earlier[0] if earlier and record.asked_at - earlier[0].asked_at < DAY else record
+    collections = collections_for(origin, audience, access)
+    if reads_as := origin.reads_as or draft.question.origin.reads_as:
+        collections += collections_for(origin.but(channel=reads_as), audience, access)
+    # A DM is one endless conversation, in which yesterday's story shouldn't set today's mode.
+    is_recent = earlier and record.asked_at - earlier[-1].asked_at < HOUR
+    inherited = earlier[-1].run.mode if is_recent else None
+    wished = (question.mode, inherited, channel.mode, DEFAULT_MODE)
+    # Where outsiders write and there are staff, only staff can vouch for an offer.
+    is_outsider = bool(channel.staff) and audience != "member" and not channel.is_staff(origin)
+    return question.but(
+        mode=next(name for name in wished if name in modes),
+        collections=tuple(dict.fromkeys(collections)),
+        documents_only=question.documents_only
+        or (draft.question.from_customer and draft.question.documents_only),
+        from_outsider=is_outsider or question.uninvited,
+    )
+
+
 def since_the_last_draft(earlier: Sequence[Record]) -> Sequence[Record]:
-    """An agent's DM holds the drafts for many customers, of whom only the newest is meant."""
+    """Drop what precedes the newest draft, since an agent's DM has drafts for many customers."""
     drafts = (
         n for n, r in enumerate(earlier) if r.question.from_customer and r.question.origin.private
     )
@@ -49,7 +93,7 @@ def with_history(
 
 
 def last_answer(question: Question, earlier: Sequence[Record]) -> Earlier | None:
-    """Its sources are as they were: the caller must bring them up to date."""
+    """The answer that the question follows. The caller must bring its sources up to date."""
     answers = [r.run for r in earlier if _has_answered(question, r) and not r.run.clarifying]
     if not answers:
         return None
@@ -71,7 +115,7 @@ def last_answer(question: Question, earlier: Sequence[Record]) -> Earlier | None
 
 
 def for_another_customer(earlier: Earlier) -> Earlier:
-    """What the agent offered to one customer is no evidence for the next."""
+    """Drop the agent's own words: an offer to one customer is no evidence for the next."""
     sources = tuple(source for source in earlier.sources if source.kind != "asker")
     return earlier.but(sources=sources, for_customer=False)
 
@@ -88,7 +132,7 @@ def _has_answered(question: Question, record: Record) -> bool:
 
 
 def _may_see(question: Question, record: Record) -> bool:
-    """An answer may carry anything that its asker could read, also through earlier turns."""
+    """Whether the question may read every collection that the earlier answer could draw on."""
     ours, theirs = question.collections, record.question.collections
     if ours is None or (theirs is None and not question.origin.in_chat):
         return ours is None

@@ -194,7 +194,6 @@ async def test_each_click_starts_one_run_beside_the_messages_own(fake, desk):
         ("off", "switched off"),
         ("closed", "Privacy Settings"),
         ("storage", "ask again"),
-        ("ours", "That message is mine"),
         ("server", "not set up for this server"),
     ],
 )
@@ -210,7 +209,7 @@ async def test_a_refusal_is_told_to_the_agent_alone(fake, desk, monkeypatch, cau
     message = fake.say(
         {"empty": "", "long": "x" * 16_001}.get(cause, COMPLAINT),
         elsewhere if cause == "server" else fake.general,
-        by=fake.bot if cause == "ours" else fake.bob,
+        by=fake.bob,
     )
     [private] = (await draft(bot, message)).private
 

@@ -115,17 +115,6 @@ async def test_check_this_works_where_the_bot_is_no_member(slack, start):
     assert "the reviewer gave no evidence" in verdict
 
 
-@pytest.mark.parametrize(
-    ("text", "told"), [("", "no text to check"), ("x" * 16_001, "too long")], ids=["empty", "long"]
-)
-async def test_check_this_says_why_it_cannot(slack, start, text, told):
-    model = ScriptedModel()
-    await start(model)
-    await slack.shortcut(await slack.say(text))
-    await slack.until(lambda: told in "".join(slack.told()))
-    assert model.requests == []
-
-
 async def test_a_check_cut_short_by_a_deploy_says_so(slack, start, monkeypatch):
     monkeypatch.setattr("adapters.slack.background._DRAIN_SECONDS", 0)
     reviewer = Held("APPROVED")

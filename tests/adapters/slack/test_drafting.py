@@ -285,13 +285,6 @@ async def test_a_ban_on_posting_that_slack_does_not_announce_is_told(slack, star
     assert (slack.posts(), model.requests) == ([], [])
 
 
-async def test_our_own_message_gets_no_draft(slack, start, draft, model):
-    assistant = await start(model, documents=True)
-    await draft(assistant, await slack.say(COMPLAINT, user=CUSTOMER))
-    await draft(assistant, slack.posts()[0])
-    assert "That message is mine" in slack.told()[0]
-
-
 async def test_a_click_is_acknowledged_before_the_look_ups_and_a_deploy_then_is_told(
     slack, start, model, monkeypatch
 ):
