@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, Mapping
 from typing import Literal, Protocol
 
 from core.desk.approved import Approval, Proposal
+from core.desk.triage import Handling, IncomingMessage
 from core.finding import Verdict
 from core.knowledge.access import Channel
 from core.knowledge.search import Found, Query
@@ -57,12 +58,52 @@ class CheckRequest(Value):
     origin: Origin = Origin(platform="terminal")
 
 
-class Support(Protocol):
-    """The buttons under an answer. `by` names the channel, the thread and who clicked.
+class Assistant(Protocol):
+    """What a platform calls.
 
-    Show each reply to that person alone. A reply that is a text is our own confirmation. Whether
-    somebody is staff is checked anew at each call, and none of them raises.
+    In the methods behind buttons, `by` names the channel, the thread and who clicked. They never
+    raise, check anew who is staff, and return a confirmation or refusal for that person alone.
     """
+
+    @property
+    def modes(self) -> Mapping[str, Mode]: ...
+
+    async def ask(self, question: Question) -> Admission:
+        """Store the question and start its run. It never raises, and in chat takes 2 s at most."""
+        ...
+
+    def rules_of(self, origin: Origin) -> Channel:
+        """The channel's entry in redraft.toml, for a question that is answered elsewhere."""
+        ...
+
+    async def triage(self, message: IncomingMessage) -> Handling:
+        """Decide what becomes of a person's message in chat. Raises `StorageError`.
+
+        Report every message in a thread, since we follow one only until somebody else joins it.
+        """
+        ...
+
+    async def retry(self, run_id: str, *, by: Origin) -> Admission:
+        """Ask again, into the same message. A second click is `Ignored`."""
+        ...
+
+    async def cancel(self, run_id: str, *, by: Origin) -> Refused | None:
+        """Stop a run and its model call. In chat only its asker may."""
+        ...
+
+    async def withdraw(self, origin: Origin) -> None:
+        """The message that `origin` names was deleted: cancel its run, if it has one."""
+        ...
+
+    async def run(self, run_id: str) -> Run | None: ...
+
+    def watch(self, run_id: str, *, words: bool = False) -> AsyncGenerator[Run]:
+        """The newest snapshots up to the final one; with `words`, the draft as it is written."""
+        ...
+
+    async def search(self, query: Query) -> Found: ...
+
+    async def check(self, request: CheckRequest) -> Verdict | Refused: ...
 
     async def vote(self, run_id: str, *, by: Origin, up: bool, reason: str = "") -> str | Refused:
         """A later vote replaces the person's earlier one."""
@@ -90,53 +131,6 @@ class Support(Protocol):
     async def remove_answer(self, run_id: str, *, by: Origin) -> str | Refused:
         """For staff."""
         ...
-
-
-class Assistant(Support, Protocol):
-    @property
-    def modes(self) -> Mapping[str, Mode]: ...
-
-    async def ask(self, question: Question) -> Admission:
-        """Store the question and start its run. It never raises, and in chat takes 2 s at most."""
-        ...
-
-    def rules_of(self, origin: Origin) -> Channel:
-        """The channel's entry in redraft.toml, for a question that is answered elsewhere."""
-        ...
-
-    def overhears(self, origin: Origin) -> bool:
-        """Whether a top-level message without a mention should be asked, as `uninvited`."""
-        ...
-
-    async def follows(self, origin: Origin) -> bool:
-        """Whether a person's message in a thread is for us although it doesn't mention us.
-
-        Report every such message: one from somebody other than the asker ends the following,
-        and one from staff answers the thread's calls for a person.
-        """
-        ...
-
-    async def retry(self, run_id: str, *, by: Origin) -> Admission:
-        """Ask again, into the same message. A second click is `Ignored`."""
-        ...
-
-    async def cancel(self, run_id: str, *, by: Origin) -> Refused | None:
-        """Stop a run and its model call. In chat only its asker may."""
-        ...
-
-    async def withdraw(self, origin: Origin) -> None:
-        """The message that `origin` names was deleted: cancel its run, if it has one."""
-        ...
-
-    async def run(self, run_id: str) -> Run | None: ...
-
-    def watch(self, run_id: str, *, words: bool = False) -> AsyncGenerator[Run]:
-        """The newest snapshots up to the final one; with `words`, the draft as it is written."""
-        ...
-
-    async def search(self, query: Query) -> Found: ...
-
-    async def check(self, request: CheckRequest) -> Verdict | Refused: ...
 
 
 class Posted(Value):

@@ -9,13 +9,14 @@ from typing import Self
 
 from adapters.chat.actions import Action
 from adapters.chat.content import ChatView
+from adapters.chat.dispatch import words_of
 from adapters.chat.render import render
 from adapters.chat.transport import Role
 from adapters.chat.verbatim import pieces
 from adapters.chat.views import notice_view
 from adapters.discord import wording
 from adapters.discord.markup import DISCORD
-from core.assistant import Admission, Help, Refused, Thanks
+from core.assistant import Refused
 
 _CONTENT_LIMIT = 2000
 _STATUS_LIMIT = 200
@@ -98,16 +99,8 @@ def texts(view: ChatView) -> list[str]:
     return [*earlier, DiscordPage(last, _status(view)).text]
 
 
-def reply_texts(reply: Admission | str | None) -> list[str]:
-    """What to tell a person of the assistant's reply. Nothing, if their question has a run."""
-    match reply:
-        case Refused(kind="unavailable"):
-            return [wording.ASK_AGAIN]
-        case Refused(message=markdown) | Help(message=markdown) | str(markdown):
-            return texts(notice_view(markdown))
-        case Thanks():
-            return ["👍"]
-    return []
+def reply_texts(reply: Refused | str) -> list[str]:
+    return texts(notice_view(words_of(reply)))
 
 
 def verbatim_texts(*typed: str) -> list[str]:
