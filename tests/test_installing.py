@@ -1,5 +1,6 @@
 """Redraft as it is installed and deployed, in an environment that holds nothing else."""
 
+import asyncio
 import json
 import os
 import shutil
@@ -96,13 +97,18 @@ async def test_the_wheel_indexes_answers_and_serves_outside_the_checkout(
     (tmp_path / "page.md").write_text("# Refunds\n\nRefunds take five days.")
     env = {"PYTHONPATH": ""}
 
-    def redraft(*arguments):
+    async def redraft(*arguments, **more):
         command = [programs / "redraft", *arguments]
-        return subprocess.check_output(command, cwd=tmp_path, env=environment(tmp_path, env))
+        settings = environment(tmp_path, env | more)
+        return await asyncio.to_thread(subprocess.check_output, command, cwd=tmp_path, env=settings)
 
-    redraft("index", "page.md")
-    run = json.loads(redraft("ask", "Who won the cup?", "--documents-only", "--json"))
-    assert run["outcome"] == "declined"
+    await redraft("index", "page.md")
+    async with ModelServer(writer=["Refunds take five days [1]."]) as model:
+        asked = await redraft(
+            "ask", "How long do refunds take?", "--json", INFERENCE_BASE_URL=model.url
+        )
+    run = json.loads(asked)
+    assert (run["outcome"], len(run["sources"])) == ("passed", 1)
     worker = Worker(tmp_path, env, command=[programs / "redraft", "serve"])
     try:
         await worker.start()
