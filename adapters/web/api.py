@@ -11,31 +11,27 @@ from adapters.web.bodies import (
     ConfigReply,
     GapsReply,
     HealthReply,
-    OpenGap,
     RunBody,
     SearchBody,
     SearchReply,
-    SearchResult,
 )
 from adapters.web.runs import Runs
 from adapters.web.wire import RequestError, as_json, read_body, reply, unless_refused
 from core.assistant import Assistant
 from core.desk.overview import Desk
 from core.knowledge.search import Query
-from core.model import ModelInfo
 
 MAX_GAPS = 1_000
 
 _PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class ApiRoutes:
     assistant: Assistant
     desk: Desk
     runs: Runs
-    model: ModelInfo
-    max_revisions: int
+    config: ConfigReply
     ready: Callable[[], Awaitable[bool]]
     metrics: Callable[[], Awaitable[bytes]]
 
@@ -62,16 +58,7 @@ class ApiRoutes:
         return web.Response(body=await self.metrics(), headers={"Content-Type": _PROMETHEUS_TEXT})
 
     async def _config(self, _request: web.Request) -> web.Response:
-        return reply(
-            ConfigReply(
-                provider=self.model.provider,
-                endpoint=self.model.endpoint,
-                router_enabled=self.model.router_name is not None,
-                router_name=self.model.router_name,
-                models=self.model.models,
-                max_revisions=self.max_revisions,
-            )
-        )
+        return reply(self.config)
 
     async def _ask(self, request: web.Request) -> web.StreamResponse:
         run_id = await self.runs.start(await read_body(request, RunBody))
@@ -94,16 +81,14 @@ class ApiRoutes:
         body = await read_body(request, SearchBody)
         query = Query(text=body.query, collections=body.collections, limit=body.limit)
         found = await self.assistant.search(query)
-        return reply(SearchReply(results=tuple(map(SearchResult.of, found.sources))))
+        return reply(SearchReply.model_validate({"results": found.sources}, from_attributes=True))
 
     async def _check(self, request: web.Request) -> web.Response:
         return reply(await self.runs.check(await read_body(request, CheckBody)))
 
     async def _gaps(self, _request: web.Request) -> web.Response:
         gaps = await self.desk.gaps(limit=MAX_GAPS)
-        return reply(
-            GapsReply(gaps=tuple(OpenGap(question=g.question, count=g.count) for g in gaps))
-        )
+        return reply(GapsReply.model_validate({"gaps": gaps}, from_attributes=True))
 
     async def _approve(self, request: web.Request) -> web.Response:
         body = await read_body(request, ApprovedBody)

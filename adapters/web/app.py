@@ -10,6 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from adapters.web.api import ApiRoutes
+from adapters.web.bodies import ConfigReply
 from adapters.web.config import WebConfig
 from adapters.web.desk.actions import Actions
 from adapters.web.desk.export import Export
@@ -42,21 +43,17 @@ def create_app(
 ) -> web.Application:
     sign_in = SignIn(config.token) if config.token else None
     runs = Runs(assistant)
-    api = ApiRoutes(
-        assistant=assistant,
-        desk=desk,
-        runs=runs,
-        model=model,
+    described = ConfigReply(
+        **model.model_dump(include={"provider", "endpoint", "router_name", "models"}),
+        router_enabled=model.router_name is not None,
         max_revisions=max_revisions,
-        ready=ready,
-        metrics=metrics,
     )
     app = web.Application(
         middlewares=[errors_as_json, guard(config, sign_in)], client_max_size=MAX_BODY_BYTES
     )
-    app.add_routes(api.routes())
-    app.add_routes(PageRoutes(assistant=assistant, runs=runs, model=model).routes())
-    for part in (Pages(desk, model), Actions(desk), Export(desk)):
+    api = ApiRoutes(assistant, desk, runs, described, ready=ready, metrics=metrics)
+    page = PageRoutes(assistant, runs, model)
+    for part in (api, page, Pages(desk, model), Actions(desk), Export(desk)):
         app.add_routes(part.routes())
     app.router.add_post("/slack/events", slack_events or _no_slack)
     if sign_in:

@@ -7,7 +7,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from pydantic_core import PydanticCustomError
 
 from core.desk.approved import MAX_AUTHOR_CHARACTERS
-from core.knowledge.source import Source
 from core.model import Role
 from core.question import MAX_QUESTION_CHARACTERS
 from core.value import Value
@@ -117,10 +116,6 @@ class SearchResult(Value):
     text: str
     url: str | None
     collection: str
-
-    @classmethod
-    def of(cls, source: Source) -> "SearchResult":
-        return cls.model_validate(source, from_attributes=True)
 
 
 class SearchReply(Value):

@@ -11,13 +11,9 @@ class WebConfig:
     token: str | None = field(default=None, repr=False)
 
     @property
-    def on_loopback(self) -> bool:
-        return is_loopback(self.host)
-
-    @property
     def closed(self) -> bool:
         """Whether to refuse the page and the API: others can reach them, and no token is set."""
-        return not self.on_loopback and not self.token
+        return not is_loopback(self.host) and not self.token
 
 
 def is_loopback(host: str) -> bool:

@@ -15,7 +15,7 @@ CLOSED = (
 )
 
 # A health probe has no token, and Slack signs its requests. Both come through proxies and tunnels.
-_UNGUARDED = frozenset({"/healthz", "/slack/events"})
+UNGUARDED = frozenset({"/healthz", "/slack/events"})
 _SIGN_IN = frozenset({"/sign-in", "/static/page.css", "/static/icon.svg"})
 
 _HEADERS = {
@@ -34,11 +34,11 @@ _HEADERS = {
 def guard(config: WebConfig, sign_in: SignIn | None) -> Middleware:
     @web.middleware
     async def guarded(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if request.path in _UNGUARDED:
+        if request.path in UNGUARDED:
             return await handler(request)
         if config.closed:
             raise RequestError(403, CLOSED)
-        if config.on_loopback and not _names_loopback(request.host):
+        if is_loopback(config.host) and not _names_loopback(request.host):
             raise RequestError(403, "On loopback, the Host must be localhost or its address.")
         if _from_elsewhere(request):
             raise RequestError(403, "The request's Origin is another site.")
@@ -51,6 +51,8 @@ def guard(config: WebConfig, sign_in: SignIn | None) -> Middleware:
 
 async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
+    if response.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
 
 
 def _names_loopback(host: str) -> bool:

@@ -1,8 +1,7 @@
 """The API as an OpenAPI document. Run this module to print it."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
@@ -18,6 +17,7 @@ from adapters.web.bodies import (
     SearchBody,
     SearchReply,
 )
+from adapters.web.guards import UNGUARDED
 from core.desk.approved import Approved
 from core.finding import Verdict
 from core.run import Run
@@ -26,8 +26,7 @@ API_VERSION = "1"
 _SCHEMAS = "#/components/schemas/{model}"
 
 
-@dataclass(frozen=True)
-class _Operation:
+class _Operation(NamedTuple):
     method: str
     path: str
     name: str
@@ -36,7 +35,6 @@ class _Operation:
     """None is plain text."""
     body: type[BaseModel] | None = None
     streams: bool = False
-    needs_token: bool = True
 
 
 _OPERATIONS = (
@@ -48,7 +46,7 @@ _OPERATIONS = (
     _Operation("get", "/api/gaps", "getGaps", "The open gaps, most asked first", GapsReply),
     _Operation("post", "/api/approved", "approve", "Approve an answer", Approved, ApprovedBody),
     _Operation("get", "/api/config", "getConfig", "The models in use", ConfigReply),
-    _Operation("get", "/healthz", "getHealth", "200 once ready", HealthReply, needs_token=False),
+    _Operation("get", "/healthz", "getHealth", "200 once ready", HealthReply),
     _Operation("get", "/metrics", "getMetrics", "Prometheus text", None),
 )
 
@@ -67,15 +65,12 @@ def document() -> dict[str, Any]:
     models += [(each.reply, "serialization") for each in _OPERATIONS if each.reply]
     models += [(each.body, "validation") for each in _OPERATIONS if each.body]
     _, schemas = models_json_schema(models, ref_template=_SCHEMAS, schema_generator=_Schemas)
-    paths: dict[str, dict[str, Any]] = {}
-    for operation in _OPERATIONS:
-        paths.setdefault(operation.path, {})[operation.method] = _describe(operation)
     token = {"type": "http", "scheme": "bearer", "description": "WEB_TOKEN, where it is set."}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Redraft", "version": API_VERSION},
         "security": [{"token": []}, {}],
-        "paths": paths,
+        "paths": {each.path: {each.method: _describe(each)} for each in _OPERATIONS},
         "components": {"schemas": schemas["$defs"], "securitySchemes": {"token": token}},
     }
 
@@ -90,7 +85,7 @@ def _describe(operation: _Operation) -> dict[str, Any]:
         described["parameters"] = [{"name": "id", "in": "path", "required": True, **text}]
     if operation.body:
         described["requestBody"] = {"required": True, "content": _json(operation.body)}
-    if not operation.needs_token:
+    if operation.path in UNGUARDED:
         described["security"] = []
     success = "The run. In a stream, each event's data is a run." if operation.streams else "OK"
     described["responses"] = {

@@ -30,7 +30,7 @@ _STATIC = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class PageRoutes:
     assistant: Assistant
     runs: Runs

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from adapters.web.bodies import RUN_ID, CheckBody, ErrorReply, RunBody
 from adapters.web.wire import RequestError, as_json, explain, unless_refused
-from core.assistant import Accepted, Admission, Assistant, CheckRequest, Refused
+from core.assistant import Accepted, Admission, Assistant, CheckRequest
 from core.finding import Verdict
 from core.question import Origin, Question
 from core.run import Run
@@ -30,8 +30,8 @@ class Runs:
         self._waits: set[asyncio.Timeout] = set()
 
     async def start(self, body: RunBody) -> str:
-        if body.follows:
-            await self._require_ended(body.follows)
+        if body.follows and (await self.find(body.follows, field="follows: ")).outcome is None:
+            raise RequestError(409, "follows: This run has not ended. Wait for it, or cancel it.")
         question = Question(
             text=body.topic,
             origin=_WEB,
@@ -42,10 +42,10 @@ class Runs:
         )
         return _run_id(await self._assistant.ask(question))
 
-    async def find(self, run_id: str) -> Run:
+    async def find(self, run_id: str, *, field: str = "") -> Run:
         if RUN_ID.fullmatch(run_id) and (run := await self._assistant.run(run_id)):
             return run
-        raise RequestError(404, "There is no run with this id. Old runs are deleted.")
+        raise RequestError(404, f"{field}There is no run with this id. Old runs are deleted.")
 
     async def earlier(self, run: Run) -> list[Run]:
         """The runs that led to this one, oldest first, back to one that is deleted or hidden."""
@@ -59,10 +59,8 @@ class Runs:
 
     async def cancel(self, run_id: str) -> None:
         """A run that has ended stays as it is."""
-        if (await self.find(run_id)).outcome:
-            return
-        if refused := await self._assistant.cancel(run_id, by=_WEB):
-            raise RequestError.of(refused)
+        if (await self.find(run_id)).outcome is None:
+            unless_refused(await self._assistant.cancel(run_id, by=_WEB))
 
     async def retry(self, run_id: str) -> str:
         await self.find(run_id)
@@ -100,7 +98,7 @@ class Runs:
                 await self._send(response, run_id, render)
             except ConnectionError:
                 raise
-            except Exception as error:  # the status line is gone, so it is told in the stream
+            except Exception as error:  # Too late for an HTTP status: send an error event.
                 told = as_json(ErrorReply(error=str(explain(error))))
                 await response.write(f"event: error\ndata: {told}\n\n".encode())
             finally:
@@ -108,17 +106,9 @@ class Runs:
         return response
 
     async def release(self, _app: web.Application) -> None:
-        """Let go of every client that waits for a run."""
+        """At shutdown, end the wait of every client that is following a run."""
         for wait in self._waits:
             wait.reschedule(0)
-
-    async def _require_ended(self, follows: str) -> None:
-        try:
-            run = await self.find(follows)
-        except RequestError as error:
-            raise RequestError(error.status, f"follows: {error}") from None
-        if run.outcome is None:
-            raise RequestError(409, "follows: This run has not ended. Wait for it, or cancel it.")
 
     async def _send(
         self, response: web.StreamResponse, run_id: str, render: Callable[[Run], str]
@@ -148,10 +138,8 @@ class Runs:
 
 
 def _run_id(admission: Admission) -> str:
-    if isinstance(admission, Accepted):
-        return admission.run_id
-    if isinstance(admission, Refused):
-        raise RequestError.of(admission)
+    if isinstance(accepted := unless_refused(admission), Accepted):
+        return accepted.run_id
     raise RequestError(409, "This question has been asked again already.")
 
 

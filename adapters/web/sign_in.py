@@ -74,6 +74,4 @@ def _local(path: str) -> str:
 
 
 def _form(*, then: str, error: str = "") -> web.Response:
-    response = html_reply(sign_in_page(then=_local(then), error=error), status=401)
-    response.headers["WWW-Authenticate"] = "Bearer"
-    return response
+    return html_reply(sign_in_page(then=_local(then), error=error), status=401)

@@ -26,10 +26,6 @@ class RequestError(RedraftError):
         super().__init__(message)
         self.status = status
 
-    @classmethod
-    def of(cls, refused: Refused) -> "RequestError":
-        return cls(_STATUS[refused.kind], refused.message)
-
 
 async def read_body(request: web.Request, shape: type[_Body]) -> _Body:
     """Parses the body as JSON whatever its Content-Type, so that a plain `curl -d` works."""
@@ -53,7 +49,7 @@ def read_query(request: web.Request, shape: type[_Body]) -> _Body:
 
 def unless_refused(result: _Result | Refused) -> _Result:
     if isinstance(result, Refused):
-        raise RequestError.of(result)
+        raise RequestError(_STATUS[result.kind], result.message)
     return result
 
 
@@ -121,6 +117,4 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
         response = reply(ErrorReply(error=str(told)), status=told.status)
         if isinstance(error, web.HTTPMethodNotAllowed):
             response.headers["Allow"] = error.headers["Allow"]
-        if told.status == 401:
-            response.headers["WWW-Authenticate"] = "Bearer"
         return response

@@ -52,6 +52,11 @@ def located(claims: Sequence[Claim], text: str) -> Iterator[tuple[Span, Claim]]:
             yield (start, end), claim
 
 
+def quoted_by(claims: Sequence[Claim], sources: Sequence[Source]) -> list[Source]:
+    numbers = {quote.source for claim in claims for quote in claim.evidence}
+    return [source for source in sources if source.number in numbers]
+
+
 def tally(claims: Sequence[Claim], sources: Sequence[Source], *, by_words: bool) -> str:
     """For a label: how much is backed, such as "2 of 3 statements backed by 1 page"."""
     statements = [claim for claim in claims if claim.status != "exempt"]
@@ -64,8 +69,7 @@ def tally(claims: Sequence[Claim], sources: Sequence[Source], *, by_words: bool)
     verb, preposition = ("matched by words", "to") if by_words else ("backed", "by")
     if not held:
         return f"{share} {verb}"
-    numbers = {quote.source for claim in held for quote in claim.evidence}
-    quoted = [source for source in sources if source.number in numbers and source.kind != "asker"]
+    quoted = [source for source in quoted_by(held, sources) if source.kind != "asker"]
     if not quoted:
         return f"{share} on the asker's word"
     pages = {(s.collection, s.document or s.title or s.number) for s in quoted}
@@ -76,8 +80,8 @@ def tally(claims: Sequence[Claim], sources: Sequence[Source], *, by_words: bool)
 
 
 def is_on_the_askers_word(claim: Claim, sources: Sequence[Source]) -> bool:
-    theirs = {source.number for source in sources if source.kind == "asker"}
-    return any(quote.source in theirs for quote in claim.evidence)
+    holds = claim.status in ("backed", "matched")
+    return holds and any(source.kind == "asker" for source in quoted_by([claim], sources))
 
 
 def not_checked(claims: Sequence[Claim]) -> list[str]:

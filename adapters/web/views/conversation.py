@@ -6,7 +6,7 @@ import htpy as h
 
 from adapters.web.views.clipboard import plain_text
 from adapters.web.views.forms import needs_script, shortcut_hint
-from adapters.web.views.html import optional
+from adapters.web.views.html import folded, optional
 from core.run import Run
 from core.status import headline
 from core.text.editing import without_citations
@@ -27,10 +27,10 @@ def earlier_turns(run: Run, earlier: Sequence[Run]) -> h.Element | None:
     elif earlier[0].follows:
         note = h.p(".meta")["The conversation began before this."]
     older, newer = earlier[:-_UNFOLDED], earlier[-_UNFOLDED:]
-    summary = h.summary[counted(len(older), "earlier question")]
+    summary = counted(len(older), "earlier question")
     return h.section(".earlier", aria_label="The conversation so far")[
-        h.details(".more")[summary, note, _turns(older)] if older else note,
-        _turns(newer) if newer else None,
+        folded(summary, note, h.ol[map(_turn, older)]) if older else note,
+        h.ol[map(_turn, newer)] if newer else None,
     ]
 
 
@@ -53,10 +53,6 @@ def follow_up_form(run: Run) -> h.Element | None:
         h.p(".notice.error", role="alert"),
         h.div(".actions")[h.button(".primary")["Send"], shortcut_hint()],
     ]
-
-
-def _turns(runs: Sequence[Run]) -> h.Element:
-    return h.ol[map(_turn, runs)]
 
 
 def _turn(run: Run) -> h.Element:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import htpy as h
 
+from adapters.web.views.html import folded
 from adapters.web.views.layout import document, trial_notice
 from core.model import ModelInfo
 from core.modes.mode import DEFAULT_MODE, Mode
@@ -20,7 +21,7 @@ def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) 
         h.fieldset(".modes")[
             h.legend["Mode"], h.div[(_mode(mode, chosen=mode is chosen) for mode in ordered)]
         ],
-        _more(
+        folded(
             "Documents", _collection(), check_box("documents_only", "Answer from documents only")
         ),
         button="Ask",
@@ -41,7 +42,7 @@ def check_page(model: ModelInfo) -> str:
     form = _form(
         "check",
         text_area("answer", "Your text", rows=6, main=True),
-        _more(
+        folded(
             "Question and sources",
             text_area("question", "The question that it answers", rows=2),
             text_area("source", "A source to check against, instead of the documents", rows=4),
@@ -126,7 +127,3 @@ def _collection() -> h.Element:
 def check_box(name: str, label: str, *, checked: bool = False) -> h.Element:
     box = h.input(type="checkbox", name=name, checked=checked)
     return h.label(".box")[box, label]
-
-
-def _more(summary: str, *fields: h.Node) -> h.Element:
-    return h.details(".more")[h.summary[summary], fields]

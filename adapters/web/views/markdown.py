@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import htpy as h
@@ -37,7 +38,7 @@ def render_markdown(
 ) -> Markup:
     """Only `urls` become links, and `[n]` leads to its source if `citations` holds `n`."""
     parser = _parser()
-    marker, inline = SentenceMarker(text, claims), _Inline(urls, citations)
+    marker, inline = SentenceMarker(text, claims), _InlineRenderer(urls, citations)
     blocks = parser.parse(text)
     for block in blocks:
         if block.map:
@@ -64,10 +65,10 @@ def _restyle(block: Token) -> None:
         block.attrSet("dir", "auto")
 
 
-class _Inline:
-    def __init__(self, urls: frozenset[str], citations: frozenset[int]) -> None:
-        self._urls = urls
-        self._citations = citations
+@dataclass(frozen=True)
+class _InlineRenderer:
+    urls: frozenset[str]
+    citations: frozenset[int]
 
     def render(self, tokens: Iterator[Token]) -> Iterator[Rendered]:
         for token in tokens:
@@ -101,13 +102,13 @@ class _Inline:
         return Rendered(render(self._link(url, text)), written)
 
     def _link(self, url: str, text: str = "") -> h.Node:
-        if url in self._urls:
+        if url in self.urls:
             return h.a(href=url, rel="noreferrer")[text or url]
         return (text, " (", h.code[url], ")") if text and text != url else h.code[url]
 
     def _cite(self, numbers: str) -> h.Node:
         cited = [int(number) for number in numbers.split(",")]
-        if not self._citations.issuperset(cited):
+        if not self.citations.issuperset(cited):
             return f"[{numbers}]"
         return [
             h.a(".citation", href=f"#source-{n}", aria_label=f"Source {n}")[f"[{n}]"] for n in cited

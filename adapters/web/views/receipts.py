@@ -15,6 +15,7 @@ from core.review.claims import (
     Status,
     is_on_the_askers_word,
     located,
+    quoted_by,
 )
 
 _STANDINGS = STATUS_WORDS | {"vouched": ASKERS_WORD}
@@ -34,14 +35,16 @@ def with_receipts(
 ) -> list[ReceiptSentence]:
     """The claims that can be pointed at, each with its place in the text."""
     return [
-        ReceiptSentence(span, claim, "vouched" if _is_vouched(claim, sources) else claim.status)
+        ReceiptSentence(
+            span, claim, "vouched" if is_on_the_askers_word(claim, sources) else claim.status
+        )
         for span, claim in located(claims, text)
         if claim.status != "exempt"
     ]
 
 
 def receipts(claims: Sequence[ReceiptSentence], sources: Sequence[Source]) -> h.Node:
-    """Each is hidden until the script opens it."""
+    """The legend and the receipts, each of which is hidden until the script opens it."""
     if not claims:
         return None
     standings = {sentence.standing for sentence in claims}
@@ -60,16 +63,6 @@ def receipts(claims: Sequence[ReceiptSentence], sources: Sequence[Source]) -> h.
     )
 
 
-def _quoted(claim: Claim, sources: Sequence[Source]) -> list[Source]:
-    numbers = {quote.source for quote in claim.evidence}
-    return [source for source in sources if source.number in numbers]
-
-
-def _is_vouched(claim: Claim, sources: Sequence[Source]) -> bool:
-    holds = claim.status in ("backed", "matched")
-    return holds and is_on_the_askers_word(claim, sources)
-
-
 def _meaning(sentence: ReceiptSentence, quoted: Sequence[Source]) -> str:
     if sentence.standing == "vouched" and sentence.claim.status == "backed":
         is_whole = all(source.kind == "asker" for source in quoted)
@@ -79,7 +72,7 @@ def _meaning(sentence: ReceiptSentence, quoted: Sequence[Source]) -> str:
 
 def _receipt(name: str, sentence: ReceiptSentence, sources: Sequence[Source]) -> h.Element:
     claim = sentence.claim
-    quoted = _quoted(claim, sources)
+    quoted = quoted_by([claim], sources)
     status, meaning = _STANDINGS[sentence.standing], _meaning(sentence, quoted)
     summary = " ".join((f"{status}.", meaning, *_spoken(claim, quoted)))
     return h.div(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import htpy as h
 from markupsafe import Markup
 
-from adapters.web.views.html import optional, render
+from adapters.web.views.html import optional, render, titled_list
 from adapters.web.views.receipts import receipts, with_receipts
 from adapters.web.views.sentences import Rendered, SentenceMarker
 from adapters.web.views.sources import source_list, split_at
@@ -45,28 +45,20 @@ def verdict_view(text: str, verdict: Verdict) -> Markup:
     heading = h.h2(".status", tabindex=-1)[
         h.strong[verdict.headline], h.span[" · ".join(filter(None, (count, verdict.label)))]
     ]
-    is_unreviewed = verdict.unreviewed
     claims = with_receipts(verdict.claims, text, verdict.sources)
     marked = SentenceMarker(text, claims).mark(_marked(text, verdict.findings))
-    tone = "good" if verdict.decision == "pass" and not is_unreviewed else "warn"
+    tone = "good" if verdict.decision == "pass" and not verdict.unreviewed else "warn"
     card = h.section(class_=f"card {tone}")[
         heading,
-        optional(h.p, verdict.feedback, class_="notice") if is_unreviewed else None,
+        optional(h.p, verdict.feedback, class_="notice") if verdict.unreviewed else None,
         h.p(".prose.plain", dir="auto")[marked],
         receipts(claims, verdict.sources),
-        None if is_unreviewed else feedback_line(verdict.feedback, verdict.findings),
+        None if verdict.unreviewed else feedback_line(verdict.feedback, verdict.findings),
         finding_list(verdict.findings),
-        _unchecked(not_checked(verdict.claims)),
+        titled_list(STATUS_WORDS["exempt"], not_checked(verdict.claims), class_="unchecked"),
     ]
     sources = h.section[h.h2["Sources"], source_list(verdict.sources, verdict.claims)]
     return render(card, _corrected(verdict.corrected), sources if verdict.sources else None)
-
-
-def _unchecked(sentences: Sequence[str]) -> h.Node:
-    if not sentences:
-        return None
-    items = (h.li(dir="auto")[sentence] for sentence in sentences)
-    return h.h3[STATUS_WORDS["exempt"]], h.ul(".unchecked")[items]
 
 
 def _corrected(text: str | None) -> h.Element | None:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from adapters.web.views.clipboard import copy_buttons
 from adapters.web.views.conversation import earlier_turns, follow_up_form
 from adapters.web.views.forms import error_line
-from adapters.web.views.html import optional, render
+from adapters.web.views.html import folded, optional, render, titled_list
 from adapters.web.views.layout import document, tone_of, trial_notice
 from adapters.web.views.markdown import render_markdown
 from adapters.web.views.receipts import receipts, with_receipts
@@ -23,8 +23,6 @@ from core.text.links import live_urls
 from core.text.wording import counted
 
 _LONG_TOPIC = 160
-
-_Prose = partial[Markup]
 
 
 def run_page(run: Run, model: ModelInfo, *, earlier: Sequence[Run] = ()) -> str:
@@ -47,9 +45,9 @@ def topic_heading(topic: str) -> h.Element:
 
 
 def run_parts(run: Run, *, actions: h.Node = None) -> Markup:
-    """Always the same four parts, so that the script can update each where it stands.
+    """Render a run, always as the same four parts, so that the script can update each in place.
 
-    `actions` take the place of the asker's, and of the follow-up box.
+    `actions` replace the asker's buttons and the follow-up box.
     """
     prose = partial(
         render_markdown,
@@ -64,7 +62,7 @@ def run_parts(run: Run, *, actions: h.Node = None) -> Markup:
     )
 
 
-def _answer(run: Run, prose: _Prose, actions: h.Node) -> h.Element:
+def _answer(run: Run, prose: partial[Markup], actions: h.Node) -> h.Element:
     detail = status_line(run).removeprefix(headline(run)).removeprefix(" · ")
     status = (h.strong[headline(run)], " ", h.span[detail])
     still_open = (h.h3["Still open"], finding_list(run.open_findings))
@@ -75,7 +73,7 @@ def _answer(run: Run, prose: _Prose, actions: h.Node) -> h.Element:
         h.div(".prose", id="answer")[prose(run.answer, claims=claims)],
         h.div[
             receipts(claims, run.sources),
-            _unanswered(run),
+            titled_list(LEFT_OPEN, left_open(run), class_="unanswered"),
             optional(h.p, run.reason, class_="notice" if run.answer else "prose"),
             (optional(h.p, note, class_="notice") for note in run.notes),
             still_open if run.open_findings else None,
@@ -89,11 +87,6 @@ def _found_wrong(run: Run) -> h.Element | None:
         return None
     link = h.a(href=f"/runs/{run.corrected_by}")["Read the correction"]
     return h.p(".notice")[h.strong["This answer was found wrong."], " ", link]
-
-
-def _unanswered(run: Run) -> h.Node:
-    items = [h.li(dir="auto")[part] for part in left_open(run)]
-    return (h.h3[LEFT_OPEN], h.ul(".unanswered")[items]) if items else None
 
 
 def _actions(run: Run) -> Iterator[h.Element]:
@@ -121,5 +114,5 @@ def _sources(run: Run) -> Iterator[h.Element]:
     yield h.h2["Sources"]
     yield source_list(run.cited_sources, run.claims)
     if others := [source for source in run.sources if source.number not in run.cited]:
-        summary = h.summary[f"{counted(len(others), 'more passage')} read but not cited"]
-        yield h.details(".more")[summary, source_list(others)]
+        summary = f"{counted(len(others), 'more passage')} read but not cited"
+        yield folded(summary, source_list(others))

@@ -43,7 +43,10 @@ _Part = tuple[int | None, str]
 
 
 class SentenceMarker:
-    """Give it the text's pieces in order. A sentence's first element takes the keyboard's focus."""
+    """Wraps rendered pieces in their sentences' elements. Give it the pieces in the text's order.
+
+    Only the first element of each sentence can take the keyboard's focus.
+    """
 
     def __init__(self, text: str, claims: Sequence[ReceiptSentence]) -> None:
         self._text = text

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import htpy as h
 from markupsafe import Markup
 
-from adapters.web.views.html import optional
+from adapters.web.views.html import folded, optional
 from adapters.web.views.layout import tone_of
 from adapters.web.views.review import difference, feedback_line, finding_list
 from core.run import Event, Lookup, Run
@@ -58,13 +58,8 @@ def _lookup(lookup: Lookup) -> h.Element:
 def _stage(title: str, event: Event, body: h.Node) -> h.Element:
     word, tone = _DECISIONS.get(event.decision or "", ("", "calm"))
     author = event.model or ("by code" if event.model is None else "")
-    heading = h.h3[
-        title,
-        " ",
-        optional(h.span, word, class_="badge"),
-        " ",
-        optional(h.span, author, class_="meta"),
-    ]
+    badge = optional(h.span, word, class_="badge")
+    heading = h.h3[title, " ", badge, " ", optional(h.span, author, class_="meta")]
     cut_off = h.p(".meta")["The model's reply was cut off."] if event.cut_off else None
     return h.li(class_=tone)[heading, body, cut_off]
 
@@ -83,5 +78,5 @@ def _revision(before: str, event: Event, prose: _Prose) -> h.Node:
     if after == before:
         return h.p(".feedback")["Nothing changed."]
     changes = [difference(change.before, change.after) for change in event.changes]
-    whole = (h.summary["The whole draft"], h.div(".prose")[prose(after)])
-    return (changes or difference(before, after), h.details(".more")[whole])
+    whole = folded("The whole draft", h.div(".prose")[prose(after)])
+    return (changes or difference(before, after), whole)
