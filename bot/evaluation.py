@@ -99,9 +99,8 @@ def _question(example: Example, services: Services, documents_only: bool) -> Que
 
 async def _run(key: str, example: Example, question: Question, services: Services) -> Result:
     began = time.monotonic()
-    timed = [
-        (run, time.monotonic() - began) async for run in answer(question, services, words=False)
-    ]
+    snapshots = answer(question, services, words=False)
+    timed = [(run, time.monotonic() - began) async for run in snapshots]
     first = next(snapshot for snapshot in timed if snapshot[0].events)
     return result_of(key, example, first, timed[-1])
 

@@ -2,6 +2,7 @@
 
 from collections import Counter as Tally
 from collections.abc import Iterable
+from functools import partial
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 
@@ -13,29 +14,16 @@ _SECONDS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 20, 40, 80, 160, 320)
 
 class Metrics:
     def __init__(self) -> None:
-        self._registry = registry = CollectorRegistry()
-        self.runs = Counter(
-            "redraft_runs", "Runs that this worker ended.", ["outcome"], registry=registry
-        )
-        self.refusals = Counter(
-            "redraft_refusals", "Questions that were refused.", ["kind"], registry=registry
-        )
-        self.stages = Histogram(
-            "redraft_stage_seconds",
-            "Time in each stage.",
-            ["stage"],
-            buckets=_SECONDS,
-            registry=registry,
-        )
-        self._tokens = Counter(
-            "redraft_tokens", "Tokens used.", ["role", "direction"], registry=registry
-        )
-        self._queue = Gauge(
-            "redraft_queue_depth", "Runs that wait for a slot, on all workers.", registry=registry
-        )
-        self._phases = Gauge(
-            "redraft_open_runs", "Unfinished runs on all workers.", ["phase"], registry=registry
-        )
+        self._registry = CollectorRegistry()
+        counter = partial(Counter, namespace="redraft", registry=self._registry)
+        gauge = partial(Gauge, namespace="redraft", registry=self._registry)
+        histogram = partial(Histogram, namespace="redraft", registry=self._registry)
+        self.runs = counter("runs", "Runs that this worker ended.", ["outcome"])
+        self.refusals = counter("refusals", "Questions that were refused.", ["kind"])
+        self.stages = histogram("stage_seconds", "Time in each stage.", ["stage"], buckets=_SECONDS)
+        self._tokens = counter("tokens", "Tokens used.", ["role", "direction"])
+        self._queue = gauge("queue_depth", "Runs that wait for a slot, on all workers.")
+        self._phases = gauge("open_runs", "Unfinished runs on all workers.", ["phase"])
 
     def used(self, role: Role, usage: Usage) -> None:
         self._tokens.labels(role, "input").inc(usage.input_tokens)

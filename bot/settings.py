@@ -28,9 +28,7 @@ def _url_of(*schemes: str) -> AfterValidator:
         except ValueError:
             is_url = False
         if not is_url or any(character.isspace() for character in url):
-            raise ValueError(
-                f"must be a URL that starts with {' or '.join(s + '://' for s in schemes)}"
-            )
+            raise ValueError(f"must be a URL that starts with {':// or '.join(schemes)}://")
         return url
 
     return AfterValidator(check)

@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from adapters.storage.database import (
-    POSTGRES_TIMEOUTS,
+    POSTGRES_OPTIONS,
     SQLITE_BUSY_SECONDS,
     Database,
     prepare_sqlite,
@@ -27,12 +27,10 @@ _RECONNECT_SECONDS = 0.5
 class EngineDatabase:
     def __init__(self, database: Database) -> None:
         self._gave_up = threading.Event()
-        self._file: Path | None = None
-        self._name = database.name
+        self._file = Path(database.name).with_suffix(".engine.db") if database.is_sqlite else None
+        self._name = str(self._file or database.name)
         create = partial(sa.create_engine, hide_parameters=True, max_overflow=0, pool_timeout=DAY)
-        if database.is_sqlite:
-            self._file = Path(database.name).with_suffix(".engine.db")
-            self._name = str(self._file)
+        if self._file:
             self.engine = create(
                 database.url.set(database=self._name),
                 pool_size=1,  # threads queue for it; SQLite would have them sleep and poll
@@ -40,12 +38,7 @@ class EngineDatabase:
             )
             sa.event.listen(self.engine, "connect", prepare_sqlite)
         else:
-            self.engine = create(
-                database.url,
-                pool_pre_ping=True,
-                pool_size=_CONNECTIONS,
-                connect_args=POSTGRES_TIMEOUTS,
-            )
+            self.engine = create(database.url, pool_size=_CONNECTIONS, **POSTGRES_OPTIONS)
             sa.event.listen(self.engine, "do_connect", self._connect_with_retries)
         self.url = self.engine.url.render_as_string(hide_password=False)
 

@@ -23,7 +23,13 @@ def default_context_window(base_url: str) -> int:
 
 
 @dataclass(frozen=True, kw_only=True)
-class EndpointConfig:
+class ModelConfig:
+    temperature: float = 0.3
+    context_window: int = 4096
+
+
+@dataclass(frozen=True, kw_only=True)
+class EndpointConfig(ModelConfig):
     base_url: str = field(repr=False)
     api_key: str | None = field(default=None, repr=False)
     router_name: str | None = None
@@ -33,22 +39,18 @@ class EndpointConfig:
     """The name of the setting that each role's model came from, for messages."""
     key_setting: str = "MODEL_ACCESS_KEY"
     fallback_model: str | None = None
-    temperature: float = 0.3
     timeout: float = 60
     """Seconds for all attempts at one model, waits included. The fallback gets its own."""
     attempts: int = 5
-    context_window: int
     backoff: float = 0.5
     """Seconds before the second attempt. Each later wait is twice as long."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class EmbeddedConfig:
+class EmbeddedConfig(ModelConfig):
     model: str | None = None
     """A hub name, a folder or a GGUF file. None is the trial model."""
     folder: Path
     """Where converted models are kept."""
-    temperature: float = 0.3
-    context_window: int = 4096
     threads: int | None = None
     """None follows the cores that this process may use."""

@@ -4,13 +4,13 @@ import json
 import math
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
 from gguf import GGMLQuantizationType as Quant
+from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
@@ -21,15 +21,6 @@ SMALL_MODEL = 1_000_000_000
 """Below this many weights, four bits each spoil a model and save little time."""
 ROWS_AT_ONCE = 256
 _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
-
-
-@dataclass(frozen=True)
-class _Tensor:
-    name: str
-    shape: tuple[int, ...]
-    dtype: str
-    file: Path
-    offset: int
 
 
 def require_convertible(folder: Path) -> None:
@@ -74,52 +65,41 @@ def convert(folder: Path, target: Path) -> None:
 
 def _write(writer: gguf.GGUFWriter, folder: Path) -> None:
     config = _json(folder / "config.json")
-    tensors = [each for file in sorted(folder.glob("*.safetensors")) for each in _tensors(file)]
-    small = sum(math.prod(tensor.shape) for tensor in tensors) < SMALL_MODEL
+    files = sorted(folder.glob("*.safetensors"))
+    tensors = dict(each for file in files for each in SafetensorsLocal(file).tensors.items())
+    small = sum(math.prod(tensor.shape) for tensor in tensors.values()) < SMALL_MODEL
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    plan = [(tensor, _precision(tensor, small=small)) for tensor in tensors]
+    plan = [(name, each, _precision(name, each, small=small)) for name, each in tensors.items()]
     _add_architecture(writer, config)
     _add_vocabulary(writer, folder, config)
-    for tensor, quant in plan:
-        if name := names.get_name(tensor.name, try_suffixes=(".weight", ".bias")):
-            size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, quant))
-            writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, quant)
-        else:
-            raise KeyError(tensor.name)
+    for name, tensor, quant in plan:
+        if not (known_as := names.get_name(name, try_suffixes=(".weight", ".bias"))):
+            raise KeyError(name)
+        size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, quant))
+        writer.add_tensor_info(known_as, tensor.shape, np.dtype(np.float32), size, quant)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_ti_data_to_file()
-    for tensor, quant in track(plan, "Converting the model", console=Console(stderr=True)):
+    for name, tensor, quant in track(plan, "Converting the model", console=Console(stderr=True)):
         data = np.concatenate([gguf.quantize(rows, quant) for rows in _rows(tensor)])
-        if tensor.name.endswith("q_proj.weight"):
+        if name.endswith("q_proj.weight"):
             data = _interleave(data, config["num_attention_heads"])
-        elif tensor.name.endswith("k_proj.weight"):
+        elif name.endswith("k_proj.weight"):
             data = _interleave(data, config["num_key_value_heads"])
         writer.write_tensor_data(data)
 
 
-def _precision(tensor: _Tensor, *, small: bool) -> Quant:
+def _precision(name: str, tensor: LocalTensor, *, small: bool) -> Quant:
     if len(tensor.shape) == 1:
         return Quant.F32
-    return Quant.Q8_0 if small or ".layers." not in tensor.name else Quant.Q4_0
+    return Quant.Q8_0 if small or ".layers." not in name else Quant.Q4_0
 
 
-def _tensors(file: Path) -> Iterator[_Tensor]:
-    """A safetensors file is the length of a JSON index, the index, and then the numbers."""
-    with file.open("rb") as stream:
-        length = int.from_bytes(stream.read(8), "little")
-        index = json.loads(stream.read(min(length, 2**24)))
-    index.pop("__metadata__", None)
-    for name, entry in index.items():
-        offset = 8 + length + entry["data_offsets"][0]
-        yield _Tensor(name, tuple(entry["shape"]), entry["dtype"], file, offset)
-
-
-def _rows(tensor: _Tensor) -> Iterator[NDArray[np.float32]]:
+def _rows(tensor: LocalTensor) -> Iterator[NDArray[np.float32]]:
     width = tensor.shape[-1]
     height = math.prod(tensor.shape[:-1])
-    with tensor.file.open("rb") as stream:
-        stream.seek(tensor.offset)
+    with tensor.data_range.filename.open("rb") as stream:
+        stream.seek(tensor.data_range.offset)
         for start in range(0, height, ROWS_AT_ONCE):
             count = min(ROWS_AT_ONCE, height - start)
             rows = np.fromfile(stream, _STORED_AS[tensor.dtype], count * width)
@@ -150,21 +130,15 @@ def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any
     added = {token["id"]: token["content"] for token in tokenizer["added_tokens"]}
     tokens = {number: token for token, number in tokenizer["model"]["vocab"].items()} | added
     numbers = range(config["vocab_size"])
-    merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list([tokens.get(number, f"[PAD{number}]") for number in numbers])
     writer.add_token_types(
         [gguf.TokenType.CONTROL if number in added else gguf.TokenType.NORMAL for number in numbers]
     )
-    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
-    writer.add_bos_token_id(config["bos_token_id"])
-    writer.add_eos_token_id(config["eos_token_id"])
-    writer.add_add_bos_token(False)
-    if (template := folder / "chat_template.jinja").exists():
-        writer.add_chat_template(template.read_text(encoding="utf-8"))
-    else:
-        writer.add_chat_template(_json(folder / "tokenizer_config.json")["chat_template"])
+    special = gguf.SpecialVocab(folder, load_merges=True, special_token_types=("bos", "eos"))
+    special.add_special_token = {"bos": False}
+    special.add_to_gguf(writer)
 
 
 def _json(path: Path) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from typing import get_args
 
 from adapters.models.config import IN_EARNEST, EndpointConfig
 from adapters.models.endpoint import EndpointModel
@@ -22,7 +23,7 @@ async def diagnose(model: ChatModel) -> list[Diagnosis]:
         _try_alone(model.config, name, setting, roles.get(name, "writer"))
         for name, setting in settings.items()
     )
-    tried, dates = await asyncio.gather(asyncio.gather(*trials), model.shutdown_dates())
+    dates, tried = await model.connection.shutdown_dates(), await asyncio.gather(*trials)
     retiring = (
         Diagnosis(
             subject=f"Model {name} ({setting})",
@@ -38,16 +39,9 @@ async def diagnose(model: ChatModel) -> list[Diagnosis]:
 
 async def _try_alone(config: EndpointConfig, name: str, setting: str, role: Role) -> Diagnosis:
     """Tries one model without the fallback, which would hide that it is down."""
-    alone = EndpointModel(
-        replace(
-            config,
-            router_name=None,
-            models={"writer": name, "reviewer": name, "reviser": name},
-            model_settings={role: setting},
-            fallback_model=None,
-            attempts=min(config.attempts, 2),
-        )
-    )
+    config = replace(config, router_name=None, models=dict.fromkeys(get_args(Role), name))
+    config = replace(config, model_settings={role: setting}, fallback_model=None)
+    alone = EndpointModel(replace(config, attempts=min(config.attempts, 2)))
     try:
         return await _try(alone, role, subject=f"Model {name} ({setting})")
     finally:

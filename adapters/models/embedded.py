@@ -7,19 +7,18 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from adapters.models.completion import Completion
 from adapters.models.config import TRIAL_MODEL, EmbeddedConfig
 from adapters.models.faults import Fault
+from adapters.models.host import in_background
 from adapters.models.quirks import Quirks, quirk_behind, write_body
 from core.errors import SetupError
 from core.model import Failure, ModelInfo, Reply, Request, Role
 
 if TYPE_CHECKING:
     from adapters.models.llama import Llama
-
-T = TypeVar("T")
 
 
 class EmbeddedModel:
@@ -42,7 +41,7 @@ class EmbeddedModel:
     async def prepare(self) -> None:
         """Download, convert and load, once. After a SetupError, the next call starts again."""
         if self._loading is None or (self._loading.done() and self._loading.exception()):
-            self._loading = _in_background(lambda: _load(self.config))
+            self._loading = in_background(lambda: _load(self.config))
         await asyncio.wrap_future(self._loading)
 
     async def complete(
@@ -80,14 +79,8 @@ class EmbeddedModel:
     ) -> Reply | Fault:
         quirks: Quirks = frozenset()
         while True:
-            body = write_body(
-                request,
-                model=self._name,
-                temperature=self.config.temperature,
-                context_window=self.config.context_window,
-                stream=True,  # Only a stream can be stopped.
-                quirks=quirks,
-            )
+            # Only a stream can be stopped.
+            body = write_body(request, self.config, self._name, quirks, stream=True)
             completion = Completion(request, model=self._name, on_text=on_text)
             await self._generate(body, completion)
             result = completion.result()
@@ -110,7 +103,7 @@ class EmbeddedModel:
                 loop.call_soon_threadsafe(chunks.put_nowait, chunk)
             return stop.is_set()
 
-        self._generating = _in_background(lambda: llama.stream(body, forward))
+        self._generating = in_background(lambda: llama.stream(body, forward))
         generating = asyncio.wrap_future(self._generating)
         generating.add_done_callback(chunks.put_nowait)
         try:
@@ -126,21 +119,6 @@ def _load(config: EmbeddedConfig) -> "Llama":
     from adapters.models.llama import Llama  # Slow to import, so not on the event loop.
 
     return Llama(config)
-
-
-def _in_background(work: Callable[[], T]) -> Future[T]:
-    """Runs `work` on a daemon thread. An executor's would make Ctrl-C wait for a download."""
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()  # So that one waiter can't cancel it for the others.
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="embedded-model", daemon=True).start()
-    return future
 
 
 def _escape_special_tokens(request: Request) -> Request:

@@ -12,14 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from adapters.models.embedder_files import (
-    POOLING,
-    TOKENIZER,
-    download,
-    identity,
-    on_disk,
-    weights_in,
-)
+from adapters.models import embedder_files as files
+from adapters.models.host import in_background
 from core.errors import SetupError
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -45,14 +39,16 @@ class Encoder:
         options.enable_cpu_mem_arena = False
         options.log_severity_level = 4
         try:
-            tokenizer = Tokenizer.from_file(folder / TOKENIZER)
+            tokenizer = Tokenizer.from_file(folder / files.TOKENIZER)
             tokenizer.padding, tokenizer.truncation = None, Truncation(_MAX_TOKENS)
             self._tokenizer = tokenizer.compile()
             self._session = onnxruntime.InferenceSession(
-                str(weights_in(folder)), options, providers=["CPUExecutionProvider"]
+                str(files.weights_in(folder)), options, providers=["CPUExecutionProvider"]
             )
             self._inputs = [declared.name for declared in self._session.get_inputs()]
-            self._by_first_token = _pools_by_first_token(folder)
+            pooling = folder / files.POOLING
+            settings = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
+            self._by_first_token = bool(settings.get("pooling_mode_cls_token"))
             self.encode("A model that loads may still take other inputs than ours.")
         except Exception as error:  # neither library has a base class for its errors
             cause = str(error).strip().partition("\n")[0]
@@ -75,18 +71,11 @@ class Encoder:
         return vector
 
 
-def _pools_by_first_token(folder: Path) -> bool:
-    settings = folder / POOLING
-    return settings.is_file() and bool(
-        json.loads(settings.read_bytes()).get("pooling_mode_cls_token")
-    )
-
-
 class OnnxEmbedder:
     """`model` is a name on the Hugging Face hub, or a folder."""
 
     def __init__(self, model: str = DEFAULT_EMBEDDING_MODEL) -> None:
-        self.name = identity(model)
+        self.name = files.identity(model)
         self.problem: str | None = None
         """Why the model can't be used, once that has been tried."""
         self._model = model
@@ -120,27 +109,19 @@ class OnnxEmbedder:
             if self._encoder or downloading or time.monotonic() < self._retry_at:
                 return self._encoder
             try:
-                self._open(on_disk(self._model))
+                if folder := files.on_disk(self._model):
+                    self._encoder, self.problem = Encoder(folder), None
+                else:
+                    self._download = in_background(self._fetch)
             except SetupError as error:
                 self._give_up(error)
             return self._encoder
 
-    def _open(self, folder: Path | None) -> None:
-        if folder:
-            self._encoder, self.problem = Encoder(folder), None
-            return
-        self._download = Future()
-        self._download.set_running_or_notify_cancel()
-        # A daemon, so that a download that hangs doesn't keep the process from ending.
-        threading.Thread(target=self._fetch, args=[self._download], daemon=True).start()
-
-    def _fetch(self, done: Future[None]) -> None:
+    def _fetch(self) -> None:
         try:
-            download(self._model)
+            files.download(self._model)
         except SetupError as error:
             self._give_up(error)
-        finally:
-            done.set_result(None)
 
     def _give_up(self, error: SetupError) -> None:
         self._retry_at = time.monotonic() + _RETRY_SECONDS

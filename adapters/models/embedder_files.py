@@ -9,12 +9,7 @@ from core.errors import SetupError
 TOKENIZER = "tokenizer.json"
 POOLING = "1_Pooling/config.json"
 # The quantized weights come first: they take a quarter of the memory and rank alike.
-_WEIGHTS = (
-    "onnx/model_quantized.onnx",
-    "model_quantized.onnx",
-    "onnx/model.onnx",
-    "model.onnx",
-)
+_WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 
 
 def weights_in(folder: Path) -> Path | None:
@@ -73,10 +68,8 @@ def _fetch(model: str, name: str) -> bool:
         return False
     except Exception as error:  # the hub's client lets its HTTP library's errors through
         # A mirror's 404 lacks the hub's error code, and so is reported as a failed connection.
-        if (
-            isinstance(error.__cause__, HfHubHTTPError)
-            and error.__cause__.response.status_code == 404
-        ):
+        reply = error.__cause__.response if isinstance(error.__cause__, HfHubHTTPError) else None
+        if reply is not None and reply.status_code == 404:
             return False
         cause = type(error).__name__
         raise SetupError(f"EMBEDDING_MODEL: {model} could not be downloaded ({cause}).") from error

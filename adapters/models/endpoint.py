@@ -38,7 +38,7 @@ class EndpointModel:
             raise SetupError(f"{config.key_setting} holds a character that no key has.")
         self.config = config
         self.info = _describe(config)
-        self._connection = Connection(config)
+        self.connection = Connection(config)
         self._quirks: dict[str, Quirks] = {}
         self._cooldown_until: dict[str, float] = {}
 
@@ -66,11 +66,7 @@ class EndpointModel:
         return Failure(kind="unavailable", reason=reason)
 
     async def close(self) -> None:
-        await self._connection.close()
-
-    async def shutdown_dates(self) -> dict[str, str]:
-        """When the server will retire its models, by their names, as far as it says."""
-        return await self._connection.shutdown_dates()
+        await self.connection.close()
 
     def setting_for(self, role: Role) -> str:
         """The name of the setting that chose this role's model."""
@@ -106,16 +102,9 @@ class EndpointModel:
         quirks = self._quirks.get(model, known_quirks(model, self.info.provider))
         spent = Usage()
         while True:
-            body = write_body(
-                request,
-                model=model,
-                temperature=self.config.temperature,
-                context_window=self.config.context_window,
-                stream=on_text is not None,
-                quirks=quirks,
-            )
+            body = write_body(request, self.config, model, quirks, stream=on_text is not None)
             completion = Completion(request, model=model, on_text=on_text, quirks=quirks)
-            result = await self._connection.send(body, role=request.role, into=completion)
+            result = await self.connection.send(body, role=request.role, into=completion)
             seen = completion.seen_quirks
             if isinstance(result, Fault):
                 quirk = quirk_behind(result, body)

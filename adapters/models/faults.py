@@ -80,12 +80,8 @@ def read_fault(
     words = f"{error.get('type')} {code} {said}".lower()
     if not said or said.lstrip().startswith("<"):
         said, words = f"HTTP {status}", f"{error.get('type')} {code}"
-    return Fault(
-        _cause(status, words, has_images=has_images),
-        said,
-        param=str(error.get("param") or ""),
-        retry_after=retry_after(headers or {}),
-    )
+    cause = _cause(status, words, has_images=has_images)
+    return Fault(cause, said, str(error.get("param") or ""), retry_after(headers or {}))
 
 
 def _unwrap(body: object) -> Mapping[str, Any]:

@@ -3,12 +3,18 @@
 import math
 import os
 import shutil
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 
 from adapters.models.config import IN_EARNEST
 from core.errors import SetupError
+
+T = TypeVar("T")
 
 CGROUPS = Path("/sys/fs/cgroup")
 MEMBERSHIP = Path("/proc/self/cgroup")
@@ -51,6 +57,21 @@ def require_disk(needs: dict[Path, int]) -> None:
                 f"The embedded model needs {_size(by_disk[disk])} of disk for {folder}, "
                 f"which has {_size(free)} free. {IN_EARNEST}"
             )
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Runs `work` on a daemon thread. An executor's would make Ctrl-C wait for a download."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()  # So that one waiter can't cancel it for the others.
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="local-model", daemon=True).start()
+    return future
 
 
 def _limits(name: str) -> list[list[int]]:

@@ -40,7 +40,10 @@ class Llama:
             raise SetupError(f"The embedded model can't run on this host: {error}.") from error
         params = xllamacpp.CommonParams()
         _configure(params, config, self.path, spare_memory=host.usable_memory() - needed)
-        _read_through(self.path)
+        # The library holds the GIL while it loads a model, so wait for the disk beforehand.
+        with self.path.open("rb") as file:
+            while file.read(2**22):
+                pass
         try:
             self._server: Any = xllamacpp.Server(params)
         except RuntimeError as error:
@@ -60,13 +63,6 @@ class Llama:
     def close(self) -> None:
         """Frees the memory and the port."""
         self._server = None
-
-
-def _read_through(path: Path) -> None:
-    """The library holds the GIL while it loads a model, so wait for the disk beforehand."""
-    with path.open("rb") as file:
-        while file.read(2**22):
-            pass
 
 
 def _configure(params: Any, config: EmbeddedConfig, path: Path, *, spare_memory: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from adapters.models.config import OPENAI_MODEL
+from adapters.models.config import OPENAI_MODEL, ModelConfig
 from adapters.models.faults import Fault
 from core.model import Message, Request
 
@@ -47,13 +47,7 @@ def known_quirks(model: str, provider: str) -> Quirks:
 
 
 def write_body(
-    request: Request,
-    *,
-    model: str,
-    temperature: float,
-    context_window: int,
-    stream: bool,
-    quirks: Quirks,
+    request: Request, config: ModelConfig, model: str, quirks: Quirks, *, stream: bool
 ) -> dict[str, Any]:
     """A field that doesn't apply is left out, since some servers refuse null."""
     messages = _without_system(request.messages) if "no_system" in quirks else request.messages
@@ -61,7 +55,7 @@ def write_body(
     cap = request.max_tokens
     if "reasons" in quirks:
         # vLLM refuses a cap that, with the prompt, exceeds the window.
-        spare = context_window - cap - estimate_prompt(request) * 3 // 2
+        spare = config.context_window - cap - estimate_prompt(request) * 3 // 2
         cap += REASONING_ROOM if "large_window" in quirks else max(0, min(REASONING_ROOM, spare))
     # The old name goes first: a server that dislikes it says so, but Ollama ignores the new one.
     if "new_cap" not in quirks:
@@ -71,7 +65,7 @@ def write_body(
     if "low_effort" in quirks and "no_effort" not in quirks:
         body["reasoning_effort"] = "low"
     if "no_temperature" not in quirks:
-        body["temperature"] = temperature
+        body["temperature"] = config.temperature
     if request.json_schema and "no_schema" not in quirks:
         schema = {"name": "reply", "schema": request.json_schema}
         strict = {"strict": True} if _is_closed(request.json_schema) else {}

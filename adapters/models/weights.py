@@ -60,10 +60,9 @@ def memory_needed(size: int, context_window: int) -> int:
 
 
 def size_on_disk(gguf_file: Path) -> int:
-    siblings = [path.name for path in gguf_file.parent.iterdir()]
-    return sum(
-        (gguf_file.parent / part).stat().st_size for part in _parts(gguf_file.name, siblings)
-    )
+    folder = gguf_file.parent
+    parts = _parts(gguf_file.name, [path.name for path in folder.iterdir()])
+    return sum((folder / part).stat().st_size for part in parts)
 
 
 def _from_folder(folder: Path, config: EmbeddedConfig) -> Path:
@@ -127,11 +126,8 @@ def _download_and_convert(
 
 def _download(repo: str, files: dict[str, int], *, also: dict[Path, int]) -> list[Path]:
     """`also` is disk space that the next step will need."""
-    missing = sum(
-        size
-        for name, size in files.items()
-        if not isinstance(hub.try_to_load_from_cache(repo, name), str)
-    )
+    cached = {name for name in files if isinstance(hub.try_to_load_from_cache(repo, name), str)}
+    missing = sum(size for name, size in files.items() if name not in cached)
     host.require_disk({Path(hub_constants.HF_HUB_CACHE): missing} | also)
     if missing:
         log.info("Downloading %s (%.1f GB), this once", repo, missing / 1e9)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from adapters.storage.database import Database, insert_if_new
+from adapters.storage.database import Store, insert_if_new, reads
 from adapters.storage.feedback import answer_calls_in
 from adapters.storage.run_tables import joined_conversations, run_authors, runs
 from adapters.storage.runs import record_of, records_by_id
@@ -15,10 +15,7 @@ from core.question import Origin, Question
 _MOST_EARLIER_RUNS = 20
 
 
-class Conversations:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Conversations(Store):
     async def before(self, record: Record) -> list[Record]:
         """The runs that came before this one, oldest first, also up a chain of replies."""
         earlier: list[Record] = []
@@ -31,20 +28,17 @@ class Conversations:
             record = found[0]
         return earlier
 
-    async def followed_by(self, record: Record) -> list[Record]:
+    @reads
+    def followed_by(self, connection: sa.Connection, record: Record) -> list[Record]:
         """Outside chat: the run that it follows, and those that that one followed, oldest first."""
-
-        def chain(connection: sa.Connection) -> list[Record]:
-            earlier: list[Record] = []
-            run_id = record.question.follows
-            while run_id and len(earlier) < _MOST_EARLIER_RUNS:
-                if not (found := records_by_id(connection, [run_id]).get(run_id)):
-                    break
-                earlier.insert(0, found)
-                run_id = found.question.follows or found.run.follows
-            return earlier
-
-        return await self._database.read(chain)
+        earlier: list[Record] = []
+        run_id = record.question.follows
+        while run_id and len(earlier) < _MOST_EARLIER_RUNS:
+            if not (found := records_by_id(connection, [run_id]).get(run_id)):
+                break
+            earlier.insert(0, found)
+            run_id = found.question.follows or found.run.follows
+        return earlier
 
     async def ended_in(self, origin: Origin) -> list[Record]:
         """Oldest first."""
@@ -55,7 +49,7 @@ class Conversations:
             return []
         query = sa.select(runs).where(_within(runs, origin), wanted)
         query = query.order_by(runs.c.asked_at.desc()).limit(_MOST_EARLIER_RUNS)
-        rows = await self._database.read(lambda connection: connection.execute(query).all())
+        rows = await self.database.read(lambda connection: connection.execute(query).all())
         return [record_of(row) for row in reversed(rows)]
 
     async def settle(
@@ -76,31 +70,29 @@ class Conversations:
             if others and question.origin.in_chat:
                 _join(connection, question.origin)
 
-        await self._database.write(change)
+        await self.database.write(change)
 
-    async def state(self, origin: Origin) -> ThreadState:
-        def query(connection: sa.Connection) -> ThreadState:
-            is_posted = runs.c.posted.is_not(None) | (runs.c.phase == "opening")
-            here = sa.select(runs.c.asker, is_posted).where(_within(runs, origin))
-            rows = connection.execute(here).all()
-            joined = sa.select(joined_conversations).where(_within(joined_conversations, origin))
-            return ThreadState(
-                askers=frozenset(row[0] for row in rows),
-                has_our_message=any(row[1] for row in rows),
-                is_joined=connection.execute(joined).first() is not None,
-            )
-
-        return await self._database.read(query)
+    @reads
+    def state(self, connection: sa.Connection, origin: Origin) -> ThreadState:
+        is_posted = runs.c.posted.is_not(None) | (runs.c.phase == "opening")
+        here = sa.select(runs.c.asker, is_posted).where(_within(runs, origin))
+        rows = connection.execute(here).all()
+        joined = sa.select(joined_conversations).where(_within(joined_conversations, origin))
+        return ThreadState(
+            askers=frozenset(row[0] for row in rows),
+            has_our_message=any(row[1] for row in rows),
+            is_joined=connection.execute(joined).first() is not None,
+        )
 
     async def join(self, origin: Origin, *, by_staff: bool) -> None:
         """Record that somebody other than the asker wrote in the thread."""
-        await self._database.write(lambda connection: _join(connection, origin, by_staff=by_staff))
+        await self.database.write(lambda connection: _join(connection, origin, by_staff=by_staff))
 
     async def has_staff(self, origin: Origin) -> bool:
         query = sa.select(joined_conversations.c.by_staff).where(
             _within(joined_conversations, origin)
         )
-        return bool(await self._database.read(lambda connection: connection.scalar(query)))
+        return bool(await self.database.read(lambda connection: connection.scalar(query)))
 
 
 def _within(table: sa.TableClause, origin: Origin) -> sa.ColumnElement[bool]:

@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -24,8 +24,9 @@ T = TypeVar("T")
 
 _THREADS = 4
 SQLITE_BUSY_SECONDS = 30
-POSTGRES_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 10_000}
+_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 10_000}
 """Without these, a connection to a host that has vanished hangs for a quarter of an hour."""
+POSTGRES_OPTIONS: dict[str, Any] = {"pool_pre_ping": True, "connect_args": _TIMEOUTS}
 
 
 class Database:
@@ -34,21 +35,13 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = sa.make_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        create = partial(sa.create_engine, self.url, hide_parameters=True)
         if self.is_sqlite:
-            self.engine = sa.create_engine(
-                self.url,
-                hide_parameters=True,
-                connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},
-            )
+            options = {"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None}
+            self.engine = create(connect_args=options)
             sa.event.listen(self.engine, "connect", prepare_sqlite)
         else:
-            self.engine = sa.create_engine(
-                self.url,
-                hide_parameters=True,
-                pool_pre_ping=True,
-                pool_size=_THREADS + 1,
-                connect_args=POSTGRES_TIMEOUTS,
-            )
+            self.engine = create(pool_size=_THREADS + 1, **POSTGRES_OPTIONS)
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="database-writer")
 

@@ -1,6 +1,7 @@
 """Check the database and its disk, for `redraft doctor` and `serve`."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -13,6 +14,8 @@ EPHEMERAL_DISK = (
     "SQLite is on an ephemeral disk: runs and documents are lost when the host replaces it. "
     "Set DATABASE_URL to a Postgres, or put DATA_DIR on a volume."
 )
+_NO_PGVECTOR = "This Postgres has no pgvector, so search uses keywords alone."
+_OFFERS_PGVECTOR = sa.text("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'")
 _EPHEMERAL_HOSTS = ("DYNO", "K_SERVICE", "CNB_STACK_ID")
 """Heroku, Cloud Run, and any image made by a buildpack."""
 _EPHEMERAL_TYPES = ("overlay", "tmpfs")
@@ -27,26 +30,17 @@ def is_ephemeral(file: Path) -> bool:
     return bool(above) and max(above, key=lambda m: len(m.mountpoint)).fstype in _EPHEMERAL_TYPES
 
 
-def faults(database: Database) -> list[Diagnosis]:
+def diagnose(database: Database) -> Diagnosis:
     """Blocking. Raises `StorageError` if it can't be written."""
+    found = partial(Diagnosis, subject="Database")
     with database.transaction(write=True) as connection:
         connection.execute(sa.text("DELETE FROM identifies WHERE at < 0"))
     with database.transaction() as connection:
         if not database.is_sqlite:
-            offered = sa.text("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'")
-            return [] if connection.scalar(offered) else [_NO_PGVECTOR]
-        verdict = connection.scalar(sa.text("PRAGMA quick_check(1)"))
-    if verdict == "ok":
-        return []
-    detail = f"{database.name} is damaged: {' '.join(verdict.split())}"
-    return [
-        Diagnosis(subject="Database", state="broken", detail=detail, remedy="Restore a backup.")
-    ]
-
-
-_NO_PGVECTOR = Diagnosis(
-    subject="Database",
-    state="warning",
-    detail="This Postgres has no pgvector, so search uses keywords alone.",
-    remedy="Install the extension `vector` on the server.",
-)
+            if not connection.scalar(_OFFERS_PGVECTOR):
+                remedy = "Install the extension `vector` on the server."
+                return found(state="warning", detail=_NO_PGVECTOR, remedy=remedy)
+        elif (verdict := connection.scalar(sa.text("PRAGMA quick_check(1)"))) != "ok":
+            detail = f"{database.name} is damaged: {' '.join(verdict.split())}"
+            return found(state="broken", detail=detail, remedy="Restore a backup.")
+    return found(state="ok", detail=f"{database.name} can be written.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
-from adapters.storage.database import Database, insert_if_new, take_turn
+from adapters.storage.database import Store, insert_if_new, take_turn, writes
 from adapters.storage.run_tables import identifies, leases, workers
 from core.errors import SetupError
 
@@ -19,51 +19,43 @@ class Heartbeats:
     own_leases: frozenset[str]
 
 
-class WorkerStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    async def beat(self, worker: str, wanted: Collection[str]) -> Heartbeats:
+class WorkerStore(Store):
+    @writes
+    def beat(self, connection: sa.Connection, worker: str, wanted: Collection[str]) -> Heartbeats:
         """Show that the worker is alive, take the wanted leases that are free, drop its others."""
-
-        def change(connection: sa.Connection) -> Heartbeats:
-            insert_if_new(connection, workers, id=worker, beat=0)
-            connection.execute(
-                workers.update().where(workers.c.id == worker).values(beat=workers.c.beat + 1)
-            )
-            own = leases.c.worker == worker
-            connection.execute(leases.delete().where(own, leases.c.name.not_in(wanted)))
-            for name in sorted(wanted):
-                insert_if_new(connection, leases, name=name, worker=worker)
-            return Heartbeats(
-                counts={row.id: row.beat for row in connection.execute(sa.select(workers))},
-                own_leases=frozenset(connection.scalars(sa.select(leases.c.name).where(own))),
-            )
-
-        return await self._database.write(change)
+        insert_if_new(connection, workers, id=worker, beat=0)
+        beaten = workers.update().where(workers.c.id == worker).values(beat=workers.c.beat + 1)
+        connection.execute(beaten)
+        own = leases.c.worker == worker
+        connection.execute(leases.delete().where(own, leases.c.name.not_in(wanted)))
+        for name in sorted(wanted):
+            insert_if_new(connection, leases, name=name, worker=worker)
+        return Heartbeats(
+            counts={row.id: row.beat for row in connection.execute(sa.select(workers))},
+            own_leases=frozenset(connection.scalars(sa.select(leases.c.name).where(own))),
+        )
 
     async def ids(self) -> set[str]:
-        return await self._database.read(lambda c: set(c.scalars(sa.select(workers.c.id))))
+        return await self.database.read(lambda c: set(c.scalars(sa.select(workers.c.id))))
 
     async def remove(self, worker: str, *, unless_past: int | None = None) -> None:
         """Remove the worker and its leases, unless its count has passed that heartbeat."""
         is_silent = sa.true() if unless_past is None else workers.c.beat <= unless_past
         change = workers.delete().where(workers.c.id == worker, is_silent)
-        await self._database.write(lambda connection: connection.execute(change).rowcount)
+        await self.database.write(lambda connection: connection.execute(change).rowcount)
 
-    async def claim_identify(self, *, most: int, within: float, now: float) -> float:
+    @writes
+    def claim_identify(
+        self, connection: sa.Connection, *, most: int, within: float, now: float
+    ) -> float:
         """Count one more login to Discord and return zero, or return the seconds to wait."""
-
-        def change(connection: sa.Connection) -> float:
-            take_turn(connection, "identify")
-            connection.execute(identifies.delete().where(identifies.c.at <= now - within))
-            times: list[float] = sorted(connection.scalars(sa.select(identifies.c.at)))
-            if len(times) >= most:
-                return times[-most] + within - now
-            insert_if_new(connection, identifies, at=now)
-            return 0
-
-        return await self._database.write(change)
+        take_turn(connection, "identify")
+        connection.execute(identifies.delete().where(identifies.c.at <= now - within))
+        times: list[float] = sorted(connection.scalars(sa.select(identifies.c.at)))
+        if len(times) >= most:
+            return times[-most] + within - now
+        insert_if_new(connection, identifies, at=now)
+        return 0
 
 
 @contextmanager

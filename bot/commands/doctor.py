@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncIterator, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -12,8 +13,8 @@ from aiohttp.web import Application
 
 from adapters.engine.database import EngineDatabase
 from adapters.models.diagnose import diagnose as diagnose_model
+from adapters.storage import health
 from adapters.storage.database import Database
-from adapters.storage.health import EPHEMERAL_DISK, faults, is_ephemeral
 from adapters.storage.library import Library
 from adapters.terminal.show import show_diagnoses
 from adapters.web.app import listening
@@ -33,14 +34,14 @@ from core.text.wording import counted
 
 
 def run() -> None:
-    async def show_all() -> list[Diagnosis]:
-        diagnoses = []
+    async def show_all() -> bool:
+        is_broken = False
         async for found in _diagnose():
             show_diagnoses(found)
-            diagnoses += found
-        return diagnoses
+            is_broken |= any(diagnosis.state == "broken" for diagnosis in found)
+        return is_broken
 
-    if any(diagnosis.state == "broken" for diagnosis in asyncio.run(show_all())):
+    if asyncio.run(show_all()):
         raise typer.Exit(1)
 
 
@@ -58,7 +59,7 @@ async def _diagnose() -> AsyncIterator[list[Diagnosis]]:
     except RedraftError as error:
         remedy = "Check DATABASE_URL." if settings.database_url else "Check DATA_DIR."
         yield [Diagnosis(subject="Database", state="broken", detail=str(error), remedy=remedy)]
-    yield await _embedder(settings)
+    yield [await _embedder(settings)]
     if settings.reference_url:
         from adapters.reference.diagnose import diagnose as diagnose_reference
 
@@ -75,24 +76,20 @@ async def _diagnose() -> AsyncIterator[list[Diagnosis]]:
 
 async def _web(settings: Settings) -> Diagnosis:
     web = WebConfig(settings.host, settings.port, revealed(settings.web_token))
+    page = partial(Diagnosis, subject="Web page")
     for port in (0, web.port):
         try:
             async with listening(Application(), replace(web, port=port, token="any")):
                 pass
         except SetupError as error:
             # A port that is taken may be taken by `serve`.
-            return Diagnosis(
-                subject="Web page", state="warning" if port else "broken", detail=str(error)
-            )
+            return page(state="warning" if port else "broken", detail=str(error))
     if web.closed:
-        return Diagnosis(
-            subject="Web page",
-            state="warning",
-            detail=f"On {web.host}, it offers only /healthz and /slack/events.",
-            remedy="Set WEB_TOKEN to open the page and the API.",
-        )
+        remedy = "Set WEB_TOKEN to open the page and the API."
+        detail = f"On {web.host}, it offers only /healthz and /slack/events."
+        return page(state="warning", detail=detail, remedy=remedy)
     who = "whoever has WEB_TOKEN" if web.token else "this machine only"
-    return Diagnosis(subject="Web page", state="ok", detail=f"{web.host}:{web.port}, for {who}.")
+    return page(state="ok", detail=f"{web.host}:{web.port}, for {who}.")
 
 
 def _folders(settings: Settings, config: ConfigFile) -> Iterator[Diagnosis]:
@@ -109,11 +106,9 @@ def _folders(settings: Settings, config: ConfigFile) -> Iterator[Diagnosis]:
 def _database(database: Database) -> Iterator[Diagnosis]:
     with closing(EngineDatabase(database)) as engine_database:
         engine_database.check()
-    yield from faults(database) or [
-        Diagnosis(subject="Database", state="ok", detail=f"{database.name} can be written.")
-    ]
-    if database.is_sqlite and is_ephemeral(Path(database.name)):
-        yield Diagnosis(subject="Disk", state="warning", detail=EPHEMERAL_DISK)
+    yield health.diagnose(database)
+    if database.is_sqlite and health.is_ephemeral(Path(database.name)):
+        yield Diagnosis(subject="Disk", state="warning", detail=health.EPHEMERAL_DISK)
 
 
 async def _collections(
@@ -135,19 +130,12 @@ async def _collections(
     ]
 
 
-async def _embedder(settings: Settings) -> list[Diagnosis]:
+async def _embedder(settings: Settings) -> Diagnosis:
+    search = partial(Diagnosis, subject="Search")
     if not (embedder := wiring.embedder(settings)):
-        detail = "By keywords alone, since SEMANTIC_MODELS is false."
-        return [Diagnosis(subject="Search", state="ok", detail=detail)]
+        return search(state="ok", detail="By keywords alone, since SEMANTIC_MODELS is false.")
     with closing(embedder):
         if await embedder.prepare():
-            detail = f"By keywords, and by meaning with {embedder.name}."
-            return [Diagnosis(subject="Search", state="ok", detail=detail)]
-    return [
-        Diagnosis(
-            subject="Search",
-            state="warning",
-            detail=f"By keywords alone. {embedder.problem}",
-            remedy="Check EMBEDDING_MODEL, or set SEMANTIC_MODELS=false.",
-        )
-    ]
+            return search(state="ok", detail=f"By keywords, and by meaning with {embedder.name}.")
+    remedy = "Check EMBEDDING_MODEL, or set SEMANTIC_MODELS=false."
+    return search(state="warning", detail=f"By keywords alone. {embedder.problem}", remedy=remedy)

@@ -65,11 +65,8 @@ async def _continued(
     `is_new`: the asker named a mode, as with `reply:` before another customer's email.
     """
     authors = [f"{question.origin.platform}:{turn.user}" for turn in messages if turn.user]
-    await retry_storage(
-        lambda: services.conversations.settle(
-            record.run.id, question.but(images=()), read=authors, earlier=earlier
-        )
-    )
+    store = partial(services.conversations.settle, record.run.id, question.but(images=()))
+    await retry_storage(store, read=authors, earlier=earlier)
     if last := last_answer(question, earlier):
         last = for_another_customer(last) if is_new else last
         current = partial(services.knowledge.current, last.sources, question.collections)

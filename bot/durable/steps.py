@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from pydantic import TypeAdapter
@@ -54,9 +55,8 @@ class DurableSteps:
         # Somebody at the page or the API is waiting, and would rather hear of an outage.
         in_chat = self._record.question.origin.in_chat
         seconds = self._services.settings.model_outage_deadline if in_chat else 0
-        return await self._step(
-            request.role, _REPLY, lambda: self._call(request, seconds), calls_model=True
-        )
+        call = partial(self._call, request, seconds)
+        return await self._step(request.role, _REPLY, call, calls_model=True)
 
     async def complete_each(self, requests: Sequence[Request]) -> Sequence[Reply | Failure]:
         async def call_each() -> list[Reply | Failure]:
@@ -99,9 +99,8 @@ class DurableSteps:
         direct = self._services.steps
         if self._snapshots.wants_words(self.run.id):
             direct = replace(direct, on_words=self._publish_words)
-        call = asyncio.ensure_future(
-            retry_model(lambda: direct.complete(request), seconds=outage_seconds)
-        )
+        complete = partial(direct.complete, request)
+        call = asyncio.ensure_future(retry_model(complete, seconds=outage_seconds))
         stop = asyncio.ensure_future(self.stopped.wait())
         try:
             await asyncio.wait([call, stop], return_when=asyncio.FIRST_COMPLETED)

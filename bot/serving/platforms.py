@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
 from contextlib import AsyncExitStack
 from functools import partial
 
@@ -16,8 +15,8 @@ from adapters.storage.workers import WorkerStore
 from bot.assistant import DurableAssistant
 from bot.durable.retry import retry_storage
 from bot.platforms import discord_config, slack_config
+from bot.services import Services
 from bot.serving.cluster import Cluster, Work
-from bot.settings import Settings
 from core.desk.limits import HOUR
 from core.errors import SetupError
 
@@ -27,42 +26,32 @@ _IDENTIFIES_AN_HOUR = 30
 """Discord resets the token of a bot that identifies more than 1,000 times a day."""
 
 
-class Platforms:
-    def __init__(
-        self,
-        settings: Settings,
-        assistant: DurableAssistant,
-        cluster: Cluster,
-        database: Database,
-        closing: AsyncExitStack,
-    ) -> None:
-        self.slack_events: Handler | None = None
-        self._listeners: dict[str, Work] = {}
-        if for_slack := slack_config(settings):
-            from adapters.slack.platform import SlackPlatform
+def connect_platforms(
+    services: Services, assistant: DurableAssistant, cluster: Cluster, closing: AsyncExitStack
+) -> tuple[dict[str, Work], Handler | None]:
+    """Each platform's listener under its title, and the handler of Slack's events by HTTP."""
+    listeners: dict[str, Work] = {}
+    slack_events = None
+    if for_slack := slack_config(services.settings):
+        from adapters.slack.platform import SlackPlatform
 
-            slack = SlackPlatform(for_slack, assistant, workers=cluster.size)
-            closing.push_async_callback(slack.close)
-            assistant.attach(SLACK_PLATFORM.name, slack.surface)
-            self.slack_events = slack.handle_http
-            self._listeners[SLACK_PLATFORM.title] = slack.listen
-        if for_discord := discord_config(settings):
-            from adapters.discord.platform import DiscordPlatform
+        slack = SlackPlatform(for_slack, assistant, workers=cluster.size)
+        closing.push_async_callback(slack.close)
+        assistant.attach(SLACK_PLATFORM.name, slack.surface)
+        listeners[SLACK_PLATFORM.title], slack_events = slack.listen, slack.handle_http
+    if for_discord := discord_config(services.settings):
+        from adapters.discord.platform import DiscordPlatform
 
-            discord = DiscordPlatform(
-                for_discord, assistant, before_identify=partial(wait_to_identify, database)
-            )
-            closing.push_async_callback(discord.close)
-            assistant.attach(DISCORD_PLATFORM.name, discord.surface)
-            self._listeners[DISCORD_PLATFORM.title] = partial(
-                cluster.while_holding, DISCORD_PLATFORM.name, discord.listen
-            )
-
-    def listeners(self) -> list[Coroutine[None, None, None]]:
-        return [_listen(name, listen) for name, listen in self._listeners.items()]
+        wait = partial(wait_to_identify, services.database)
+        discord = DiscordPlatform(for_discord, assistant, before_identify=wait)
+        closing.push_async_callback(discord.close)
+        assistant.attach(DISCORD_PLATFORM.name, discord.surface)
+        listen = partial(cluster.while_holding, DISCORD_PLATFORM.name, discord.listen)
+        listeners[DISCORD_PLATFORM.title] = listen
+    return listeners, slack_events
 
 
-async def _listen(name: str, listen: Work) -> None:
+async def keep_listening(name: str, listen: Work) -> None:
     try:
         await listen()
     except SetupError as error:

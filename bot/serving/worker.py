@@ -6,6 +6,7 @@ import logging
 import time
 from contextlib import AsyncExitStack
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 
 from adapters.engine.dbos import DbosEngine
@@ -20,8 +21,8 @@ from bot.assistant import DurableAssistant
 from bot.config_file import ConfigFile
 from bot.durable.workflow import Workflow
 from bot.services import Services
-from bot.serving.cluster import join_cluster
-from bot.serving.platforms import Platforms
+from bot.serving.cluster import Work, join_cluster
+from bot.serving.platforms import connect_platforms, keep_listening
 from bot.serving.reconciler import Reconciler
 from bot.serving.sync import keep_synced, sources
 from bot.serving.tasks import every, running
@@ -55,7 +56,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         )
         workflow = Workflow(services, engine)
         assistant = DurableAssistant(services, workflow, workers=cluster.size)
-        platforms = Platforms(settings, assistant, cluster, services.database, stack)
+        listeners, slack_events = connect_platforms(services, assistant, cluster, stack)
         reconciler = Reconciler(services, workflow, engine, cluster)
 
         web_config = WebConfig(settings.host, settings.port, revealed(settings.web_token))
@@ -68,15 +69,12 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
             ready=partial(_is_ready, services, is_up),
             metrics=partial(_metrics, services),
             desk=assistant.desk,
-            slack_events=platforms.slack_events,
+            slack_events=slack_events,
         )
         url = await stack.enter_async_context(listening(app, web_config))
-        await stack.enter_async_context(
-            running(
-                every(_CANCEL_SECONDS, reconciler.stop_unwanted),
-                every(_PROGRESS_SECONDS, reconciler.save_progress),
-            )
-        )
+        stopping = every(_CANCEL_SECONDS, reconciler.stop_unwanted)
+        saving = every(_PROGRESS_SECONDS, reconciler.save_progress)
+        await stack.enter_async_context(running(stopping, saving))
         await engine.launch(workflow.run_part)
         stack.push_async_callback(engine.stop, within=_DRAIN_SECONDS)
         stack.callback(assistant.stop_starting)
@@ -91,7 +89,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         indexing = partial(keep_synced, services.knowledge, sources(settings, config))
         await stack.enter_async_context(
             running(
-                _listen(services.model, platforms),
+                _listen(services.model, listeners),
                 cluster.while_holding("upkeep", maintain),
                 cluster.while_holding("indexing", indexing),
             )
@@ -107,7 +105,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         log.info("Stopping. Runs that don't end in %d s are handed over.", _DRAIN_SECONDS)
 
 
-async def _listen(model: ChatModel, platforms: Platforms) -> None:
+async def _listen(model: ChatModel, listeners: dict[str, Work]) -> None:
     """Load the model first: that stalls the process for seconds, and chat waits only three."""
     if isinstance(model, EmbeddedModel):
         if model.info.trial:
@@ -116,7 +114,7 @@ async def _listen(model: ChatModel, platforms: Platforms) -> None:
             await model.prepare()
         except SetupError as error:
             log.error("%s", error)
-    await asyncio.gather(*platforms.listeners())
+    await asyncio.gather(*starmap(keep_listening, listeners.items()))
 
 
 async def _expire(services: Services) -> None:
