@@ -27,10 +27,10 @@ _Fields = dict[str, Any]
 
 def read(data: bytes) -> Iterator[Content]:
     decoded = decode(data)
-    values, faults = _values(decoded.text)
+    values, faults = json_values(decoded.text)
     seen: Counter[str] = Counter()
     warnings = decoded.warnings
-    for fields in _articles(values):
+    for fields in _articles(list(values.values())):
         title = " ".join(_first(fields, _TITLES).split())
         # Words only, so that no key looks like another's count, or changes when it is stored.
         name = normalize("NFC", _first(fields, ("id", "slug")) or title)
@@ -46,20 +46,24 @@ def read(data: bytes) -> Iterator[Content]:
         raise UnreadableError('no articles: expected objects with a "title" and a "body"')
 
 
-def _values(text: str) -> tuple[list[object], list[int]]:
-    """One JSON value, or one on each line, and the lines that are neither."""
+def json_values(text: str) -> tuple[dict[str, object], list[int]]:
+    """The values of JSON or JSON Lines by where they stand, and the lines that are neither."""
     try:
-        return [json.loads(text, strict=False)], []
+        whole = json.loads(text, strict=False)
+        items = whole if isinstance(whole, list) else [whole]
+        return {f"item {number}": item for number, item in enumerate(items, 1)}, []
     except json.JSONDecodeError as error:
         first_fault = error.lineno
-    values: list[object] = []
+    values: dict[str, object] = {}
     faults: list[int] = []
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            values += [json.loads(line, strict=False)] if line.strip() else []
+            if line.strip():
+                values[f"line {number}"] = json.loads(line, strict=False)
         except json.JSONDecodeError:
             faults.append(number)
-    return (values, faults) if any(isinstance(v, dict) for v in values) else ([], [first_fault])
+    is_lines = any(isinstance(value, dict) for value in values.values())
+    return (values, faults) if is_lines else ({}, [first_fault])
 
 
 def _articles(value: object) -> Iterator[_Fields]:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import dropwhile, islice
 
 from adapters.formats.content import Content, UnreadableError
@@ -14,7 +15,7 @@ from adapters.formats.limits import MAX_TEXT_BYTES
 from adapters.formats.tables import Table, check_size, lines_of, table_of
 
 # On a tie the earlier wins: commas turn up inside cells far more often than the others do.
-_DELIMITERS = "\t;|,"
+_DELIMITERS = "\x1f\t;|,"  # No text holds the first, so it stands for a single column.
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
 _SAMPLE_ROWS = 200
 _MAX_OPEN_QUOTES = 20
@@ -31,19 +32,13 @@ def read_table(data: bytes) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
     declared = _DECLARED.match(decoded.text)
     text = decoded.text[declared.end() :] if declared else decoded.text
-    delimiter = declared[1] if declared else _delimiter(text)
+    # `csv.Sniffer` picks a letter for a one-column file, and is thrown by title rows.
+    delimiter = declared[1] if declared else max(_DELIMITERS, key=partial(_regularity, text))
     check_size(cells=text.count(delimiter) // 5)  # Before the parser builds a row of any width.
     open_quotes: list[int] = []
     table = table_of(lines_of(_records(text, delimiter, open_quotes)))
     warnings = [f"row {number} opens a quote that is never closed" for number in open_quotes]
     return replace(table, warnings=(*decoded.warnings, *warnings, *table.warnings))
-
-
-def _delimiter(text: str) -> str:
-    """`csv.Sniffer` picks a letter for a one-column file, and is thrown by title rows."""
-    scores = {each: _regularity(text, each) for each in _DELIMITERS if each in text}
-    best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best][0] else "\x1f"
 
 
 def _regularity(text: str, delimiter: str) -> tuple[float, int]:

@@ -20,6 +20,7 @@ from core.knowledge.passages import Block, Heading, Prose
 _Element = Any
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _UNSEEN = {"del", "moveFrom", "pPr", "instrText", "Fallback"}
+_ON = ("true", "1", "on")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -84,7 +85,7 @@ class _Body:
         tag = str(element.tag).rpartition("}")[2]
         if tag == "t":
             return str(element.text or "")
-        if tag in _UNSEEN or tag in _CHARACTERS or _is_on(element, "vanish"):
+        if tag in _UNSEEN or tag in _CHARACTERS or _value(element, "rPr", "vanish") in _ON:
             return _CHARACTERS.get(tag, "")
         if tag in ("footnoteReference", "endnoteReference"):
             note = self._notes.pop((tag.removesuffix("Reference"), element.get(f"{_W}id")), None)
@@ -94,7 +95,7 @@ class _Body:
             return text + link_suffix(text, link.target_ref)
         if text and _value(element, "rPr", "vertAlign") == "superscript" and text.isdecimal():
             return f"^{text}"
-        if text and _is_on(element, "strike"):
+        if text and _value(element, "rPr", "strike") in _ON:
             return f"~~{text}~~"
         return f"{text}\n" if tag == "p" else text
 
@@ -149,7 +150,3 @@ def _value(element: _Element, *path: str) -> str:
 
 def _inherited(lineage: list[_Element], *path: str) -> str:
     return next(filter(None, (_value(each, *path) for each in lineage)), "")
-
-
-def _is_on(run: _Element, switch: str) -> bool:
-    return run.tag == f"{_W}r" and _value(run, "rPr", switch) in ("true", "1", "on")

@@ -1,9 +1,9 @@
 """The file that `redraft eval` reads: CSV or JSON Lines."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 
+from adapters.formats.articles import json_values
 from adapters.formats.content import UnreadableError
 from adapters.formats.csv import read_table
 from adapters.formats.decoding import decode
@@ -34,19 +34,12 @@ def read_examples(data: bytes) -> list[Example]:
 
 def _json_rows(text: str) -> Iterator[tuple[str, object]]:
     try:
-        whole = json.loads(text)
+        values, faults = json_values(text)
     except (ValueError, RecursionError):
-        pass
-    else:
-        items = whole if isinstance(whole, list) else [whole]
-        yield from ((f"item {n}", item) for n, item in enumerate(items, 1))
-        return
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        try:
-            if line.strip():
-                yield f"line {number}", json.loads(line)
-        except (ValueError, RecursionError):
-            raise UnreadableError(f"line {number} is not a whole JSON object") from None
+        values, faults = {}, [1]
+    if faults:
+        raise UnreadableError(f"line {faults[0]} is not a whole JSON object")
+    yield from values.items()
 
 
 def _csv_rows(data: bytes) -> Iterator[tuple[str, object]]:

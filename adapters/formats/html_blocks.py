@@ -113,12 +113,11 @@ def _fragment(heading: HtmlElement) -> str:
     )
     if found:
         return str(found[0])
-    section = heading.getparent()
-    if section is None:
+    if next(heading.itersiblings(*HEADINGS, preceding=True), None) is not None:
         return ""
-    opens_it = next(section.iterchildren(*HEADINGS)) is heading
-    is_section = section.tag == "section" or "section" in section.get("class", "")
-    return str(section.get("id", "")) if opens_it and is_section else ""
+    return str(
+        heading.xpath("string((parent::section | parent::*[contains(@class, 'section')])/@id)")
+    )
 
 
 def _is_layout(table: HtmlElement) -> bool:

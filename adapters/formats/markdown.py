@@ -1,16 +1,19 @@
 """Markdown, with front matter, tables and embedded HTML."""
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import takewhile
 from textwrap import dedent
 
+import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from adapters.formats import html
 from adapters.formats.content import Content
 from adapters.formats.decoding import decode
 from adapters.formats.markdown_inline import plain
@@ -38,10 +41,6 @@ def split_front_matter(text: str) -> tuple[str, str]:
     match = _FRONT_MATTER.match(text)
     if not match:
         return "", text
-    import tomllib
-
-    import yaml
-
     source = match[2] or ""
     try:
         fields = tomllib.loads(source) if match[1] == "+++" else yaml.load(source, yaml.BaseLoader)
@@ -59,17 +58,12 @@ def split_front_matter(text: str) -> tuple[str, str]:
 
 def blocks_of(text: str, *, indented_code: bool = True) -> list[Block]:
     env: EnvType = {}
-    return list(_MarkdownWalk(_parser(indented_code).parse(_unfolded(text), env), env).blocks())
-
-
-def _unfolded(text: str) -> str:
-    """MkDocs indents the prose of its notes and tabs, which CommonMark would take for code."""
-    if "!!! " not in text and "??? " not in text and '=== "' not in text:
-        return text
-    return _FENCE_OR_FOLD.sub(_unfold, text.removesuffix("\n") + "\n")
+    text = _FENCE_OR_FOLD.sub(_unfold, text.removesuffix("\n") + "\n")
+    return list(_MarkdownWalk(_parser(indented_code).parse(text, env), env).blocks())
 
 
 def _unfold(match: re.Match[str]) -> str:
+    """MkDocs indents the prose of its notes and tabs, which CommonMark would take for code."""
     if match["fence"]:
         return match[0]
     return f"{match['title'] or match['kind'] or ''}\n\n{dedent(match['body'])}\n"
@@ -109,14 +103,7 @@ class _MarkdownWalk:
             elif token.type == "table_open":
                 yield from self._table()
             elif token.type == "html_block":
-                yield from self._html(token.content)
-
-    def _html(self, source: str) -> list[Block]:
-        if source.lstrip().startswith("<!--") and not source.partition("-->")[2].strip():
-            return []
-        from adapters.formats import html
-
-        return html.blocks_of(source)
+                yield from html.blocks_of(token.content)
 
     def _heading(self, level: int, source: str) -> Heading:
         explicit = _HEADING_ID.search(source)

@@ -1,12 +1,12 @@
 """A line of Markdown as the words that its reader sees."""
 
 import re
-from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+_PARSER = MarkdownIt("commonmark")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MARKUP = re.compile(r"[*_`\[<&]|\\\n")
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
@@ -24,8 +24,7 @@ def plain(source: str, env: EnvType, *, bare: bool = False) -> str:
     if not _MARKUP.search(_ESCAPE.sub("", source)):
         return _ESCAPE.sub(lambda match: match[1], source).replace("\n", " ")
     tokens: list[Token] = []
-    parser = _parser()
-    parser.inline.parse(source, parser, env, tokens)
+    _PARSER.inline.parse(source, _PARSER, env, tokens)
     parts: list[str] = []
     url, opened = "", 0
     for token in tokens:
@@ -46,11 +45,6 @@ def link_suffix(words: str, url: str) -> str:
     return f" ({target})" if words.strip() else ""
 
 
-@cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark")
-
-
 def _words(token: Token, env: EnvType, *, bare: bool) -> str:
     match token.type:
         case "softbreak":
@@ -61,13 +55,7 @@ def _words(token: Token, env: EnvType, *, bare: bool) -> str:
             return token.content if bare else f"`{token.content}`"
         case "image":
             return "" if bare else plain(token.content, env, bare=True)
-        case "html_inline":
-            return _tag(token.content)
-    return token.content
-
-
-def _tag(source: str) -> str:
-    match = _TAG.match(source)
-    if not match:
-        return ""
-    return _STAND_INS.get(match[0].lower(), "" if _ELEMENTS.fullmatch(match[1]) else source)
+        case "html_inline" if tag := _TAG.match(token.content):
+            kept = "" if _ELEMENTS.fullmatch(tag[1]) else token.content
+            return _STAND_INS.get(tag[0].lower(), kept)
+    return "" if token.type == "html_inline" else token.content

@@ -25,7 +25,9 @@ def blocks_of(pages: list[list[TextLine]]) -> Iterator[Block]:
     levels = _heading_levels(pages)
     for number, lines in enumerate(_spelled_out(pages), 1):
         yield Place(f"page {number}", f"page={number}")
-        for tabular, run in groupby(_without_page_number(lines, number), lambda x: "\t" in x.text):
+        printed = _PAGE_NUMBER.fullmatch(lines[-1].text) if lines[1:] else None
+        body = lines[:-1] if printed and printed[1] == str(number) else lines
+        for tabular, run in groupby(body, lambda line: "\t" in line.text):
             if tabular:
                 yield from _table(list(run))
                 continue
@@ -68,11 +70,6 @@ def _spelled_out(pages: list[list[TextLine]]) -> Iterator[list[TextLine]]:
         return _BROKEN_WORD.sub(rejoined, line)
 
     return ([replace(line, text=spelled(line.text)) for line in lines] for lines in pages)
-
-
-def _without_page_number(lines: list[TextLine], number: int) -> list[TextLine]:
-    printed = _PAGE_NUMBER.fullmatch(lines[-1].text) if lines[1:] else None
-    return lines[:-1] if printed and printed[1] == str(number) else lines
 
 
 def _table(lines: list[TextLine]) -> Iterator[Row]:

@@ -45,7 +45,9 @@ class _Word:
 def lines_on(page: PdfTextPage) -> list[TextLine]:
     lines: list[list[_Word]] = []
     for words in _runs(page):
-        if lines and _continues(lines[-1][-1].last, words[0].first):
+        last, first = (lines[-1] if lines else words)[-1].last, words[0].first
+        level = abs(last.baseline - first.baseline) < 0.6 * max(last.size, first.size)
+        if lines and level and last.upright and first.left > last.left:
             lines[-1] += words
         else:
             lines.append(words)
@@ -75,11 +77,6 @@ def _glyph(page: PdfTextPage, offset: int) -> _Glyph:
     raw.FPDFText_GetCharOrigin(page, index, x, y)
     size = raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)
     return _Glyph(offset, round(size, 1), box.left, box.right, y.value, not matrix.b)
-
-
-def _continues(last: _Glyph, first: _Glyph) -> bool:
-    level = abs(last.baseline - first.baseline) < 0.6 * max(last.size, first.size)
-    return level and last.upright and first.left > last.left
 
 
 def _line(page: PdfTextPage, words: list[_Word]) -> TextLine:

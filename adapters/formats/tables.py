@@ -93,8 +93,8 @@ def _header_index(lines: Sequence[GridRow]) -> int:
         stands_apart = lines[index + 1].number > lines[index].number + 1
         if width >= usual or (width > usual / 2 and not stands_apart and width > 1):
             return index
-        if _lacks_only_the_corner(lines[index], lines[index + 1]):
-            return index
+        if list(lines[index].cells) == list(lines[index + 1].cells)[1:]:
+            return index  # Only the corner is empty.
     return 0
 
 
@@ -120,10 +120,6 @@ def _two_row_names(lines: Sequence[GridRow], used: list[int]) -> dict[int, str]:
         n: " ".join(dict.fromkeys((name, lower.get(n, ""))))
         for n, name in zip(used, spread, strict=True)
     }
-
-
-def _lacks_only_the_corner(line: GridRow, below: GridRow) -> bool:
-    return list(line.cells) == list(below.cells)[1:]
 
 
 def _is_data(line: GridRow) -> bool:

@@ -60,7 +60,8 @@ class _Cells:
             self._visit(len(row) or 1)
             if number > _LAST_ROW:
                 raise UnreadableError("damaged: it has more rows than a sheet can")
-            if row and (cells := _filled(row)):
+            texts = ("" if c.value is None else shown(c.value, c.number_format) for c in row)
+            if cells := {column: text.strip() for column, text in enumerate(texts) if text.strip()}:
                 grid[number] = cells
                 self._filled += len(cells)
                 check_size(rows=len(grid), cells=self._filled)
@@ -85,14 +86,6 @@ class _Cells:
         self._visited += max(count, 0)
         if self._visited > 5 * MAX_CELLS:
             raise UnreadableError(f"spread over more than the limit of {5 * MAX_CELLS:,} cells")
-
-
-def _filled(row: Sequence[Any]) -> dict[int, str]:
-    return {
-        column: text
-        for column, cell in enumerate(row)
-        if cell.value is not None and (text := shown(cell.value, cell.number_format).strip())
-    }
 
 
 def _regions(lines: Sequence[GridRow]) -> Iterator[Sequence[GridRow]]:
