@@ -7,6 +7,8 @@ from adapters.formats import format_for
 from adapters.formats.content import DISALLOWED, NO_TEXT, UNPUBLISHED
 from core.knowledge.document import Document, Skipped, Unchanged
 
+_WITHDRAWN = (NO_TEXT, UNPUBLISHED, DISALLOWED)
+
 
 class Fingerprints:
     """What the index holds. A file's documents have its path, alone or before `/` or `#`.
@@ -42,12 +44,12 @@ class Fingerprints:
         paths: set[str] = set()
         skipped: list[Skipped] = []
         for item in items:
-            if isinstance(item, Skipped) and self._withdrawn(item):
+            if isinstance(item, Skipped):
+                if item.cause not in _WITHDRAWN or item.path not in self._fingerprints:
+                    skipped.append(item)
+                    continue
                 # Its author took the text away. As `Skipped`, the old text would stay in the index.
                 item = Document(path=item.path, title="", passages=(), warnings=(item.cause,))
-            if isinstance(item, Skipped):
-                skipped.append(item)
-                continue
             if held:
                 yield held.but(fingerprint=stamp)
             held = item
@@ -58,9 +60,6 @@ class Fingerprints:
             kept = self.kept(item)
             yield next(kept)
             yield from (each for each in kept if each.path not in paths)
-
-    def _withdrawn(self, item: Skipped) -> bool:
-        return item.cause in (NO_TEXT, UNPUBLISHED, DISALLOWED) and item.path in self._fingerprints
 
     def _inside(self, path: str) -> list[str]:
         found = [path] if path in self._fingerprints else []

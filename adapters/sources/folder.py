@@ -24,12 +24,9 @@ class FolderSource:
     def __init__(self, path: Path, *, base_url: str | None = None) -> None:
         # Not resolved: a link such as "current" stays the same source when it is pointed elsewhere.
         self._root = Path(os.path.abspath(path.expanduser()))  # noqa: PTH100
+        self.address = _printable(str(self._root))
         self._base_url = base_url
         self._settings = f"{VERSION}:{zlib.crc32((base_url or '').encode()):x}"
-
-    @property
-    def address(self) -> str:
-        return _printable(str(self._root))
 
     def scan(self, known: Mapping[str, str]) -> Iterator[Document | Unchanged | Skipped]:
         held = Fingerprints(known)
@@ -67,14 +64,12 @@ class FolderSource:
         if cause:
             yield from held.kept(Skipped(path=name, cause=cause))
         else:
-            yield from held.stamped(
-                (self._linked(name, each) for each in read_file(name, data)), stamp
-            )
+            yield from held.stamped(self._linked(name, data), stamp)
 
-    def _linked(self, name: str, item: Document | Skipped) -> Document | Skipped:
-        if not self._base_url or isinstance(item, Skipped) or item.url:
-            return item
-        return item.but(url=published_url(self._base_url, name))
+    def _linked(self, name: str, data: bytes) -> Iterator[Document | Skipped]:
+        url = self._base_url and published_url(self._base_url, name)
+        for item in read_file(name, data):
+            yield item.but(url=url) if url and isinstance(item, Document) and not item.url else item
 
 
 def published_url(base_url: str, path: str) -> str:

@@ -12,7 +12,6 @@ from functools import lru_cache
 import sqlalchemy as sa
 
 from adapters.storage import database
-from core.knowledge.catalogue import Collection
 
 _ABANDONED_SECONDS = 3600
 
@@ -71,17 +70,6 @@ def size(connection: sa.Connection, collections: Sequence[str] | None) -> tuple[
 def _sums(collections: tuple[str, ...] | None) -> sa.Select[int, int]:
     sums = sa.select(sa.func.sum(DOCUMENTS.c.passages), sa.func.sum(DOCUMENTS.c.terms))
     return sums.where(readable(collections))
-
-
-def collections(connection: sa.Connection) -> list[Collection]:
-    name = DOCUMENTS.c.collection
-    rows = connection.execute(
-        sa.select(name, sa.func.count(DOCUMENTS.c.fingerprint), sa.func.sum(DOCUMENTS.c.passages))
-        .where(readable(None))
-        .group_by(name)
-        .order_by(name)
-    )
-    return [Collection(name=row[0], documents=row[1], passages=row[2]) for row in rows]
 
 
 def records(connection: sa.Connection, collection: str) -> list[DocumentRow]:

@@ -35,10 +35,6 @@ class IndexWriter:
         if sum(len(held) + 1 for _, held in self._waiting) >= BATCH:
             self.flush()
 
-    def set_error(self, record: DocumentRow) -> None:
-        with self._database.transaction(write=True) as connection:
-            documents.set_error(connection, record, collection=self._collection)
-
     def flush_if_due(self) -> None:
         if time.monotonic() - self._flushed_at > _MAX_WAIT_SECONDS:
             self.flush()
@@ -79,14 +75,13 @@ class IndexWriter:
 def sweep(database: Database) -> None:
     """Blocking. Delete the retired documents, and the vectors that only they had."""
     with database.transaction() as connection:
-        more = bool(documents.retired(connection, limit=1))
-    if not more:
-        return
-    while more:
+        if not documents.retired(connection, limit=1):
+            return
+    while True:
         with database.transaction(write=True) as connection:
-            more = passages.sweep(connection, limit=2 * BATCH)
-        if more:
-            _let_others_write(database)
+            if not passages.sweep(connection, limit=2 * BATCH):
+                break
+        _let_others_write(database)
     drop_vectors(database)
 
 

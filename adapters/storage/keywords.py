@@ -19,6 +19,7 @@ KEYWORDS = sa.table(
     "keywords", sa.column("rowid", sa.BigInteger), *map(sa.column, ("heading", "body", "lexemes"))
 )
 _FTS5 = sa.literal_column("keywords", sa.Text)
+_BM25 = sa.func.bm25(_FTS5, 2.0, 1.0)
 _ADD_TO_POSTGRES = sa.text(
     """INSERT INTO keywords VALUES (:rowid, :heading, :body,
     array_to_tsvector(array_remove(string_to_array(:heading || ' ' || :body, ' '), '')))"""
@@ -57,13 +58,11 @@ def best(
     if not worth:
         return []
     readable = _readable(connection, collections)
+    query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth), readable)
     if connection.dialect.name == "sqlite":
-        query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth))
-        order = sa.func.bm25(_FTS5, 2.0, 1.0)
-        return list(connection.scalars(query.where(readable).order_by(order).limit(limit)))
+        return list(connection.scalars(query.order_by(_BM25).limit(limit)))
     held = (sa.case((_holds(connection, [k]), w), else_=0.0) for k, w in worth.items())
     score = sum(held, start=-sa.func.ln(sa.func.length(KEYWORDS.c.lexemes) + 1.0))
-    query = sa.select(KEYWORDS.c.rowid).where(_holds(connection, worth), readable)
     return list(connection.scalars(query.order_by(sa.desc(score)).limit(limit)))
 
 
@@ -80,10 +79,7 @@ def holding(
     query = sa.select(KEYWORDS.c.rowid).where(
         _holds_a_group(connection, groups), _readable(connection, collections)
     )
-    if connection.dialect.name == "sqlite":
-        order = sa.func.bm25(_FTS5, 2.0, 1.0)
-    else:
-        order = sa.func.length(KEYWORDS.c.lexemes)
+    order = _BM25 if connection.dialect.name == "sqlite" else sa.func.length(KEYWORDS.c.lexemes)
     return list(connection.scalars(query.order_by(order, KEYWORDS.c.rowid).limit(limit)))
 
 

@@ -18,7 +18,7 @@ from adapters.storage.postgres_vectors import PostgresVectors
 from adapters.storage.refresh import Refresh
 from adapters.storage.search import KeywordCounts, gather
 from adapters.storage.sqlite_vectors import SqliteVectors
-from adapters.storage.vectors import Vector, VectorIndex
+from adapters.storage.vectors import Vector
 from core.knowledge.catalogue import Collection, Listing, Report
 from core.knowledge.coverage import YARDSTICKS, covers
 from core.knowledge.document import DocumentSource
@@ -47,9 +47,7 @@ class Library(Store):
         super().__init__(database)
         self._embedder = embedder
         self._model = embedder.name if embedder else ""
-        self._vectors: VectorIndex = (SqliteVectors if database.is_sqlite else PostgresVectors)(
-            self._model
-        )
+        self._vectors = (SqliteVectors if database.is_sqlite else PostgresVectors)(self._model)
         self._counts = KeywordCounts()
         self._threads = ThreadPoolExecutor(4, thread_name_prefix="index")
         self._refreshes: set[Refresh] = set()
@@ -157,8 +155,13 @@ class Library(Store):
             await self._off_the_loop(partial(drop_vectors, self.database, keep_model=self._model))
             return done
 
-    async def collections(self) -> list[Collection]:
-        return await self.database.read(documents.collections)
+    @reads
+    def collections(self, connection: sa.Connection) -> list[Collection]:
+        name = DOCUMENTS.c.collection
+        sizes = sa.func.count(DOCUMENTS.c.fingerprint), sa.func.sum(DOCUMENTS.c.passages)
+        query = sa.select(name, *sizes).where(documents.readable(None)).group_by(name)
+        rows = connection.execute(query.order_by(name))
+        return [Collection(name=row[0], documents=row[1], passages=row[2]) for row in rows]
 
     @reads
     def documents(self, connection: sa.Connection, collection: str | None = None) -> list[Listing]:
@@ -203,11 +206,8 @@ class Library(Store):
         or the absolute one. Returns how many documents that was."""
 
         def retire(connection: sa.Connection) -> int:
-            ids = [
-                record.id
-                for record in documents.records(connection, collection)
-                if path is None or record.lies_in(path)
-            ]
+            held = documents.records(connection, collection)
+            ids = [record.id for record in held if path is None or record.lies_in(path)]
             documents.retire(connection, ids)
             return len(ids)
 

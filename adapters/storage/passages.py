@@ -79,9 +79,9 @@ def sweep(connection: sa.Connection, *, limit: int) -> bool:
     return limit in (len(ids), len(retired))
 
 
-def readable_ids(connection: sa.Connection, collections: Sequence[str] | None) -> Sequence[int]:
+def readable_ids(collections: Sequence[str] | None) -> sa.Select[int]:
     readable = PASSAGES.c.document.in_(documents.readable_ids(collections))
-    return connection.scalars(sa.select(PASSAGES.c.id).where(readable)).all()
+    return sa.select(PASSAGES.c.id).where(readable)
 
 
 def candidates(

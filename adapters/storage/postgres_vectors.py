@@ -9,7 +9,7 @@ from pgvector.sqlalchemy import VECTOR
 from sqlalchemy.exc import DBAPIError
 
 from adapters.storage import documents
-from adapters.storage.passages import PASSAGES
+from adapters.storage.passages import PASSAGES, readable_ids
 from adapters.storage.vectors import VECTORS, Vector
 
 _MAX_INDEXED_DIMENSIONS = 2000
@@ -38,6 +38,7 @@ class PostgresVectors:
         self._warned = False
 
     def create(self, connection: sa.Connection) -> bool:
+        """Make room for vectors. False if this database can't hold any."""
         documents.take_turn(connection)
         try:
             with connection.begin_nested():
@@ -71,14 +72,12 @@ class PostgresVectors:
         *,
         limit: int,
     ) -> list[int]:
-        readable = PASSAGES.c.document.in_(documents.readable_ids(collections))
         connection.execute(_SEARCH_WIDELY)
         distance = _distance(f"vector::vector({len(vector)})", vector)
         query = (
-            sa.select(PASSAGES.c.id)
+            readable_ids(collections)
             .join_from(VECTORS, PASSAGES, PASSAGES.c.digest == VECTORS.c.digest)
-            .where(VECTORS.c.model == self._model, readable)
-            .where(sa.text(f"vector_dims(vector) = {len(vector)}"))
+            .where(VECTORS.c.model == self._model, sa.text(f"vector_dims(vector) = {len(vector)}"))
         )
         found = list(connection.scalars(query.order_by(distance).limit(limit)))
         connection.exec_driver_sql("SET LOCAL enable_sort TO DEFAULT")

@@ -114,7 +114,8 @@ class Refresh:
         else:
             self._counts["unchanged"] += 1
         if record.error != (held.error if held else None):
-            self._writer.set_error(record)
+            with self._database.transaction(write=True) as connection:
+                documents.set_error(connection, record, collection=self._collection)
 
     def _put(self, document: Document, record: DocumentRow) -> None:
         record = replace(

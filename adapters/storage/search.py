@@ -1,14 +1,16 @@
 """Gather a question's candidates from the keyword and vector indexes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 import sqlalchemy as sa
 
 from adapters.storage import documents, keywords, passages
-from adapters.storage.vectors import Vector, VectorIndex
+from adapters.storage.postgres_vectors import PostgresVectors
+from adapters.storage.sqlite_vectors import SqliteVectors
+from adapters.storage.vectors import Vector
 from core.knowledge.candidates import Candidate, Statistics
 from core.knowledge.follow_up import Probe
 from core.knowledge.part_numbers import PartNumber
@@ -46,32 +48,30 @@ class KeywordCounts:
         return Statistics(*size, known | counted)
 
 
+@dataclass
 class _Pool:
     """The readable passages that the indexes have proposed for one search, by their ids."""
 
-    def __init__(
-        self, connection: sa.Connection, collections: Sequence[str] | None, depth: int
-    ) -> None:
-        self._connection = connection
-        self._collections = collections
-        self._depth = depth
-        self.drawn: dict[int, Candidate] = {}
+    connection: sa.Connection
+    collections: Sequence[str] | None
+    depth: int
+    drawn: dict[int, Candidate] = field(default_factory=dict)
 
     def draw(self, propose: Callable[..., Sequence[int]], naming: PartNumber | None = None) -> None:
         """Add `propose(limit=depth)`, or more where over half are copies or don't name the part."""
         loaded = dict(self.drawn)
         for widening in _WIDENINGS:
-            limit = widening * self._depth
+            limit = widening * self.depth
             proposed = propose(limit=limit)
             if missing := set(proposed) - loaded.keys():
-                loaded |= passages.candidates(self._connection, missing, self._collections)
+                loaded |= passages.candidates(self.connection, missing, self.collections)
             wordings: set[str] = set()
             for passage in proposed:
-                candidate = loaded.get(passage) if len(wordings) < self._depth else None
+                candidate = loaded.get(passage) if len(wordings) < self.depth else None
                 if candidate and (naming is None or candidate.names(naming)):
                     self.drawn[passage] = candidate
                     wordings.add(candidate.wording)
-            if len(proposed) < limit or 2 * len(wordings) >= self._depth:
+            if len(proposed) < limit or 2 * len(wordings) >= self.depth:
                 return
 
 
@@ -81,7 +81,7 @@ def gather(
     collections: Sequence[str] | None,
     *,
     counts: KeywordCounts,
-    index: VectorIndex,
+    index: SqliteVectors | PostgresVectors,
     vectors: Sequence[Vector],
     depth: int,
 ) -> tuple[list[Candidate], Statistics]:
@@ -106,7 +106,7 @@ def gather(
         if statistics.passages > _EXACT_UP_TO:
             pool.draw(partial(index.nearest, connection, blend, collections))
         else:  # An index would have to get past every nearer vector of the other collections.
-            readable = passages.readable_ids(connection, collections)
+            readable = connection.scalars(passages.readable_ids(collections)).all()
             exact = index.similarities(connection, blend, readable)
             nearest = sorted(exact, key=exact.__getitem__)[::-1]
             pool.draw(lambda limit: nearest[:limit])

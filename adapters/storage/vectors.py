@@ -1,8 +1,7 @@
 """The table of vectors. They are kept by the digest of their text, so they outlive a passage that
 is replaced, moved or indexed twice."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 
@@ -17,33 +16,6 @@ VECTORS = sa.table(
 )
 
 Vector = Sequence[float]
-
-
-class VectorIndex(Protocol):
-    """One model's vectors."""
-
-    def create(self, connection: sa.Connection) -> bool:
-        """Make room for vectors. False if this database can't hold any."""
-        ...
-
-    def add(self, connection: sa.Connection, vectors: Mapping[int, Vector]) -> None: ...
-
-    def nearest(
-        self,
-        connection: sa.Connection,
-        vector: Vector,
-        collections: Sequence[str] | None,
-        *,
-        limit: int,
-    ) -> list[int]:
-        """The ids of the most similar readable passages."""
-        ...
-
-    def similarities(
-        self, connection: sa.Connection, vector: Vector, passages: Collection[int]
-    ) -> dict[int, float]:
-        """The cosine of each of these passages that has a vector."""
-        ...
 
 
 def table_exists(connection: sa.Connection) -> bool:

@@ -2,12 +2,9 @@
 
 import asyncio
 import os
-import threading
 import time
-from collections.abc import Coroutine
 from dataclasses import dataclass
 from http.client import responses
-from typing import Any, TypeVar
 
 import aiohttp
 from protego import Protego
@@ -25,8 +22,6 @@ _MAX_REDIRECTS = 10
 _MAX_FAULTS_IN_A_ROW = 10
 _MAX_RETRY_AFTER = 60
 _ROBOTS_BYTES = 500 * 1024  # As much as RFC 9309 has a crawler parse.
-
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,25 +45,19 @@ class SiteClient:
         self._robots = Protego.parse("")
         self._deadline = time.monotonic() + limits.MAX_SITE_SECONDS
         self._bytes = self._faults = 0
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._thread.start()
-        self._session = self._run(self._open())
+        self._loop = asyncio.Runner()
+        self._session = self._loop.run(self._open())
 
     def close(self) -> None:
-        self._run(self._session.close())
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+        with self._loop:
+            self._loop.run(self._session.close())
 
     def obey_robots(self) -> list[str]:
         """Gives the sitemaps that robots.txt names."""
         reply = self.get(self._site.with_path("/robots.txt"))
         if isinstance(reply, Fetched):
             self._robots = Protego.parse(reply.data[:_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
-        elif (
-            reply.transient
-        ):  # RFC 9309: a missing file allows all, and an unreachable one nothing.
+        elif reply.transient:  # RFC 9309: a missing file allows all, an unreachable one nothing.
             raise ScanError(f"Can't read {self._site}: {reply.cause}, on asking for robots.txt.")
         return list(self._robots.sitemaps)
 
@@ -90,7 +79,7 @@ class SiteClient:
             if not self._robots.can_fetch(str(url), _AGENT):
                 return FetchFailure(DISALLOWED)
             self._wait(self._robots.crawl_delay(_AGENT) or 0)
-            result = self._run(self._attempt(url))
+            result = self._loop.run(self._attempt(url))
             if not isinstance(result, URL):
                 return result
             url = result
@@ -105,13 +94,6 @@ class SiteClient:
 
     def _stopped(self, reason: str) -> ScanError:
         return ScanError(f"Can't read all of {self._site}: {reason}.")
-
-    def _run(self, work: Coroutine[Any, Any, _T]) -> _T:
-        future = asyncio.run_coroutine_threadsafe(work, self._loop)
-        try:
-            return future.result()
-        finally:
-            future.cancel()
 
     async def _open(self) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(

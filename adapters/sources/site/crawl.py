@@ -26,10 +26,7 @@ class SiteSource:
                 "A site's address is http:// or https:// and a host, without a user or password."
             )
         self._start = start
-
-    @property
-    def address(self) -> str:
-        return str(self._start)
+        self.address = str(start)
 
     def scan(self, known: Mapping[str, str]) -> _Items:
         with closing(SiteClient(self._start)) as client:
@@ -50,9 +47,7 @@ class _Crawl:
         self._overflowed = self._diverted = False
 
     def items(self) -> _Items:
-        sitemaps = [
-            url for each in self._client.obey_robots() if (url := resolve(self._start, each))
-        ]
+        sitemaps = self._resolved(self._client.obey_robots())
         if is_sitemap(self._start):
             yield from self._from_sitemap()
         else:
@@ -90,8 +85,11 @@ class _Crawl:
         guessed = [self._folder / "sitemap.xml", self._folder.with_path("/sitemap.xml")]
         yield from self._enqueue_listed(sitemaps, [] if sitemaps else guessed)
         # A broken menu must not delete the pages behind it, so each is asked for by name.
-        self._enqueue(url for path in self._known if (url := resolve(self._start, path)))
+        self._enqueue(self._resolved(self._known))
         yield from self._unless_down(self._pages(follow=True), first)
+
+    def _resolved(self, addresses: Iterable[str]) -> list[URL]:
+        return [url for each in addresses if (url := resolve(self._start, each))]
 
     def _enqueue_listed(self, named: list[URL], guessed: list[URL]) -> Iterator[Skipped]:
         for entry in listed(self._client, named, guessed):

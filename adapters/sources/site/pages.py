@@ -18,6 +18,7 @@ from core.knowledge.document import Document, Skipped
 LOGIN = "asks for a login"
 
 _LOGIN_ADDRESS = re.compile(r"(?<![a-z])(?:log[-_]?[io]n|sign[-_]?in|sso|saml2?|authorize)\b", re.I)
+_REFRESHES = "//meta[translate(@http-equiv, 'REFSH', 'refsh')='refresh']/@content"
 _REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"]+)""", re.I)
 _LOGIN_CHARACTERS = 1000
 
@@ -72,11 +73,8 @@ def _file(reply: Fetched) -> Iterator[Document | Skipped]:
     if reply.format and not name.lower().endswith(reply.format.suffixes):
         name += reply.format.suffixes[0]
     for item in read_file(name, reply.data):
-        path = url + item.path.removeprefix(name)
-        if isinstance(item, Document):
-            yield item.but(path=path, url=item.url or url)
-        else:
-            yield item.but(path=path)
+        item = item.but(path=url + item.path.removeprefix(name))
+        yield item.but(url=item.url or url) if isinstance(item, Document) else item
 
 
 def _web_page(reply: Fetched, asked: URL, links: list[URL]) -> Iterator[Document | Skipped]:
@@ -94,9 +92,7 @@ def _web_page(reply: Fetched, asked: URL, links: list[URL]) -> Iterator[Document
 def _links(root: HtmlElement, url: URL) -> list[URL]:
     base = resolve(url, root.xpath("string(//base/@href)")) or url
     found = root.xpath("//a/@href | //area/@href | //frame/@src")
-    for content in root.xpath(
-        "//meta[translate(@http-equiv, 'REFSH', 'refsh')='refresh']/@content"
-    ):
+    for content in root.xpath(_REFRESHES):
         found += _REFRESH.findall(content)
     references = dict.fromkeys(each.partition("#")[0] for each in found)
     return [link for each in references if (link := resolve(base, each))]
