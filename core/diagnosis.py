@@ -1,6 +1,7 @@
 """One line of `redraft doctor`."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, Self
 
 from core.value import Value
 
@@ -10,3 +11,11 @@ class Diagnosis(Value):
     state: Literal["ok", "warning", "broken"]
     detail: str
     remedy: str = ""
+
+    @classmethod
+    def of(cls, subject: str, faults: Mapping[str, str], otherwise: str = "") -> Self:
+        """Broken if there are `faults`, each with its remedy. `otherwise` says what is in order."""
+        detail, remedy = " ".join(faults) or otherwise, " ".join(faults.values())
+        return cls(
+            subject=subject, state="broken" if faults else "ok", detail=detail, remedy=remedy
+        )

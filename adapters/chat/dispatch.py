@@ -130,12 +130,8 @@ async def save_as_answer(
     we were. Failing that, `find_question` reads the question from the platform.
     """
     proposal = await assistant.propose_reply(text, by=by)
-    if _lacks_question(proposal) and find_conversation and (other := await find_conversation()):
-        proposal, by = await assistant.propose_reply(text, by=other), other
-    if _lacks_question(proposal):
-        proposal = proposal.but(question=await find_question())
-    return proposal, by
-
-
-def _lacks_question(proposal: Proposal | Refused) -> bool:
-    return isinstance(proposal, Proposal) and not proposal.question
+    if isinstance(proposal, Refused) or proposal.question:
+        return proposal, by
+    if find_conversation and (other := await find_conversation()):
+        return await save_as_answer(assistant, text, by=other, find_question=find_question)
+    return proposal.but(question=await find_question()), by

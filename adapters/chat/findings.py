@@ -62,10 +62,8 @@ def excerpt(markdown: str, live: Set[str], characters: int) -> Iterator[Span]:
     for block in parse(one_line(markdown), live):
         for span in block.spans if isinstance(block, ChatLine) else [Span(block.text, code=True)]:
             if len(span.text) > characters:
-                is_whole = span.url or characters <= 0  # half a link would lead elsewhere
-                yield (
-                    Span("…") if is_whole else replace(span, text=shortened(span.text, characters))
-                )
+                may_cut = characters > 0 and not span.url  # half a link would lead elsewhere
+                yield replace(span, text=shortened(span.text, characters)) if may_cut else Span("…")
                 return
             characters -= len(span.text)
             yield span

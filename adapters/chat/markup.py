@@ -23,11 +23,9 @@ class Dialect(Protocol):
     @property
     def quote(self) -> str:
         """What a quoted line begins with."""
-        ...
 
     def measure(self, markup: str) -> int:
         """Its length as the platform counts it: at least one for each character."""
-        ...
 
     def escape(self, text: str) -> str: ...
 
@@ -39,7 +37,6 @@ class Dialect(Protocol):
 
     def needs_gap(self, marker: str, neighbour: str) -> bool:
         """Whether a marker would be misread with this character on its outer side."""
-        ...
 
 
 def markup(block: Block, dialect: Dialect) -> str:

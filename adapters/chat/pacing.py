@@ -48,7 +48,16 @@ class EditPacer:
         try:
             while earlier := self._in_flight.get(key):
                 await asyncio.wait([earlier])
-            return await self._make_final(key, edit)
+            loop = asyncio.get_running_loop()
+            done = self._in_flight[key] = loop.create_future()
+            self._finals.append(turn := loop.create_future())
+            try:
+                self._dispatch()
+                await turn
+                return await self._make(edit)
+            finally:
+                del self._in_flight[key]
+                done.set_result(None)
         finally:
             self._finishing -= Counter([key])
 
@@ -61,19 +70,6 @@ class EditPacer:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-
-    async def _make_final(self, key: Hashable, edit: Callable[[], Awaitable[T]]) -> T:
-        loop = asyncio.get_running_loop()
-        done = self._in_flight[key] = loop.create_future()
-        turn: asyncio.Future[None] = loop.create_future()
-        try:
-            self._finals.append(turn)
-            self._dispatch()
-            await turn
-            return await self._make(edit)
-        finally:
-            del self._in_flight[key]
-            done.set_result(None)
 
     async def _make_stage(self, edit: Callable[[], Awaitable[None]]) -> None:
         try:

@@ -38,8 +38,7 @@ def receipt_lines(
         yield ChatLine(settled(spans, live), lead=_LEADS[claim.status])
     if more := held[size.items :]:
         yield ChatLine((Span(f"…and {counted(len(more), 'more statement')} with evidence."),))
-    for claim in [c for c in claims if (held or vouched) and c.status == "unbacked"][
-        : size.items // 2
-    ]:
+    unbacked = [claim for claim in claims if claim.status == "unbacked"] if held or vouched else []
+    for claim in unbacked[: size.items // 2]:
         words = excerpt(without_citations(claim.text), live, size.characters // 2)
         yield ChatLine(settled([Span("No evidence: "), *words], live), lead="• ")

@@ -94,17 +94,14 @@ def _sized(block: Block, dialect: Dialect, limit: int) -> Block:
         return block
     spans: list[Span] = []
     for span in block.spans:
-        if not span.url or _size(span, dialect) <= limit:
+        alone = markup(ChatLine((span,), quoted=True), dialect) if span.url else ""
+        if not span.url or max(len(span.text), dialect.measure(alone)) <= limit:
             spans.append(span)
             continue
         if span.text != span.url:
             spans.append(Span(f"{span.text} ", span.styles))
         spans.append(Span(span.url, code=True))
     return replace(block, spans=tuple(spans))
-
-
-def _size(link: Span, dialect: Dialect) -> int:
-    return max(len(link.text), dialect.measure(markup(ChatLine((link,), quoted=True), dialect)))
 
 
 def _unstyled(block: Block) -> Iterator[ChatLine]:

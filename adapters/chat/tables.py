@@ -1,8 +1,9 @@
 """Tables, which no chat platform draws."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+
+from rich.cells import cell_len, set_cell_size
 
 from adapters.chat.content import Block, ChatLine, CodeBlock, Span
 
@@ -17,18 +18,13 @@ _MAX_HEADER = 80
 def table_blocks(rows: Sequence[Sequence[Cell]]) -> list[Block]:
     """Aligned columns where they fit and hold no link, or else a list item for each row."""
     texts = [[_text(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*texts, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
     linked = any(span.url for row in rows for cell in row for span in cell)
     if linked or sum(widths) + 3 * (len(widths) - 1) > _MAX_WIDTH:
         return list(_listed(rows))
-    header, *body = (_aligned(row, widths) for row in texts)
+    header, *body = (" | ".join(map(set_cell_size, row, widths)).rstrip() for row in texts)
     rule = "-+-".join("-" * width for width in widths)
     return [CodeBlock("\n".join([header, rule, *body]))]
-
-
-def _aligned(row: Sequence[str], widths: Sequence[int]) -> str:
-    cells = (text + " " * (width - _width(text)) for text, width in zip(row, widths, strict=True))
-    return " | ".join(cells).rstrip()
 
 
 def _listed(rows: Sequence[Sequence[Cell]]) -> Iterator[ChatLine]:
@@ -48,11 +44,3 @@ def _listed(rows: Sequence[Sequence[Cell]]) -> Iterator[ChatLine]:
 
 def _text(cell: Cell) -> str:
     return "".join(span.text for span in cell)
-
-
-def _width(text: str) -> int:
-    return sum(
-        2 if unicodedata.east_asian_width(character) in "WF" else 1
-        for character in text
-        if not unicodedata.combining(character)
-    )

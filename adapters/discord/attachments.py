@@ -24,10 +24,13 @@ class Attachments:
     async def download(
         self, client: discord.Client, origin: Origin, file: File, *, max_bytes: int
     ) -> bytes:
+        if file.size > max_bytes:
+            raise DeliveryError(f"it is larger than {max_bytes:,} bytes", permanent=True)
+        # Not `attachment.read`: the gateway session that it came with may have been closed.
         if given := self._given.get(file.id):
             with contextlib.suppress(discord.Forbidden, discord.NotFound):  # the URL has expired
-                return await _read(client, given, max_bytes)
-        return await _read(client, await _look_up(client, origin, file), max_bytes)
+                return await client.http.get_from_cdn(given.url)
+        return await client.http.get_from_cdn((await _look_up(client, origin, file)).url)
 
 
 async def _look_up(client: discord.Client, origin: Origin, file: File) -> discord.Attachment:
@@ -42,10 +45,3 @@ async def _look_up(client: discord.Client, origin: Origin, file: File) -> discor
         return attachment
     reason = _HIDDEN if is_chosen(origin) else "it was removed from the message"
     raise DeliveryError(reason, permanent=True)
-
-
-async def _read(client: discord.Client, attachment: discord.Attachment, max_bytes: int) -> bytes:
-    if attachment.size > max_bytes:
-        raise DeliveryError(f"it is larger than {max_bytes:,} bytes", permanent=True)
-    # Not `attachment.read`: the gateway session that it came with may have been closed.
-    return await client.http.get_from_cdn(attachment.url)

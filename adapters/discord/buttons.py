@@ -1,6 +1,6 @@
 """Buttons. Each holds its action and its run's id, so any worker can serve it at any time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import discord
@@ -30,27 +30,17 @@ class Purpose(NamedTuple):
 
 def answer_buttons(actions: Sequence[Action], run_id: str) -> discord.ui.View:
     """A row for everybody, and one for staff."""
-    buttons = [_button(LABELS[action], Purpose(action, run_id)) for action in actions]
-    for action, button in zip(actions, buttons, strict=True):
-        button.row = int(action in FOR_STAFF)
-        if action == actions[0] == "call":
-            button.style = discord.ButtonStyle.primary
-    return _view(buttons)
+    return buttons({LABELS[action]: Purpose(action, run_id) for action in actions})
 
 
-def one_button(label: str, purpose: Purpose) -> discord.ui.View:
-    return _view([_button(label, purpose)])
-
-
-def _button(label: str, purpose: Purpose) -> discord.ui.Button[discord.ui.View]:
-    style = _STYLES.get(purpose.action, discord.ButtonStyle.secondary)
-    return discord.ui.Button(label=label, style=style, custom_id=purpose.custom_id)
-
-
-def _view(buttons: Sequence[discord.ui.Button[discord.ui.View]]) -> discord.ui.View:
+def buttons(labelled: Mapping[str, Purpose]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for button in buttons:
-        view.add_item(button)
+    for label, purpose in labelled.items():
+        style = _STYLES.get(purpose.action, discord.ButtonStyle.secondary)
+        if purpose.action == "call" and not view.children:
+            style = discord.ButtonStyle.primary
+        row, custom_id = int(purpose.action in FOR_STAFF), purpose.custom_id
+        view.add_item(discord.ui.Button(label=label, style=style, custom_id=custom_id, row=row))
     # The library keeps a running view in memory for ever. Clicks are routed by `Purpose` instead.
     view.stop()
     return view

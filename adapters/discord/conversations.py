@@ -10,7 +10,7 @@ _NEARBY = 100
 """An answer is looked for among this many messages after its question: one request."""
 
 
-def goes_on_from(message: discord.Message, me: discord.abc.Snowflake) -> int | None:
+def goes_on_from(message: discord.Message, me: reading.Me) -> int | None:
     """The message replied to. A reply to a review goes on from the answer under review."""
     quoted = reading.replied_to(message)
     if quoted and quoted.author == me and quoted.reference and follows_answer(quoted.content):
@@ -27,10 +27,7 @@ async def moved(client: discord.Client, origin: Origin) -> Origin | None:
     channel = client.get_channel(int(origin.channel))
     if isinstance(channel, discord.TextChannel | discord.VoiceChannel):
         async for message in channel.history(limit=_NEARBY, after=question):
-            if message.author == client.user and _replies_to(message) == question.id:
+            replies_to = message.reference and message.reference.message_id
+            if message.author == client.user and replies_to == question.id:
                 return origin.but(conversation=str(message.id))
     return None
-
-
-def _replies_to(message: discord.Message) -> int | None:
-    return message.reference.message_id if message.reference else None

@@ -1,11 +1,11 @@
 """Discord's part of `redraft doctor`. It only reads, and does not touch the gateway."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Sequence
 
 import discord
 
 from adapters.discord.config import DiscordConfig
-from adapters.discord.permissions import invite_link, missing, to_help
+from adapters.discord.permissions import invite_link, missing
 from adapters.discord.servers import joined, listed, sees_all_text
 from adapters.discord.session import Session, TokenRefusedError, prepare_library
 from core.diagnosis import Diagnosis
@@ -23,12 +23,12 @@ async def diagnose(config: DiscordConfig, *, help_channels: Sequence[str] = ()) 
             async for diagnosis in _examine(client, config):
                 found.append(diagnosis)
             for channel_id in help_channels:
-                found.append(await _help_channel(client, config, channel_id))
+                faults = dict([fault async for fault in _help_problems(client, config, channel_id)])
+                subject = f"Discord help channel {channel_id}"
+                found.append(Diagnosis.of(subject, faults, "The bot reads and can answer there"))
     except TokenRefusedError as error:
         detail, _, remedy = str(error).partition(". ")
-        found.append(
-            Diagnosis(subject="Discord token", state="broken", detail=detail, remedy=remedy)
-        )
+        found.append(Diagnosis.of("Discord token", {detail: remedy}))
     except DeliveryError as error:
         remedy = "Check the network, and DISCORD_API_URL if it is set."
         found.append(Diagnosis(subject="Discord", state="broken", detail=str(error), remedy=remedy))
@@ -43,8 +43,13 @@ async def _examine(client: discord.Client, config: DiscordConfig) -> AsyncIterat
     link = invite_link(client.application.id)
     yield Diagnosis(subject="Discord token", state="ok", detail=f"Logged in as {client.user.name}")
     yield Diagnosis(subject="Discord invite link", state="ok", detail=link)
-    for diagnosis in _application(client.application):
-        yield diagnosis
+    reads_all = sees_all_text(client.application)
+    seen = "every message in its channels" if reads_all else "mentions and DMs"
+    yield Diagnosis(subject="Discord message text", state="ok", detail=f"The bot can read {seen}")
+    if client.application.interactions_endpoint_url:
+        detail = "Discord sends commands and clicks to an Interactions Endpoint URL"
+        remedy = "Clear that field under General Information in the developer portal."
+        yield Diagnosis(subject="Discord commands", state="broken", detail=detail, remedy=remedy)
     guilds = await joined(client)
     yield _servers(guilds, config.guild_ids, link)
     for guild in guilds:
@@ -52,23 +57,10 @@ async def _examine(client: discord.Client, config: DiscordConfig) -> AsyncIterat
             yield await _permissions(await client.fetch_guild(guild.id), client.user, link)
 
 
-def _application(application: discord.AppInfo) -> Iterator[Diagnosis]:
-    seen = "every message in its channels" if sees_all_text(application) else "mentions and DMs"
-    yield Diagnosis(subject="Discord message text", state="ok", detail=f"The bot can read {seen}")
-    if application.interactions_endpoint_url:
-        yield Diagnosis(
-            subject="Discord commands",
-            state="broken",
-            detail="Discord sends commands and clicks to an Interactions Endpoint URL",
-            remedy="Clear that field under General Information in the developer portal.",
-        )
-
-
 def _servers(guilds: list[discord.Guild], wanted: frozenset[int], link: str) -> Diagnosis:
     subject = "Discord servers"
     if not guilds:
-        detail, remedy = "The bot is in no server", f"Invite it with {link}"
-        return Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)
+        return Diagnosis.of(subject, {"The bot is in no server": f"Invite it with {link}"})
     if absent := sorted(wanted - {guild.id for guild in guilds}):
         detail = f"The bot is not in {', '.join(map(str, absent))}. It is in {listed(guilds)}"
         remedy = f"Correct DISCORD_GUILD_IDS, or invite the bot with {link}"
@@ -81,17 +73,6 @@ def _servers(guilds: list[discord.Guild], wanted: frozenset[int], link: str) -> 
     return Diagnosis(subject=subject, state="ok", detail=listed(served))
 
 
-async def _help_channel(
-    client: discord.Client, config: DiscordConfig, channel_id: str
-) -> Diagnosis:
-    subject = f"Discord help channel {channel_id}"
-    if not (problems := [found async for found in _help_problems(client, config, channel_id)]):
-        return Diagnosis(subject=subject, state="ok", detail="The bot reads and can answer there")
-    details, remedies = zip(*problems, strict=True)
-    detail, remedy = ". ".join(details), " ".join(remedies)
-    return Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)
-
-
 async def _help_problems(
     client: discord.Client, config: DiscordConfig, channel_id: str
 ) -> AsyncIterator[tuple[str, str]]:
@@ -100,7 +81,7 @@ async def _help_problems(
     assert client.user is not None
     if not sees_all_text(client.application):
         yield (
-            "Without the Message Content intent, Discord hides questions that have no mention",
+            "Without the Message Content intent, Discord hides questions that have no mention.",
             "Switch on Message Content Intent on the developer portal's Bot page, and restart.",
         )
     grant, channel = "Grant that to the bot's role in the channel's settings.", None
@@ -119,7 +100,10 @@ async def _help_problems(
         # Permissions are worked out from the server's roles, which a fetched channel lacks.
         channel.guild = await client.fetch_guild(channel.guild.id)
         held = channel.permissions_for(await channel.guild.fetch_member(client.user.id))
-        if lacking := missing(held, to_help(in_forum=isinstance(channel, discord.ForumChannel))):
+        wanted = ["send_messages_in_threads", "read_message_history"]
+        if isinstance(channel, discord.TextChannel):  # A forum's post is a thread already.
+            wanted.insert(0, "create_public_threads")
+        if lacking := missing(held, wanted):
             yield f"#{channel.name} lacks {', '.join(lacking)}", grant
 
 
@@ -134,8 +118,7 @@ async def _permissions(guild: discord.Guild, user: discord.ClientUser, link: str
         and channel.permissions_for(me).view_channel
     ]
     if not visible:
-        detail, remedy = "The bot can see no channel", f"Invite it again with {link}"
-        return Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)
+        return Diagnosis.of(subject, {"The bot can see no channel": f"Invite it again with {link}"})
     gaps = [
         f"#{channel.name} lacks {', '.join(lacking)}"
         for channel in visible
@@ -144,9 +127,6 @@ async def _permissions(guild: discord.Guild, user: discord.ClientUser, link: str
     if not gaps:
         return Diagnosis(subject=subject, state="ok", detail="Complete in every channel it sees")
     more = f"; and {len(gaps) - _CHANNELS_NAMED} more" if len(gaps) > _CHANNELS_NAMED else ""
-    return Diagnosis(
-        subject=subject,
-        state="warning",
-        detail="; ".join(gaps[:_CHANNELS_NAMED]) + more,
-        remedy="Grant them to the bot's role wherever it should answer.",
-    )
+    detail = "; ".join(gaps[:_CHANNELS_NAMED]) + more
+    remedy = "Grant them to the bot's role wherever it should answer."
+    return Diagnosis(subject=subject, state="warning", detail=detail, remedy=remedy)

@@ -44,16 +44,22 @@ def approval_dialog(
     answer, gap, rest, cut_answer = _in_two_fields(proposal.answer)
     scopes = _offered(proposal.scopes)
     notes = [
-        wording.did_not_fit(noun, len(cut))
+        wording.DID_NOT_FIT.format(noun=noun, characters=len(cut))
         for noun, cut in (("question", cut_question), ("answer", cut_answer))
         if cut
     ]
     if left_out := len(proposal.scopes) - len(scopes):
-        notes.append(wording.scopes_left_out(left_out))
+        notes.append(wording.SCOPES_LEFT_OUT.format(left_out))
     choice: ui.Select[Any] = ui.Select(
         custom_id=f"scope:{writer.id}:{writer.display_name}" if writer else "scope",
-        options=[_option(scope, chosen=scope is scopes[0]) for scope in scopes],
     )
+    for scope in scopes:
+        choice.add_option(
+            label=scope.label[:_OPTION_LIMIT],
+            value=scope.collection,
+            description=shortened(scope.readers, _OPTION_LIMIT - 1),
+            default=scope is scopes[0],
+        )
     parts: list[ui.Item[Any]] = [
         ui.Label(
             text="Question",
@@ -115,15 +121,6 @@ def _offered(scopes: Sequence[Scope]) -> list[Scope]:
 
 def _readers(scope: Scope) -> str:
     return f"- **{DISCORD.escape(scope.label)}**: {DISCORD.escape(scope.readers)}"
-
-
-def _option(scope: Scope, *, chosen: bool) -> discord.SelectOption:
-    return discord.SelectOption(
-        label=scope.label[:_OPTION_LIMIT],
-        value=scope.collection,
-        description=shortened(scope.readers, _OPTION_LIMIT - 1),
-        default=chosen,
-    )
 
 
 def _field(

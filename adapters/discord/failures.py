@@ -1,7 +1,8 @@
 """Translates a failed call to Discord into a `DeliveryError`, and retries temporary failures."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator
 from enum import IntEnum
 from typing import TypeVar
 
@@ -49,6 +50,16 @@ def delivery_error(error: Exception) -> DeliveryError:
         permanent=not temporary,
         retry_after=float(wait) if wait.isdigit() else 0.0,
     )
+
+
+@contextlib.contextmanager
+def ignoring(code: ErrorCode) -> Iterator[None]:
+    """Like `contextlib.suppress`, for one of Discord's error codes."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.code != code:
+            raise
 
 
 async def persistently(call: Callable[[], Awaitable[T]]) -> T:

@@ -14,7 +14,7 @@ from adapters.chat.dispatch import PressResult, VoteReason
 from adapters.chat.views import verdict_view
 from adapters.discord import conversations, dialogs, reading, responses, wording, writing
 from adapters.discord.attachments import Attachments
-from adapters.discord.buttons import Purpose, one_button
+from adapters.discord.buttons import Purpose, buttons
 from adapters.discord.failures import FAILURES, persistently
 from adapters.discord.layout import DiscordPage, reply_texts, texts, verbatim_texts
 from adapters.discord.permissions import missing, to_post
@@ -63,7 +63,7 @@ class DiscordInteractions:
 
     async def check(self, interaction: discord.Interaction, message: discord.Message) -> None:
         async def review() -> list[str]:
-            text, by = reading.text_of(message, _me(interaction)), origin_of(interaction)
+            text, by = reading.text_of(message, interaction.client.user), origin_of(interaction)
             async with asyncio.timeout(_CHECK_DEADLINE):
                 found = await dispatch.check_this(self.assistant, text, by=by)
             return reply_texts(found) if isinstance(found, Refused) else texts(verdict_view(found))
@@ -139,7 +139,7 @@ class DiscordInteractions:
         """Returns what is left to tell the person."""
 
         async def offer(texts: list[str], label: str, action: str) -> None:
-            button = one_button(label, Purpose(action, purpose.run_id, by.conversation))
+            button = buttons({label: Purpose(action, purpose.run_id, by.conversation)})
             await responses.whisper(interaction, texts, buttons=button)
 
         result: PressResult
@@ -168,7 +168,7 @@ class DiscordInteractions:
         An ephemeral response would not do: only the interaction's token can edit one, so no other
         worker could finish it, and nobody can reply to it.
         """
-        client, text = interaction.client, reading.displayed(message, _me(interaction))
+        client, text = interaction.client, reading.displayed(message, interaction.client.user)
         if isinstance(post := interaction.channel, discord.Thread) and post.id == message.id:
             text = f"{post.name}\n\n{text}".strip()
         question = dispatch.draft_a_reply(
@@ -216,7 +216,7 @@ class DiscordInteractions:
     async def _propose_reply(
         self, interaction: discord.Interaction, message: discord.Message
     ) -> tuple[Proposal | Refused, Origin]:
-        client, me = interaction.client, _me(interaction)
+        client, me = interaction.client, interaction.client.user
         by = origin_of(interaction, follows=conversations.goes_on_from(message, me))
         deadline = asyncio.get_running_loop().time() + _LOOKUP_SECONDS
 
@@ -236,11 +236,6 @@ class DiscordInteractions:
                 reading.question_before(client, message, interaction.channel), ""
             ),
         )
-
-
-def _me(interaction: discord.Interaction) -> discord.ClientUser:
-    assert interaction.client.user is not None
-    return interaction.client.user
 
 
 def _typed(form: Approval | VoteReason | None) -> list[str]:
@@ -267,7 +262,7 @@ def _lacking_permission(interaction: discord.Interaction) -> str | None:
     place = DiscordPlace.used_in(interaction)
     wanted = ("view_channel", to_post(in_thread=place.kind == "thread"))
     if place.kind != "dm" and (lacking := missing(interaction.app_permissions, wanted)):
-        return wording.missing_permission(lacking[0], place.id)
+        return wording.MISSING_PERMISSION.format(permission=lacking[0], channel=place.id)
     return None
 
 

@@ -1,11 +1,9 @@
 """A view as Discord messages: parts that fit, each with a line of small print under it."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import Self
 
 from adapters.chat.actions import Action
 from adapters.chat.content import ChatView
@@ -50,9 +48,6 @@ class DiscordPage:
     @property
     def digest(self) -> str:
         return self.text
-
-    def remarking(self, remark: str) -> Self:
-        return replace(self, remark=remark)
 
 
 def answer_pages(view: ChatView, run_id: str) -> list[DiscordPage]:
@@ -122,11 +117,6 @@ def read_mark(text: str) -> tuple[Role, int]:
         return "answer", 0
     role = _ROLES[found[2]]
     return role, int(found[3] or 1) - (2 if role == "continuation" else 1)
-
-
-def nonce(key: str) -> str:
-    """An idempotency key. Discord takes 25 characters, and remembers it for a few minutes."""
-    return hashlib.sha256(key.encode()).hexdigest()[:25]
 
 
 def _numbered(kind: str, pages: Sequence[DiscordPage], run_id: str) -> list[DiscordPage]:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 import discord
 
@@ -14,11 +13,13 @@ from adapters.discord.failures import FAILURES, delivery_error
 from adapters.discord.interactions import DiscordInteractions
 from adapters.discord.messages import MessageHandler
 from adapters.discord.servers import Servers
-from adapters.discord.session import client_options
+from adapters.discord.session import CLIENT_OPTIONS
 from core.assistant import Assistant
 from core.errors import RedraftError
 
 logger = logging.getLogger(__name__)
+
+_Handler = Callable[..., Awaitable[None]]
 
 _DRAIN_SECONDS = 3.0
 _CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -40,7 +41,7 @@ class Listener(discord.Client):
         message_content: bool = False,
     ) -> None:
         intents = discord.Intents(guilds=True, messages=True, message_content=message_content)
-        super().__init__(intents=intents, **client_options())
+        super().__init__(intents=intents, **CLIENT_OPTIONS)
         self._servers = Servers(self, guild_ids)
         self.identified = False
         self._attending: dict[int, asyncio.Task[None]] = {}
@@ -55,18 +56,17 @@ class Listener(discord.Client):
         self.identified = True
 
     async def on_message(self, message: discord.Message) -> None:
-        await self._attend(message.id, partial(self._messages.receive, message))
+        await self._attend(message.id, self._messages.receive, message)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self._withdraw(event.message_id, event.channel_id, event.guild_id)
+        await self._attend(event.message_id, self._messages.withdraw, event.message_id, event)
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         for message_id in event.message_ids:
-            await self._withdraw(message_id, event.channel_id, event.guild_id)
+            await self._attend(message_id, self._messages.withdraw, message_id, event)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        withdraw = partial(self._messages.withdraw_post, event.thread_id, event.parent_id)
-        await self._attend(event.thread_id, withdraw)
+        await self._attend(event.thread_id, self._messages.withdraw_post, event)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:
@@ -86,20 +86,13 @@ class Listener(discord.Client):
             await self.close()
 
     async def _serve(
-        self,
-        handle: Callable[..., Awaitable[None]],
-        interaction: discord.Interaction,
-        *given: object,
+        self, handle: _Handler, interaction: discord.Interaction, *given: object
     ) -> None:
         if interaction.guild_id and not self._servers.serves(interaction.guild_id):
             handle, given = responses.refuse_at_once, (wording.NOT_SERVED,)
-        await self._attend(interaction.id, partial(handle, interaction, *given))
+        await self._attend(interaction.id, handle, interaction, *given)
 
-    async def _withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
-        withdraw = partial(self._messages.withdraw, message_id, channel_id, guild_id)
-        await self._attend(message_id, withdraw)
-
-    async def _attend(self, subject: int, handle: Callable[[], Awaitable[None]]) -> None:
+    async def _attend(self, subject: int, handle: _Handler, *given: object) -> None:
         """Events about one thing take turns, so that a deletion never overtakes its question."""
         while earlier := self._attending.get(subject):
             await asyncio.wait([earlier])
@@ -107,10 +100,9 @@ class Listener(discord.Client):
         assert task is not None
         self._attending[subject] = task
         try:
-            await handle()
-        except FAILURES as error:
-            logger.warning("Could not respond to %s: %s", subject, delivery_error(error))
-        except RedraftError as error:
-            logger.warning("Could not respond to %s: %s", subject, error)
+            await handle(*given)
+        except (RedraftError, *FAILURES) as error:
+            cause = error if isinstance(error, RedraftError) else delivery_error(error)
+            logger.warning("Could not respond to %s: %s", subject, cause)
         finally:
             del self._attending[subject]

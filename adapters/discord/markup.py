@@ -45,7 +45,7 @@ class _DiscordMarkdown:
 
     def link(self, url: str, label: str) -> str:
         # The angle brackets keep Discord from fetching a preview.
-        target = "<" + _silent_url(_NOT_IN_URL.sub(lambda match: quote(match[0]), url)) + ">"
+        target = "<" + _PING.sub("%40", _NOT_IN_URL.sub(lambda match: quote(match[0]), url)) + ">"
         # Discord won't mask a link behind a label that holds a URL.
         words = _PAIRED.sub(rf"\g<0>{GAP}", _SCHEME.sub("", label).translate(_LABEL))
         return target if label == url or not words.strip() else f"[{_silent(words)}]({target})"
@@ -57,10 +57,6 @@ class _DiscordMarkdown:
 def _silent(text: str) -> str:
     """Also for code, since mentions are found in a message's raw text."""
     return _PING.sub(f"@{JOINER}", text)
-
-
-def _silent_url(url: str) -> str:
-    return _PING.sub("%40", url)
 
 
 DISCORD: Dialect = _DiscordMarkdown()

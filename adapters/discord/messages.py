@@ -18,6 +18,8 @@ from core.desk.triage import Handling, IncomingMessage, Position, ThreadState, t
 from core.errors import StorageError
 from core.question import Origin, Question
 
+_Deletion = discord.RawMessageDeleteEvent | discord.RawBulkMessageDeleteEvent
+
 _HINT_MEMORY = 100
 """A hint is not repeated while it is among this many of the newest messages."""
 _LOOKUP_SECONDS = 2.0
@@ -37,9 +39,11 @@ class MessageHandler:
             return
         if message.guild and not self._servers.serves(message.guild.id):
             return
-        channel = await self._channel(message.channel)
+        channel: discord.abc.Snowflake = message.channel
+        if isinstance(channel, discord.PartialMessageable):  # not in the library's cache
+            channel = await persistently(partial(self._client.fetch_channel, channel.id))
         place = DiscordPlace.of(channel)
-        follows = conversations.goes_on_from(message, self._me)
+        follows = conversations.goes_on_from(message, self._client.user)
         origin = place.origin(message.id, user=message.author, follows=follows)
         incoming = IncomingMessage(
             origin=origin,
@@ -59,34 +63,24 @@ class MessageHandler:
         ):
             await self._hint(message, origin)
 
-    async def withdraw(self, message_id: int, channel_id: int, guild_id: int | None) -> None:
-        if guild_id is None:
+    async def withdraw(self, message_id: int, event: _Deletion) -> None:
+        channel_id = event.channel_id
+        if event.guild_id is None:
             place = DiscordPlace("dm", channel_id, channel_id)
-        elif self._servers.serves(guild_id):
-            channel = self._client.get_channel(channel_id)
-            place = DiscordPlace.of(channel or await self._fetch_channel(channel_id))
+        elif self._servers.serves(event.guild_id):
+            fetch = partial(self._client.fetch_channel, channel_id)
+            place = DiscordPlace.of(
+                self._client.get_channel(channel_id) or await persistently(fetch)
+            )
         else:
             return
         await self._assistant.withdraw(place.origin(message_id, user=None))
 
-    async def withdraw_post(self, thread_id: int, parent_id: int) -> None:
+    async def withdraw_post(self, event: discord.RawThreadDeleteEvent) -> None:
         """Deleting a forum post sends no event for its first message, which has the same id."""
-        if isinstance(self._client.get_channel(parent_id), discord.ForumChannel):
-            place = DiscordPlace("thread", thread_id, parent_id)
-            await self._assistant.withdraw(place.origin(thread_id, user=None))
-
-    @property
-    def _me(self) -> discord.ClientUser:
-        assert self._client.user is not None
-        return self._client.user
-
-    async def _channel(self, channel: discord.abc.Snowflake) -> discord.abc.Snowflake:
-        if isinstance(channel, discord.PartialMessageable):  # not in the library's cache
-            return await self._fetch_channel(channel.id)
-        return channel
-
-    async def _fetch_channel(self, channel_id: int) -> discord.abc.Snowflake:
-        return await persistently(partial(self._client.fetch_channel, channel_id))
+        if isinstance(self._client.get_channel(event.parent_id), discord.ForumChannel):
+            place = DiscordPlace("thread", event.thread_id, event.parent_id)
+            await self._assistant.withdraw(place.origin(place.id, user=None))
 
     async def _triage(self, message: IncomingMessage) -> Handling:
         try:
@@ -105,11 +99,13 @@ class MessageHandler:
 
     def _is_addressed(self, message: discord.Message) -> bool:
         quoted = reading.replied_to(message)
-        is_reply_to_us = quoted is not None and quoted.author == self._me
-        return self._me in message.mentions or _mentions_our_role(message) or is_reply_to_us
+        is_reply_to_us = quoted is not None and quoted.author == self._client.user
+        return (
+            self._client.user in message.mentions or _mentions_our_role(message) or is_reply_to_us
+        )
 
     def _text(self, message: discord.Message, channel: discord.abc.Snowflake) -> str:
-        text = reading.text_of(message, self._me)
+        text = reading.text_of(message, self._client.user)
         if not (isinstance(channel, discord.Thread) and channel.id == message.id):
             return text
         # A forum post's title is often the question itself. A `mode:` prefix has to stay in front.
@@ -147,12 +143,14 @@ class MessageHandler:
 
     async def _hint(self, message: discord.Message, origin: Origin) -> None:
         """Tell the author how to make their text visible, unless the channel shows that we did."""
+        me = self._client.user
+        assert me is not None
         template = wording.HIDDEN_BY_ROLE if _mentions_our_role(message) else wording.HIDDEN_TEXT
-        hint = f"{message.author.mention} {template.format(mention=self._me.mention)}"
+        hint = f"{message.author.mention} {template.format(mention=me.mention)}"
 
         async def was_said() -> bool:
             earlier = [said async for said in message.channel.history(limit=_HINT_MEMORY)]
-            return any(said.author == self._me and said.content == hint for said in earlier)
+            return any(said.author == me and said.content == hint for said in earlier)
 
         if not await persistently(was_said):
             await self._say(origin, [hint], key=f"{message.channel.id} {hint}")

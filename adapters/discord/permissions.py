@@ -2,7 +2,8 @@
 
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Iterator
+from functools import partial
 
 import discord
 
@@ -30,12 +31,6 @@ def to_post(*, in_thread: bool) -> str:
     return "send_messages_in_threads" if in_thread else "send_messages"
 
 
-def to_help(*, in_forum: bool) -> tuple[str, ...]:
-    """A help channel's answers go in the question's thread, which a forum post is already."""
-    in_thread = ("send_messages_in_threads", "read_message_history")
-    return in_thread if in_forum else ("create_public_threads", *in_thread)
-
-
 def missing(held: discord.Permissions, wanted: Iterable[str] = NEEDED) -> list[str]:
     return [NEEDED[name] for name in wanted if not getattr(held, name)]
 
@@ -59,11 +54,11 @@ async def explained(
     except discord.HTTPException as error:
         place = DiscordPlace.named_by(origin)
         if error.code == ErrorCode.THREAD_LOCKED:
-            reason, text = "is locked", wording.locked_thread(place.id)
+            reason, text = "is locked", wording.LOCKED_THREAD.format(channel=place.id)
         elif isinstance(error, discord.Forbidden) and place.kind != "dm":
             permission = NEEDED[needs or to_post(in_thread=place.kind == "thread")]
             reason = f"denies the bot the {permission} permission"
-            text = wording.missing_permission(permission, place.id)
+            text = wording.MISSING_PERMISSION.format(permission=permission, channel=place.id)
         else:
             raise
         problem = f"Discord channel {place.id} {reason}."
@@ -73,29 +68,24 @@ async def explained(
         raise DeliveryError(problem, permanent=True) from None
 
 
-async def _tell(client: discord.Client, origin: Origin, text: str) -> None:
-    for route in (_by_direct_message, _in_a_thread, _by_reaction):
-        try:
-            return await route(client, origin, text)
-        except discord.HTTPException as error:
-            if error.status >= 500:
-                raise
+async def _tell(client: discord.Client, origin: Origin, text: str) -> int | None:
+    """By DM, or else in a thread on the question, or else with a reaction to it."""
+    place, question = DiscordPlace.named_by(origin), int(origin.message)
+    send = partial(writing.send, text=text, key=f"obstacle {question}")
+    with _unless_refused():
+        return await send(await client.create_dm(discord.Object(int(origin.user))))
+    with _unless_refused():
+        await writing.open_thread(client, place.id, question, "A missing permission")
+        return await send(client.get_partial_messageable(question))
+    with _unless_refused():
+        await client.http.add_reaction(place.id, question, "🔇")
     return None
 
 
-async def _by_direct_message(client: discord.Client, origin: Origin, text: str) -> None:
-    channel = await client.create_dm(discord.Object(int(origin.user)))
-    await writing.send(channel, text, key=f"obstacle {origin.message}")
-
-
-async def _in_a_thread(client: discord.Client, origin: Origin, text: str) -> None:
-    question = int(origin.message)
-    await writing.open_thread(
-        client, DiscordPlace.named_by(origin).id, question, "A missing permission"
-    )
-    await writing.send(client.get_partial_messageable(question), text, key=f"obstacle {question}")
-
-
-async def _by_reaction(client: discord.Client, origin: Origin, text: str) -> None:
-    channel = client.get_partial_messageable(DiscordPlace.named_by(origin).id)
-    await channel.get_partial_message(int(origin.message)).add_reaction("🔇")
+@contextlib.contextmanager
+def _unless_refused() -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status >= 500:
+            raise

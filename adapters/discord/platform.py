@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
+from adapters.chat.pacing import EditPacer
+from adapters.chat.presenter import Presenter
 from adapters.discord import wording
 from adapters.discord.attachments import Attachments
 from adapters.discord.commands import sync
@@ -16,12 +18,14 @@ from adapters.discord.listener import Listener
 from adapters.discord.permissions import invite_link
 from adapters.discord.servers import joined, listed, sees_all_text
 from adapters.discord.session import Session, TokenRefusedError, prepare_library
-from adapters.discord.transport import discord_surface
+from adapters.discord.transport import DiscordTransport
 from core.assistant import Assistant
 from core.errors import RedraftError, SetupError
 
 logger = logging.getLogger(__name__)
 
+_EDITS_PER_MINUTE = 1200
+"""Of the 3,000 requests that Discord allows a bot. The library keeps each channel's own limit."""
 _FIRST_PAUSE = 1.0
 _LONGEST_PAUSE = 60.0
 _SETUP_CLOSE_CODES = {4004: wording.BAD_TOKEN, 4011: wording.NEEDS_SHARDS}
@@ -43,9 +47,9 @@ class DiscordPlatform:
         self._announced = False
         self._session = Session(config.token)
         self._attachments = Attachments()
-        self.surface = discord_surface(
-            self._session, self._attachments, show_drafts=config.show_drafts
-        )
+        transport = DiscordTransport(self._session, self._attachments)
+        pacer = EditPacer(lambda: _EDITS_PER_MINUTE)
+        self.surface = Presenter(transport, pacer, show_drafts=config.show_drafts)
 
     async def listen(self) -> None:
         """Hold the gateway until cancelled, through any outage. Raises only `SetupError`."""
@@ -55,9 +59,11 @@ class DiscordPlatform:
             began = time.monotonic()
             try:
                 await self._hold_one_session()
+            except (TokenRefusedError, discord.LoginFailure):
+                raise SetupError(wording.BAD_TOKEN) from None
             except Exception as error:
-                if mistake := _setup_error(error):
-                    raise mistake from None
+                if isinstance(error, discord.ConnectionClosed) and error.code in _SETUP_CLOSE_CODES:
+                    raise SetupError(_SETUP_CLOSE_CODES[error.code]) from None
                 cause = error if isinstance(error, RedraftError) else type(error).__name__
                 logger.warning("Not connected to Discord, and will try again: %s", cause)
             if time.monotonic() - began > _LONGEST_PAUSE:
@@ -82,7 +88,13 @@ class DiscordPlatform:
         )
         try:
             await listener.login(self._config.token)
-            await _sync_if_possible(listener)
+            try:
+                await persistently(lambda: sync(listener.tree))
+            except FAILURES as error:
+                # Mentions work without the commands, so only a passing failure is tried again.
+                if not (failure := delivery_error(error)).permanent:
+                    raise failure from None
+                logger.warning("Could not update the bot's commands: %s", failure)
             # An attempt that never got as far as IDENTIFY has not used up its permit.
             if self._before_identify and not self._may_identify:
                 await self._before_identify()
@@ -102,22 +114,3 @@ class DiscordPlatform:
                 "DISCORD_GUILD_IDS is not set, so the bot serves every server that it is in: %s",
                 listed(guilds) or "none yet",
             )
-
-
-async def _sync_if_possible(listener: Listener) -> None:
-    """Mentions work without the commands, so only a passing failure is worth another attempt."""
-    try:
-        await persistently(lambda: sync(listener.tree))
-    except FAILURES as error:
-        failure = delivery_error(error)
-        if not failure.permanent:
-            raise failure from None
-        logger.warning("Could not update the bot's commands: %s", failure)
-
-
-def _setup_error(error: Exception) -> SetupError | None:
-    if isinstance(error, TokenRefusedError | discord.LoginFailure):
-        return SetupError(wording.BAD_TOKEN)
-    if isinstance(error, discord.ConnectionClosed) and error.code in _SETUP_CLOSE_CODES:
-        return SetupError(_SETUP_CLOSE_CODES[error.code])
-    return None

@@ -11,6 +11,9 @@ from adapters.discord.failures import FAILURES
 from adapters.discord.place import is_chosen, written_at
 from core.question import File, Origin, Turn
 
+Me = discord.ClientUser | None
+"""The bot, as `Client.user` gives it."""
+
 WRITTEN = (discord.MessageType.default, discord.MessageType.reply)
 """The other types are Discord's own notes, such as that a thread was opened."""
 _HISTORY_LIMIT = 100
@@ -20,14 +23,14 @@ _MENTION = re.compile(r"<@([!&]?)(\d{1,20})>( ?)")
 _EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 
 
-def text_of(message: discord.Message, me: discord.abc.Snowflake) -> str:
+def text_of(message: discord.Message, me: Me) -> str:
     """Without the mentions of the bot and its role, and with names for those of others."""
     forwarded = (snapshot.content for snapshot in message.message_snapshots)
     text = "\n\n".join([message.content, *forwarded])
     return _readable(text, me, message.guild, message.mentions)
 
 
-def displayed(message: discord.Message, me: discord.abc.Snowflake) -> str:
+def displayed(message: discord.Message, me: Me) -> str:
     """The same, with an integration's embeds and layout. A person's embeds only preview links."""
     if not message.author.bot:
         return text_of(message, me)
@@ -39,7 +42,6 @@ def displayed(message: discord.Message, me: discord.abc.Snowflake) -> str:
 async def typed(interaction: discord.Interaction, text: str) -> str:
     """The same for a command's option, in which a mention is only an id."""
     client, people = interaction.client, []
-    assert client.user is not None
     ids = dict.fromkeys(int(named) for kind, named, _ in _MENTION.findall(text) if kind != "&")
     with contextlib.suppress(*FAILURES):
         async with asyncio.timeout(_NAMING_SECONDS):
@@ -75,7 +77,6 @@ def replied_to(message: discord.Message) -> discord.Message | None:
 
 async def question_before(client: discord.Client, message: discord.Message, channel: object) -> str:
     """What a message answers: the one that it replies to, or else the first of its thread."""
-    assert client.user is not None
     quoted = replied_to(message)
     if quoted and quoted.author != client.user and (text := text_of(quoted, client.user)):
         return text
@@ -93,7 +94,6 @@ async def question_before(client: discord.Client, message: discord.Message, chan
 
 
 async def history(client: discord.Client, origin: Origin) -> tuple[Turn, ...]:
-    assert client.user is not None
     turns = []
     for message in await _earlier(client, origin):
         text = displayed(message, client.user)
@@ -101,7 +101,15 @@ async def history(client: discord.Client, origin: Origin) -> tuple[Turn, ...]:
             post = await client.fetch_channel(message.id)
             text = f"{post}\n\n{text}".strip()
         if text and message.type in WRITTEN and message.author != client.user:
-            turns.append(_turn(message, text, origin))
+            turn = Turn(
+                speaker="asker" if str(message.author.id) == origin.user else "other",
+                text=text,
+                name=message.author.display_name,
+                user=str(message.author.id),
+                message=str(message.id),
+                at=message.created_at.timestamp(),
+            )
+            turns.append(turn)
     return tuple(turns)
 
 
@@ -136,24 +144,10 @@ def _component_texts(components: Iterable[object]) -> Iterator[str]:
             yield from _component_texts(component.children)
 
 
-def _turn(message: discord.Message, text: str, origin: Origin) -> Turn:
-    return Turn(
-        speaker="asker" if str(message.author.id) == origin.user else "other",
-        text=text,
-        name=message.author.display_name,
-        user=str(message.author.id),
-        message=str(message.id),
-        at=message.created_at.timestamp(),
-    )
-
-
 def _readable(
-    text: str,
-    me: discord.abc.Snowflake,
-    guild: discord.Guild | None,
-    people: Iterable[discord.User | discord.Member],
+    text: str, me: Me, guild: discord.Guild | None, people: Iterable[discord.abc.User]
 ) -> str:
-    ours = {me.id, guild.self_role.id if guild and guild.self_role else None}
+    ours = {own.id for own in (me, guild and guild.self_role) if own}
     names = {person.id: person.display_name for person in people}
 
     def name(mention: re.Match[str]) -> str:

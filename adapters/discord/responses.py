@@ -1,23 +1,20 @@
 """Responses to an interaction. Its token stays in the library's object, and so in memory."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import discord
 
-from adapters.discord.failures import ErrorCode, persistently
+from adapters.discord.failures import ErrorCode, ignoring, persistently
 
 
 async def defer(interaction: discord.Interaction, *, private: bool = False) -> int | None:
     """Acknowledge a command. Gives the response's id, or None if it was already dealt with."""
-    try:
+    with ignoring(ErrorCode.ALREADY_ACKNOWLEDGED):
         deferred = await persistently(partial(interaction.response.defer, ephemeral=private))
         if deferred and deferred.message_id:
             return deferred.message_id
-    except discord.HTTPException as error:
-        if error.code != ErrorCode.ALREADY_ACKNOWLEDGED:
-            raise
     # Either Discord's reply to our own attempt was lost, or this is a repeated delivery.
     with contextlib.suppress(discord.NotFound):
         response = await persistently(interaction.original_response)
@@ -27,18 +24,18 @@ async def defer(interaction: discord.Interaction, *, private: bool = False) -> i
 
 async def acknowledge(interaction: discord.Interaction) -> None:
     """Acknowledge a click or a submitted dialog. One that came from no message gets "thinking…"."""
-    with _unless_acknowledged():
+    with ignoring(ErrorCode.ALREADY_ACKNOWLEDGED):
         thinking = interaction.message is None
         await persistently(partial(interaction.response.defer, ephemeral=True, thinking=thinking))
 
 
 async def refuse_at_once(interaction: discord.Interaction, text: str) -> None:
-    with _unless_acknowledged():
+    with ignoring(ErrorCode.ALREADY_ACKNOWLEDGED):
         await persistently(partial(interaction.response.send_message, text, ephemeral=True))
 
 
 async def open_dialog(interaction: discord.Interaction, dialog: discord.ui.Modal) -> None:
-    with _unless_acknowledged():
+    with ignoring(ErrorCode.ALREADY_ACKNOWLEDGED):
         await persistently(partial(interaction.response.send_modal, dialog))
 
 
@@ -66,12 +63,3 @@ async def whisper(
 async def retract(interaction: discord.Interaction) -> None:
     with contextlib.suppress(discord.NotFound):
         await persistently(interaction.delete_original_response)
-
-
-@contextlib.contextmanager
-def _unless_acknowledged() -> Iterator[None]:
-    try:
-        yield
-    except discord.HTTPException as error:
-        if error.code != ErrorCode.ALREADY_ACKNOWLEDGED:
-            raise

@@ -1,5 +1,6 @@
 """Which servers the bot serves, and who may send it a direct message."""
 
+import contextlib
 from functools import partial
 
 import discord
@@ -22,11 +23,8 @@ class Servers:
         """Asked each time, so that leaving a server takes effect at once. It needs no intent."""
         for guild in self._client.guilds:
             if self.serves(guild.id):
-                try:
-                    await persistently(partial(guild.fetch_member, user.id))
-                except (discord.NotFound, discord.Forbidden):
-                    continue
-                return True
+                with contextlib.suppress(discord.NotFound, discord.Forbidden):
+                    return bool(await persistently(partial(guild.fetch_member, user.id)))
         return False
 
 

@@ -17,6 +17,12 @@ from core.errors import DeliveryError
 
 _DEADLINE = 120.0
 """For one use of the session, with its waits for rate limits."""
+CLIENT_OPTIONS: dict[str, Any] = {
+    # An edit forgets the mentions that the post allowed, so the rule sits on the client.
+    "allowed_mentions": discord.AllowedMentions.none(),
+    "max_messages": None,
+    "max_ratelimit_timeout": 30.0,
+}
 
 
 def prepare_library(config: DiscordConfig) -> None:
@@ -26,15 +32,6 @@ def prepare_library(config: DiscordConfig) -> None:
     if config.gateway_url:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-
-
-def client_options() -> dict[str, Any]:
-    return {
-        # An edit forgets the mentions that the post allowed, so the rule sits on the client.
-        "allowed_mentions": discord.AllowedMentions.none(),
-        "max_messages": None,
-        "max_ratelimit_timeout": 30.0,
-    }
 
 
 class TokenRefusedError(DeliveryError):
@@ -74,7 +71,7 @@ class Session:
         async with self._logging_in:
             if self._client is None:
                 # It never identifies, but without this intent the library logs a warning.
-                client = discord.Client(intents=discord.Intents(guilds=True), **client_options())
+                client = discord.Client(intents=discord.Intents(guilds=True), **CLIENT_OPTIONS)
                 try:
                     await client.login(self._token)
                 except BaseException:

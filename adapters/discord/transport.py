@@ -14,8 +14,6 @@ from functools import partial
 import discord
 
 from adapters.chat.content import ChatView
-from adapters.chat.pacing import EditPacer
-from adapters.chat.presenter import Presenter
 from adapters.chat.transport import SentMessage, T, Target
 from adapters.chat.views import is_replaced
 from adapters.discord import layout, reading, wording, writing
@@ -35,17 +33,8 @@ from core.run import Run
 
 logger = logging.getLogger(__name__)
 
-_EDITS_PER_MINUTE = 1200
-"""Of the 3,000 requests that Discord allows a bot. The library keeps each channel's own limit."""
 _RELATED_WITHIN = 300
 """An amendment reads this many messages after the answer, in its thread and in its channel."""
-
-
-def discord_surface(
-    session: Session, files: Attachments, *, show_drafts: bool
-) -> Presenter[DiscordPage]:
-    pacer = EditPacer(lambda: _EDITS_PER_MINUTE)
-    return Presenter(DiscordTransport(session, files), pacer, show_drafts=show_drafts)
 
 
 class DiscordTransport:
@@ -96,8 +85,9 @@ class DiscordTransport:
 
     async def edit_stage(self, target: Target, view: ChatView) -> None:
         page, *rest = layout.answer_pages(view, target.run.id)
+        page = replace(page, remark=wording.MORE_TO_COME if rest else "")
         async with self._session.use() as client:
-            await _edit_answer(client, target, page.remarking(wording.MORE_TO_COME if rest else ""))
+            await _edit_answer(client, target, page)
 
     async def edit_answer(self, target: Target, page: DiscordPage) -> Posted:
         assert target.posted
@@ -209,14 +199,15 @@ async def _post(
     salt = secrets.token_hex() if target.role == "continuation" and target.run.amendment else ""
 
     async def post_in(channel_id: int, page: DiscordPage) -> SentMessage:
-        message_id = await writing.post(
-            client,
-            channel_id,
-            page,
+        send = partial(
+            writing.send,
+            client.get_partial_messageable(channel_id),
             key=page.mark + salt,
             reply_to=anchor if channel_id == place.id else None,
             buttons=answer_buttons(page.actions, target.run.id),
+            pings=page.pings,
         )
+        message_id = await writing.despite_automod(send, page)
         return SentMessage(str(channel_id), str(message_id), *layout.read_mark(page.text))
 
     if previous or not _wants_thread(target):
@@ -233,7 +224,7 @@ async def _post(
             if not isinstance(error, discord.Forbidden):
                 raise
             if target.role != "answer":
-                page = page.remarking(wording.NO_THREAD.format(permission=NEEDED[needs]))
+                page = replace(page, remark=wording.NO_THREAD.format(permission=NEEDED[needs]))
     return await post_in(place.id, page)
 
 

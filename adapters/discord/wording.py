@@ -32,34 +32,22 @@ TAKE_OUT_DETAILS = "Take customers' details out of the question and the answer."
 WHAT_YOU_TYPED = "This is what you typed, for **Copy Text**:"
 CONFIRM = "Remove this answer and its review for everybody? That can't be undone."
 CALL_DEALT_WITH = "A person was asked for, and staff have dealt with it."
+DID_NOT_FIT = (
+    "⚠️ **The {noun} is too long to save whole: its last {characters:,} characters are not "
+    "in this dialog.** Shorten it so that nothing needed is missing."
+)
+SCOPES_LEFT_OUT = "Collections that don't fit here: {:,}. The desk in the web page has them all."
+MISSING_PERMISSION = (
+    "I can't answer in <#{channel}>: I need the **{permission}** permission there. "
+    "A server admin can grant it in the channel's settings."
+)
+LOCKED_THREAD = (
+    "I can't answer in <#{channel}>: the thread is locked, and writing there takes "
+    "the **Manage Threads** permission. Please ask again somewhere else."
+)
 
 BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN. Copy a new token from the Bot page of your application "
     "in Discord's developer portal."
 )
 NEEDS_SHARDS = "Discord wants shards for a bot in this many servers, and Redraft runs only one."
-
-
-def did_not_fit(noun: str, characters: int) -> str:
-    return (
-        f"⚠️ **The {noun} is too long to save whole: its last {characters:,} characters are not "
-        "in this dialog.** Shorten it so that nothing needed is missing."
-    )
-
-
-def scopes_left_out(count: int) -> str:
-    return f"Collections that don't fit here: {count:,}. The desk in the web page has them all."
-
-
-def missing_permission(permission: str, channel_id: int) -> str:
-    return (
-        f"I can't answer in <#{channel_id}>: I need the **{permission}** permission there. "
-        "A server admin can grant it in the channel's settings."
-    )
-
-
-def locked_thread(channel_id: int) -> str:
-    return (
-        f"I can't answer in <#{channel_id}>: the thread is locked, and writing there takes "
-        "the **Manage Threads** permission. Please ask again somewhere else."
-    )

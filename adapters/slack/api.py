@@ -64,7 +64,7 @@ class Api:
 
     async def identity(self) -> Identity:
         if self._identity is None:
-            reply = await self._call_with_retries("auth.test", {})
+            reply = await self.read("auth.test")
             scopes = reply.headers.get("x-oauth-scopes")
             self._identity = Identity(
                 user=reply["user_id"],
@@ -86,13 +86,19 @@ class Api:
         return await self._call(method, json=_given(arguments))
 
     async def read(self, method: str, **arguments: object) -> AsyncSlackResponse:
-        return await self._call_with_retries(method, _given(arguments))
+        for pause in _READ_PAUSES:
+            try:
+                return await self._call(method, data=_given(arguments))
+            except SlackError as error:
+                if error.permanent or error.retry_after > _LONGEST_READ_PAUSE:
+                    raise
+                await asyncio.sleep(max(pause, error.retry_after))
+        return await self._call(method, data=_given(arguments))
 
-    async def messages(self, method: str, **arguments: object) -> AsyncIterator[Payload]:
-        """Page through a channel or a thread."""
-        async for page in self.pages(method, **arguments):
-            for message in page["messages"]:
-                yield message
+    async def messages(self, method: str, **arguments: object) -> list[Payload]:
+        """A channel's or a thread's messages, each once: a parent comes again on every page."""
+        pages = self.pages(method, **arguments)
+        return list({one["ts"]: one async for page in pages for one in page["messages"]}.values())
 
     async def pages(self, method: str, **arguments: object) -> AsyncIterator[AsyncSlackResponse]:
         """Follow the cursor, since Slack may send a short page before the last."""
@@ -105,16 +111,6 @@ class Api:
 
     async def close(self) -> None:
         await self.session.close()
-
-    async def _call_with_retries(self, method: str, form: Payload) -> AsyncSlackResponse:
-        for pause in _READ_PAUSES:
-            try:
-                return await self._call(method, data=form)
-            except SlackError as error:
-                if error.permanent or error.retry_after > _LONGEST_READ_PAUSE:
-                    raise
-                await asyncio.sleep(max(pause, error.retry_after))
-        return await self._call(method, data=form)
 
     async def _call(self, method: str, **request: Any) -> AsyncSlackResponse:
         if self.session.closed:

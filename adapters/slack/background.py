@@ -9,10 +9,6 @@ log = logging.getLogger(__name__)
 _DRAIN_SECONDS = 2.0
 
 
-def log_fault(error: BaseException) -> None:
-    log.error("A Slack request failed.", exc_info=error)
-
-
 class Background:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
@@ -32,4 +28,4 @@ class Background:
     def _ended(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log_fault(error)
+            log.error("A Slack request failed.", exc_info=error)

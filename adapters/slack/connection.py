@@ -8,10 +8,10 @@ from typing import NoReturn, TypeVar
 
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
-from slack_sdk.socket_mode.aiohttp import SocketModeClient
 
 from adapters.slack.api import Api, sdk_logger
-from adapters.slack.errors import SlackError, refused_token
+from adapters.slack.errors import TOKEN_REMEDIES, SlackError
+from core.errors import SetupError
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,8 @@ async def outlast_outage(call: Callable[[], Awaitable[T]], *, setting: str) -> T
             return await call()
         except SlackError as error:
             if error.permanent:
-                raise refused_token(setting, error) from None
+                refusal = f"Slack refused {setting} ({error.code}). {TOKEN_REMEDIES[setting]}"
+                raise SetupError(refusal) from None
             log.warning("Connecting to Slack failed, and will be tried again: %s", error)
             await asyncio.sleep(max(pause, error.retry_after))
             pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
@@ -52,14 +53,10 @@ async def stay_connected(app: AsyncApp, api: Api, app_token: str) -> NoReturn:
                 async with asyncio.timeout(_CONNECT_SECONDS):
                     await client.connect()  # type: ignore[no-untyped-call]
                 log.info("Connected to Slack")
-                await _until_down(client)
+                misses = 0
+                while misses < _POLLS_OF_GRACE:
+                    await asyncio.sleep(_POLL_SECONDS)
+                    misses = 0 if await client.is_connected() else misses + 1
             log.warning("The connection to Slack is down, and will be made anew")
         finally:
             await client.close()  # type: ignore[no-untyped-call]
-
-
-async def _until_down(client: SocketModeClient) -> None:
-    misses = 0
-    while misses < _POLLS_OF_GRACE:
-        await asyncio.sleep(_POLL_SECONDS)
-        misses = 0 if await client.is_connected() else misses + 1

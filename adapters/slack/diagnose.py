@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from adapters.slack.api import Api, Identity
 from adapters.slack.config import SlackConfig
-from adapters.slack.errors import SlackError, token_remedy
+from adapters.slack.errors import TOKEN_REMEDIES, SlackError
 from adapters.slack.manifest import ESSENTIAL_SCOPES, SCOPES
 from core.diagnosis import Diagnosis
 
@@ -19,15 +19,14 @@ async def diagnose(config: SlackConfig, *, help_channels: Sequence[str] = ()) ->
 
 
 async def _bot_token(api: Api, help_channels: Sequence[str]) -> list[Diagnosis]:
-    subject = "Slack bot token"
+    subject, setting = "Slack bot token", "SLACK_BOT_TOKEN"
     try:
         identity = await api.identity()
     except SlackError as error:
-        return [_failed(subject, "SLACK_BOT_TOKEN", error)]
+        return [_failed(subject, setting, error)]
     if not identity.bot:
-        detail = "SLACK_BOT_TOKEN is a person's token, not a bot's."
-        remedy = token_remedy("SLACK_BOT_TOKEN")
-        return [Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)]
+        fault = f"{setting} is a person's token, not a bot's."
+        return [Diagnosis.of(subject, {fault: TOKEN_REMEDIES[setting]})]
     detail = f"Signed in as @{identity.name} in {identity.team_name}."
     channels = [await _help_channel(api, identity, channel) for channel in help_channels]
     return [Diagnosis(subject=subject, state="ok", detail=detail), _scopes(identity), *channels]
@@ -36,36 +35,31 @@ async def _bot_token(api: Api, help_channels: Sequence[str]) -> list[Diagnosis]:
 async def _help_channel(api: Api, identity: Identity, channel: str) -> Diagnosis:
     subject = f"Slack help channel {channel}"
     invite = f"Type /invite @{identity.name} in that channel."
-
-    def broken(detail: str, remedy: str) -> Diagnosis:
-        return Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)
-
     try:
         info = (await api.read("conversations.info", channel=channel))["channel"]
     except SlackError as error:
         if error.code == "channel_not_found":
             detail = "There is no such channel, or it is private and the bot is no member."
-            return broken(detail, f"Check its id in redraft.toml. {invite}")
-        return broken(f"It could not be looked up. {error}", "Fix that, and run doctor again.")
-    if info.get("is_archived"):
-        return broken("It is archived.", "Unarchive it, or take it out of redraft.toml.")
+            return Diagnosis.of(subject, {detail: f"Check its id in redraft.toml. {invite}"})
+        detail = f"It could not be looked up. {error}"
+        return Diagnosis.of(subject, {detail: "Fix that, and run doctor again."})
     kind = "mpim" if info.get("is_mpim") else "groups" if info.get("is_private") else "channels"
     scope, event = f"{kind}:history", f"message.{kind}"
     faults = {}
+    if info.get("is_archived"):
+        faults["It is archived."] = "Unarchive it, or take it out of redraft.toml."
     if identity.scopes is not None and scope not in identity.scopes:
         faults[f"Hearing it takes the scope {scope}, which is missing, and the event {event}."] = (
             "Add both, under OAuth & Permissions and Event Subscriptions, and reinstall the app."
         )
     if not info.get("is_member"):
         faults["The bot is no member, so it hears nothing there."] = invite
-    if faults:
-        return broken(" ".join(faults), " ".join(faults.values()))
     # Slack tells an app's subscriptions only to a configuration token.
     detail = (
         f"The bot is a member. Hearing it takes the scope {scope} and the event {event}; "
         "only the app's Event Subscriptions show whether that event is on."
     )
-    return Diagnosis(subject=subject, state="ok", detail=detail)
+    return Diagnosis.of(subject, faults, detail)
 
 
 def _scopes(identity: Identity) -> Diagnosis:
@@ -97,17 +91,11 @@ async def _delivery(api: Api, config: SlackConfig) -> Diagnosis:
     if config.signing_secret:
         detail = "Over HTTP at /slack/events. Only a request from Slack can test the secret."
         return Diagnosis(subject=subject, state="ok", detail=detail)
-    return Diagnosis(
-        subject=subject,
-        state="broken",
-        detail="Slack has no way to deliver questions.",
-        remedy="Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.",
-    )
+    remedy = "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP."
+    return Diagnosis.of(subject, {"Slack has no way to deliver questions.": remedy})
 
 
 def _failed(subject: str, setting: str, error: SlackError) -> Diagnosis:
-    if error.permanent:
-        detail, remedy = f"Slack refused {setting} ({error.code}).", token_remedy(setting)
-    else:
-        detail, remedy = str(error), "Check the network, and SLACK_API_URL if it is set."
-    return Diagnosis(subject=subject, state="broken", detail=detail, remedy=remedy)
+    refused = {f"Slack refused {setting} ({error.code}).": TOKEN_REMEDIES[setting]}
+    unreachable = {str(error): "Check the network, and SLACK_API_URL if it is set."}
+    return Diagnosis.of(subject, refused if error.permanent else unreachable)

@@ -42,7 +42,7 @@ def approval_dialog(proposal: Proposal, *, by: Origin, writer: Origin | None) ->
         *_scope_blocks(proposal.scopes),
     ]
     subject = Subject(by=by, run_id=proposal.run_id, writer=writer)
-    return _modal(APPROVAL_TITLE, blocks, close="Cancel") | _form(APPROVAL, "Save", subject)
+    return _modal(APPROVAL_TITLE, blocks, close="Cancel", submit="Save") | _about(APPROVAL, subject)
 
 
 def reason_dialog(run_id: str, *, by: Origin) -> Payload:
@@ -53,7 +53,7 @@ def reason_dialog(run_id: str, *, by: Origin) -> Payload:
         ),
     ]
     subject = Subject(by=by, run_id=run_id)
-    return _modal(REASON_TITLE, blocks, close="Skip") | _form(REASON, "Send", subject)
+    return _modal(REASON_TITLE, blocks, close="Skip", submit="Send") | _about(REASON, subject)
 
 
 def submitted(submission: Payload) -> tuple[Origin, Approval | VoteReason]:
@@ -105,18 +105,11 @@ def _paragraphs(text: str) -> Iterator[Payload]:
     )
 
 
-def _modal(title: str, blocks: list[Payload], *, close: str) -> Payload:
-    return {
-        "type": "modal",
-        "title": plain_text(title),
-        "close": plain_text(close),
-        "blocks": blocks,
-    }
+def _modal(title: str, blocks: list[Payload], **buttons: str) -> Payload:
+    labels = {name: plain_text(label) for name, label in buttons.items()}
+    return {"type": "modal", "title": plain_text(title), "blocks": blocks, **labels}
 
 
-def _form(callback_id: str, submit: str, subject: Subject) -> Payload:
-    return {
-        "callback_id": callback_id,
-        "submit": plain_text(submit),
-        "private_metadata": subject.model_dump_json(exclude_defaults=True),
-    }
+def _about(callback_id: str, subject: Subject) -> Payload:
+    metadata = subject.model_dump_json(exclude_defaults=True)
+    return {"callback_id": callback_id, "private_metadata": metadata}

@@ -66,7 +66,9 @@ class Directory:
         try:
             team = (await self._api.identity()).team
             user = (await self._api.read("users.info", user=origin.user))["user"]
-            member = _is_member(user, team) and not await self._is_shared(origin)
+            if (member := _is_member(user, team)) and not is_dm(origin.channel):
+                info = await self._api.read("conversations.info", channel=origin.channel)
+                member = not any(map(info["channel"].get, _SHARED))
         except SlackError as error:
             log.warning("A Slack question reads no documents, as a look-up failed: %s", error)
             return "unknown"
@@ -104,12 +106,6 @@ class Directory:
             if not unchecked:
                 return True
         return False
-
-    async def _is_shared(self, origin: Origin) -> bool:
-        if is_dm(origin.channel):
-            return False
-        channel = (await self._api.read("conversations.info", channel=origin.channel))["channel"]
-        return any(channel.get(flag) for flag in _SHARED)
 
     async def _learn_name(self, user_id: str) -> None:
         with contextlib.suppress(SlackError):

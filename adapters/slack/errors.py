@@ -4,7 +4,7 @@ import contextlib
 import logging
 from collections.abc import Iterator
 
-from core.errors import DeliveryError, SetupError
+from core.errors import DeliveryError
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ _ADVICE = {
     "restricted_action_thread_locked": "That thread is locked.",
     "unreachable": "Slack could not be reached.",
 }
-_TOKEN_SOURCES = {
+TOKEN_REMEDIES = {
     "SLACK_BOT_TOKEN": "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions.",
     "SLACK_APP_TOKEN": (
         "Make an app-level token (xapp-…) with the scope connections:write under the app's "
@@ -70,11 +70,3 @@ def unless_refused(action: str) -> Iterator[None]:
         if not error.permanent:
             raise
         log.warning("Could not %s: %s", action, error)
-
-
-def token_remedy(setting: str) -> str:
-    return _TOKEN_SOURCES[setting]
-
-
-def refused_token(setting: str, error: SlackError) -> SetupError:
-    return SetupError(f"Slack refused {setting} ({error.code}). {token_remedy(setting)}")

@@ -48,16 +48,19 @@ async def download(api: Api, file: File, *, max_bytes: int) -> bytes:
             timeout=aiohttp.ClientTimeout(total=_DOWNLOAD_SECONDS),
         ) as response:
             _require_the_file(response, info)
-            return await _read(response, max_bytes)
+            content = bytearray()
+            async for chunk in response.content.iter_any():
+                content += chunk
+                if len(content) > max_bytes:
+                    raise DeliveryError(f"it is larger than {max_bytes:,} bytes.", permanent=True)
+            return bytes(content)
     except (aiohttp.ClientError, TimeoutError):
         raise SlackError("unreachable") from None
 
 
 def _is_slacks(url: URL, api: Api) -> bool:
-    if not url.absolute:
-        return False
     at_slack = url.scheme == "https" and (url.host or "").endswith(_SLACK_DOMAINS)
-    return at_slack or url.origin() == URL(api.url).origin()
+    return at_slack or (url.absolute and url.origin() == URL(api.url).origin())
 
 
 def _require_the_file(response: aiohttp.ClientResponse, info: Payload) -> None:
@@ -67,12 +70,3 @@ def _require_the_file(response: aiohttp.ClientResponse, info: Payload) -> None:
     if response.content_type == "text/html" and info.get("mimetype") != "text/html":
         reason = "Slack sent its sign-in page instead. The app needs the scope files:read."
         raise DeliveryError(reason, permanent=True)
-
-
-async def _read(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
-    content = bytearray()
-    async for chunk in response.content.iter_any():
-        content += chunk
-        if len(content) > max_bytes:
-            raise DeliveryError(f"it is larger than {max_bytes:,} bytes.", permanent=True)
-    return bytes(content)

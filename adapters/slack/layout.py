@@ -37,6 +37,10 @@ class SlackPage:
         return {"text": self.text, "blocks": list(self.blocks), "parse": "none"}
 
     @property
+    def as_post(self) -> Payload:
+        return self.arguments | {"unfurl_links": False, "unfurl_media": False}
+
+    @property
     def digest(self) -> str:
         # Posted messages carry it, so the format is fixed.
         content = f"Page(text={self.text!a}, blocks={self.blocks!a})"
@@ -73,7 +77,12 @@ def block_pages(view: ChatView, *, run_id: str = "") -> list[SlackPage]:
     starts = range(0, len(parts), _SECTIONS_PER_MESSAGE)
     first, *rest = [parts[start : start + _SECTIONS_PER_MESSAGE] for start in starts] or [[]]
     status = _status(view, continued=bool(rest))
-    blocks = [*map(_section, first), *_footer(status, view.actions, run_id)]
+    blocks = [*map(_section, first)]
+    if status:
+        blocks.append({"type": "context", "elements": [plain_text(status)]})
+    for for_staff in (False, True):
+        if row := [_button(a, run_id) for a in view.actions if (a in FOR_STAFF) == for_staff]:
+            blocks.append({"type": "actions", "elements": row})
     later = (SlackPage(group[0], [*map(_section, group)]) for group in rest)
     return [SlackPage(_with_status(first[:1], status), blocks), *later]
 
@@ -104,16 +113,6 @@ def _section(text: str) -> Payload:
     # `verbatim` stops automatic links and mentions, and `expand` the "Show more" fold.
     content = {"type": "mrkdwn", "text": text, "verbatim": True}
     return {"type": "section", "text": content, "expand": True}
-
-
-def _footer(status: str, actions: Sequence[Action], run_id: str) -> list[Payload]:
-    blocks: list[Payload] = []
-    if status:
-        blocks.append({"type": "context", "elements": [plain_text(status)]})
-    for for_staff in (False, True):
-        if row := [_button(a, run_id) for a in actions if (a in FOR_STAFF) == for_staff]:
-            blocks.append({"type": "actions", "elements": row})
-    return blocks
 
 
 def _button(action: Action, run_id: str) -> Payload:

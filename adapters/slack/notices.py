@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 import aiohttp
 from cachetools import LRUCache
@@ -19,7 +20,6 @@ log = logging.getLogger(__name__)
 _Route = Callable[[Origin, SlackPage], Awaitable[None]]
 
 _NOT_SHOWN = "Slack didn't let me show the result where you asked. Please try again."
-NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
 
 
 class Notices:
@@ -57,9 +57,13 @@ class Notices:
                 log.warning("A reaction was not added: %s", error)
 
     async def _send(self, origin: Origin, view: ChatView, routes: Sequence[_Route]) -> bool:
+        async def write(route: _Route, pages: list[SlackPage], again: bool) -> None:
+            for page in pages:
+                await route(origin, page)
+
         for route in routes:
             try:
-                await _send_by(route, origin, view)
+                await write_view(view, partial(write, route))
                 return True
             except SlackError as error:
                 cause = error
@@ -67,13 +71,8 @@ class Notices:
         return False
 
     async def _post(self, origin: Origin, page: SlackPage) -> None:
-        await self._api.write(
-            "chat.postMessage",
-            channel=origin.channel,
-            thread_ts=answer_place(origin).thread,
-            **NO_UNFURLS,
-            **page.arguments,
-        )
+        channel, thread = origin.channel, answer_place(origin).thread
+        await self._api.write("chat.postMessage", channel=channel, thread_ts=thread, **page.as_post)
 
     async def _ephemeral(self, origin: Origin, page: SlackPage) -> None:
         await self._api.write(
@@ -90,26 +89,14 @@ class Notices:
             raise SlackError("no_response_url")
         privately = {"response_type": "ephemeral", "replace_original": False}
         try:
-            async with self._api.session.post(
-                url, json=page.arguments | privately | NO_UNFURLS
-            ) as response:
+            async with self._api.session.post(url, json=page.as_post | privately) as response:
                 if response.status != 200:
                     raise SlackError("invalid_blocks" if response.status == 400 else "expired_url")
         except (aiohttp.ClientError, TimeoutError):
             raise SlackError("unreachable") from None
 
     async def _direct(self, origin: Origin, page: SlackPage) -> None:
-        await self._api.write(
-            "chat.postMessage", channel=origin.user, **NO_UNFURLS, **page.arguments
-        )
-
-
-async def _send_by(route: _Route, origin: Origin, view: ChatView) -> None:
-    async def write(pages: list[SlackPage], uncertain: bool) -> None:
-        for page in pages:
-            await route(origin, page)
-
-    await write_view(view, write)
+        await self._api.write("chat.postMessage", channel=origin.user, **page.as_post)
 
 
 def _key(origin: Origin) -> str:

@@ -92,7 +92,13 @@ class Questions:
         )
         question = Question(text=text, origin=origin, files=attached, uninvited=uninvited)
         admission = await self.assistant.ask(question)
-        if (notice := notice_for(question, admission)) and self._is_news(origin, admission):
+        # Slack repeats what isn't acknowledged, and one refusal is enough.
+        key = (origin.channel, origin.message)
+        if not _may_acknowledge(admission):
+            if key in self._apologised:
+                return False
+            self._apologised[key] = True
+        if notice := notice_for(question, admission):
             self.background.start(self._deliver(origin, notice))
         return _may_acknowledge(admission)
 
@@ -119,15 +125,6 @@ class Questions:
             parent=event.get("thread_ts"),
             start_thread=self.reply_in_thread or uninvited or is_dm(event["channel"]),
         ).but(private=private)
-
-    def _is_news(self, origin: Origin, admission: Admission) -> bool:
-        """False for a refusal that we gave already: Slack repeats what isn't acknowledged."""
-        if _may_acknowledge(admission):
-            return True
-        key = (origin.channel, origin.message)
-        is_new = key not in self._apologised
-        self._apologised[key] = True
-        return is_new
 
 
 def _may_acknowledge(admission: Admission) -> bool:

@@ -9,8 +9,6 @@ from slack_bolt.authorization import AuthorizeResult
 
 from adapters.chat.actions import LABELS
 from adapters.slack.api import Api, Payload, sdk_logger
-from adapters.slack.background import log_fault
-from adapters.slack.dialogs import APPROVAL, REASON
 from adapters.slack.interactions import SlackInteractions
 from adapters.slack.manifest import CHECK_SHORTCUT, DRAFT_SHORTCUT, SAVE_SHORTCUT
 from adapters.slack.questions import Questions
@@ -56,7 +54,8 @@ def bolt_app(api: Api, questions: Questions, interactions: SlackInteractions) ->
     )
     app.event("app_mention")(_listener(questions.on_mention))
     app.event("message")(_listener(questions.on_message))
-    app.event(_ANY)(_listener(_ignore))
+    # Slack switches off an app that leaves too many events unacknowledged.
+    app.event(_ANY)(_acknowledge)
     # Any name will do, for a workspace where another app has taken /ask.
     app.command(_ANY)(_listener(questions.on_command))
     for action in LABELS:
@@ -64,9 +63,7 @@ def bolt_app(api: Api, questions: Questions, interactions: SlackInteractions) ->
     app.message_shortcut(CHECK_SHORTCUT)(afterwards(interactions.check))
     app.message_shortcut(DRAFT_SHORTCUT)(afterwards(interactions.draft))
     app.message_shortcut(SAVE_SHORTCUT)(afterwards(interactions.save))
-    app.view_submission(APPROVAL)(on_submission)
-    app.view_submission(REASON)(on_submission)
-    app.error(_report)
+    app.view_submission(_ANY)(on_submission)
     return app
 
 
@@ -78,10 +75,5 @@ def _listener(handle: Callable[[Payload], Awaitable[bool]]) -> _Listener:
     return listener
 
 
-async def _ignore(event: Payload) -> bool:
-    """Slack switches off an app that leaves too many events unacknowledged."""
-    return True
-
-
-async def _report(error: Exception) -> None:
-    log_fault(error)
+async def _acknowledge() -> BoltResponse:
+    return BoltResponse(status=200)

@@ -15,7 +15,7 @@ from adapters.slack.directory import Directory
 from adapters.slack.errors import THREAD_GONE, UNEDITABLE, SlackError, unless_refused
 from adapters.slack.history import read_history
 from adapters.slack.layout import SlackPage, block_pages, is_one_section, with_pings, write_view
-from adapters.slack.notices import NO_UNFURLS, Notices
+from adapters.slack.notices import Notices
 from adapters.slack.place import SlackPlace, answer_place, conversation, is_command, is_dm
 from core.assistant import Posted
 from core.question import Audience, File, Origin, Question, Turn
@@ -70,8 +70,7 @@ class SlackTransport:
             channel=place.channel,
             thread_ts=place.thread,
             metadata=_metadata(target, page, number),
-            **NO_UNFURLS,
-            **page.arguments,
+            **page.as_post,
         )
         return SentMessage(place.channel, reply["ts"], target.role, number)
 
@@ -168,8 +167,8 @@ class SlackTransport:
     async def _tagged(self, place: SlackPlace, wanted: Payload) -> list[SentMessage]:
         """Our messages whose tag has the wanted fields, oldest first."""
         us = (await self._api.identity()).user
-        found = {}  # by `ts`, since a thread's parent comes again on every page
-        async for message in self._api.messages(
+        found = []
+        for message in await self._api.messages(
             "conversations.replies" if place.thread else "conversations.history",
             channel=place.channel,
             ts=place.thread,
@@ -178,10 +177,9 @@ class SlackTransport:
         ):
             ts, tag = message["ts"], (message.get("metadata") or {}).get("event_payload") or {}
             if message.get("user") == us and all(tag.get(k, "") == v for k, v in wanted.items()):
-                found[ts] = SentMessage(
-                    place.channel, ts, tag["role"], int(tag["page"]), tag["digest"]
-                )
-        return sorted(found.values(), key=lambda sent: float(sent.id))
+                number = int(tag["page"])
+                found.append(SentMessage(place.channel, ts, tag["role"], number, tag["digest"]))
+        return sorted(found, key=lambda sent: float(sent.id))
 
 
 def _answer(target: Target) -> SentMessage:

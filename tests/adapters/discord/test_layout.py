@@ -1,6 +1,7 @@
 """What a model wrote, as it reaches Discord."""
 
 import re
+from dataclasses import replace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -130,7 +131,7 @@ def test_every_page_fits_and_only_its_own_mark_finds_it(text, label):
     remarks = (CONTINUED_IN_THREAD, NO_THREAD.format(permission="Send Messages in Threads"))
 
     for page in pages:
-        assert all(DISCORD.measure(page.remarking(remark).text) <= 2000 for remark in remarks)
+        assert all(DISCORD.measure(replace(page, remark=remark).text) <= 2000 for remark in remarks)
         assert [
             other for other in pages if read_mark(page.text) == read_mark(f" {other.mark}")
         ] == [page]

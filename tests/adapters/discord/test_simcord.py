@@ -2,11 +2,13 @@
 
 import simcord
 
+from adapters.chat.pacing import EditPacer
+from adapters.chat.presenter import Presenter
 from adapters.discord.attachments import Attachments
 from adapters.discord.commands import sync
 from adapters.discord.listener import Listener
 from adapters.discord.session import Session
-from adapters.discord.transport import discord_surface
+from adapters.discord.transport import DiscordTransport
 from tests.fakes.model import PASS, ScriptedModel
 from tests.harness import assistant_for
 
@@ -26,7 +28,8 @@ async def test_a_mention_and_a_command_are_corrected_in_place_with_a_review_thre
     )
     async with assistant_for(tmp_path, model) as assistant:
         client = SyncingListener(assistant, frozenset(), Attachments())
-        surface = discord_surface(Session("", client=client), Attachments(), show_drafts=True)
+        transport = DiscordTransport(Session("", client=client), Attachments())
+        surface = Presenter(transport, EditPacer(lambda: 1200), show_drafts=True)
         assistant.attach("discord", surface)
         async with simcord.run(client) as env:
             guild = env.create_guild()
