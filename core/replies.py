@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 import json_repair
@@ -82,8 +82,7 @@ class Review(Value):
     @field_validator("feedback", mode="before")
     @classmethod
     def _any_shape(cls, value: object) -> str:
-        items = value if isinstance(value, list) else [value]
-        return "\n".join(str(item).strip() for item in items if item)
+        return "\n".join(str(item).strip() for item in as_list(value) if item)
 
     @field_validator("findings", mode="before")
     @classmethod
@@ -135,6 +134,10 @@ def repaired(text: str) -> list[dict[str, Any]]:
     return [_tidy(table)] if isinstance(table, dict) else []
 
 
+def as_list(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 def _tidy(table: dict[str, Any]) -> dict[str, Any]:
     # JSON can spell half a surrogate pair or a NUL, which can be neither sent nor stored.
     text = json.dumps(table, ensure_ascii=False).encode(errors="replace").decode()
@@ -142,7 +145,7 @@ def _tidy(table: dict[str, Any]) -> dict[str, Any]:
     return {key.strip().lower(): value for key, value in clean.items()}
 
 
-def _reviews(tables: Iterator[dict[str, Any]] | list[dict[str, Any]]) -> Iterator[Review]:
+def _reviews(tables: Iterable[dict[str, Any]]) -> Iterator[Review]:
     for table in tables:
         try:
             yield Review.model_validate(table)
@@ -188,7 +191,7 @@ def _entry(value: object) -> Entry:
 def _marks(value: object) -> tuple[str, ...]:
     """With ranges spelt out. None if there is prose among them, as in "contradicts 2.3"."""
     marks = []
-    for item in value if isinstance(value, list) else [value]:
+    for item in as_list(value):
         if not isinstance(item, str) or any(map(str.isalpha, item)):
             return ()
         for source, first, last in _MARKS.findall(item):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import ValidationError, ValidationInfo, ValidatorFunctionWrapHandler, field_validator
 
-from core.replies import json_objects, repaired
+from core.replies import as_list, json_objects, repaired
 from core.text.editing import replace
 from core.text.sentences import Span, without_code
 from core.text.wording import shortened
@@ -63,7 +63,7 @@ class Written(Value):
     def _phrases(cls, value: object, info: ValidationInfo) -> object:
         if value in (None, False, "false") or (not value and info.field_name != "search"):
             return cls.model_fields[info.field_name or ""].default
-        items = (next(iter(i.values()), "") if isinstance(i, dict) else i for i in _listed(value))
+        items = (next(iter(i.values()), "") if isinstance(i, dict) else i for i in as_list(value))
         texts = (" ".join(item.split()) for item in items if isinstance(item, str))
         phrases = dict.fromkeys(shortened(t, _LONGEST_PHRASE) for t in texts if re.search(r"\w", t))
         return list(phrases)[: MOST_SEARCHES if info.field_name == "search" else _MOST_PHRASES]
@@ -71,7 +71,7 @@ class Written(Value):
     @field_validator("read", mode="before")
     @classmethod
     def _numbers(cls, value: object) -> list[int]:
-        found = (re.fullmatch(r"\[?(\d{1,4})\]?", str(item)) for item in _listed(value))
+        found = (re.fullmatch(r"\[?(\d{1,4})\]?", str(item)) for item in as_list(value))
         return list(dict.fromkeys(int(number[1]) for number in found if number))
 
 
@@ -131,7 +131,3 @@ def _object_at(text: str, start: int) -> tuple[int, dict[str, Any]]:
         end = start + len(text[start:].partition("\n")[0]) if "}" in text[start:] else len(text)
         return end, next(iter(repaired(text[start:end])), {})
     return end, next(json_objects(text[start:end]), {})
-
-
-def _listed(value: object) -> list[object]:
-    return list(value) if isinstance(value, list | tuple) else [value]

@@ -60,9 +60,8 @@ def _repeated_sentences(text: str, prose: str, spans: list[Span]) -> Iterator[Fi
     looping = len(repeats) >= max(2, 0.4 * len(spans))
     for start, end, follows_itself in repeats:
         if looping or follows_itself:
-            start = (
-                len(text[:start].rstrip(" ")) if text[start - 2 : start - 1] in ".!?]" else start
-            )
+            if text[start - 2 : start - 1] in ".!?]":
+                start = len(text[:start].rstrip(" "))
             # Taking out a list item's words would leave its marker behind.
             removable = text[start] == " " or text[start - 1] == "\n"
             yield Finding(

@@ -18,7 +18,7 @@ from core.checks.support.statements import quoted, without_courtesy
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.knowledge.terms import terms
-from core.text.figures import figures
+from core.text.figures import values
 from core.text.sentences import HIDDEN
 
 _NOT = re.compile(
@@ -59,8 +59,7 @@ class _Clause(NamedTuple):
 
     @property
     def limits(self) -> set[object]:
-        found = [limit.lower() for limit in _LIMIT.findall(self.text)]
-        return {*found, *(figure.value for figure in figures(self.text))}
+        return {*_matches(_LIMIT, self.text), *values(self.text)}
 
 
 def find(draft: Draft) -> Iterator[Finding]:
@@ -121,9 +120,7 @@ def _opposite(ours: _Clause, lines: list[Line]) -> tuple[_Clause, Line] | None:
         for theirs in _clauses(line.text)
         if len(ours.words - theirs.words) <= len(ours.words) // 4
     ]
-    if not alike:
-        return None
-    fewest = min(len(ours.words - theirs.words) for theirs, _ in alike)
+    fewest = min((len(ours.words - theirs.words) for theirs, _ in alike), default=0)
     alike = [pair for pair in alike if len(ours.words - pair[0].words) == fewest]
     if any(theirs.is_negative == ours.is_negative for theirs, _ in alike):
         return None
@@ -134,17 +131,19 @@ def _opposite(ours: _Clause, lines: list[Line]) -> tuple[_Clause, Line] | None:
 
 
 def _is_sure(ours: _Clause, text: str, theirs: _Clause, line: str) -> bool:
-    if {w.lower() for w in _HIDDEN_NOT.findall(text)} != {
-        w.lower() for w in _HIDDEN_NOT.findall(line)
-    }:
+    if _matches(_HIDDEN_NOT, text) != _matches(_HIDDEN_NOT, line):
         return False
-    conditions = [{m.lower() for m in _LIMIT.findall(each)} for each in (text, line)]
+    our_conditions, their_conditions = _matches(_LIMIT, text), _matches(_LIMIT, line)
     # "Can't after 30 days" leaves "can" open, but "can within 30 days" rules out a flat "can't".
     if ours.is_negative:
-        is_as_wide = ours.limits <= theirs.limits and conditions[0] <= conditions[1]
+        is_as_wide = ours.limits <= theirs.limits and our_conditions <= their_conditions
         return is_as_wide and ours.words <= theirs.words
-    is_as_wide = theirs.limits <= ours.limits and conditions[1] <= conditions[0]
+    is_as_wide = theirs.limits <= ours.limits and their_conditions <= our_conditions
     return is_as_wide and theirs.words <= set(words(text))
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> set[str]:
+    return {match.lower() for match in pattern.findall(text)}
 
 
 def _fix(text: str, start: int, line: Line, draft: Draft) -> str | None:

@@ -1,7 +1,7 @@
 """Choose among passages that aren't indexed: an attached file's, or a wiki article's."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from core.knowledge.source import Source
@@ -25,13 +25,13 @@ def nearest_passages(passages: Sequence[Source], *texts: str, limit: int) -> tup
         scores = [sum(1 / spread[term] for term in sorted(wanted & own)) for own in held]
         return [passages[n] for n in sorted(range(len(passages)), key=lambda n: -scores[n])]
 
-    return tuple(in_turns(*map(ranked, texts)))[:limit]
+    return in_turns(*map(ranked, texts))[:limit]
 
 
 def nearest_to_draft(draft: str, passages: Sequence[Source], limit: int) -> tuple[Source, ...]:
     return nearest_passages(passages, draft, *sentence_texts(draft)[:_MOST_SENTENCES], limit=limit)
 
 
-def in_turns(*lists: Sequence[Source]) -> Iterator[Source]:
+def in_turns(*lists: Sequence[Source]) -> tuple[Source, ...]:
     """The first of each, then the second of each, and so on, without repeats."""
-    return iter(dict.fromkeys(s for row in zip_longest(*lists) for s in row if s is not None))
+    return tuple(dict.fromkeys(s for row in zip_longest(*lists) for s in row if s is not None))

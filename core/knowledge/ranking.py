@@ -43,7 +43,8 @@ def rank(
         k + _SEMANTIC_SHARE * (s - k) if candidate.similarities else k
         for candidate, k, s in zip(candidates, keyword, semantic, strict=True)
     ]
-    kept = _without_copies(candidates, _best_first(scores), probes)
+    best_first = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+    kept = _without_copies(candidates, best_first, probes)
     seen: Counter[int | str] = Counter()
     for index in kept:
         document, wording = candidates[index].document, candidates[index].wording
@@ -73,10 +74,6 @@ def _keyword_scores(
 def _shares(scores: Sequence[float]) -> list[float]:
     best = max(scores, default=0.0)
     return [score / best if score > 0 else 0.0 for score in scores]
-
-
-def _best_first(scores: Sequence[float]) -> list[int]:
-    return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
 
 
 def _without_copies(

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 
 from core.case import Case
 from core.model import Request
-from core.offers import offers
 from core.prompts.frame import TRANSFORM, brief, phrases, question, quoted, rank, request
 from core.run import Lookup
+
+_MOST_LOOKUPS = 2
+"""How often the writer may look again."""
 
 _CITE = (
     "Use only the sources above, and cite them by number after each sentence, like [1]. "
@@ -111,6 +113,31 @@ def write(case: Case, lookups: Sequence[Lookup] = ()) -> Request:
             *_looked_up(lookups, is_over="search" not in offered),
         ]
     return request("writer", case, [*parts, question(case)], case.draft_tokens)
+
+
+def offers(case: Case, rounds: int) -> frozenset[str]:
+    """The keys that the writer may reply with after `rounds` look-ups. No others count."""
+    if case.is_small or case.transforms:
+        return frozenset()
+    earlier, decides = case.question.earlier, case.writer_decides
+    is_asked = decides and not case.question.uninvited
+    may_add = earlier and decides and not case.mode.for_customer
+    keys = {
+        "disputed": earlier and not (rounds or case.disputed or case.is_general),
+        "reply": case.may_turn_to_a_reply and (decides or earlier),
+        "search": decides and rounds < _MOST_LOOKUPS,
+        "decline": decides,
+        "small_talk": decides and not is_asked,
+        "ask": is_asked,
+        "general": is_asked and not case.needs_sources,
+        "rework": is_asked and not (rounds or case.mode.for_customer),
+        "unanswered": decides,
+        "was_wrong": case.disputed,
+        "given": (case.may_hold_instructions or may_add) and not case.disputed,
+        "edit": earlier and case.mode.rules.min_words,
+        "articles": case.holds_only_the_question,
+    }
+    return frozenset(key for key, is_offered in keys.items() if is_offered)
 
 
 def _task(case: Case) -> Iterator[str]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core import prompts
 from core.case import Case
 from core.drafts import read_replacements, read_rewrite, with_plain_citations
 from core.finding import REVIEWER, Finding, feedback_beside
 from core.knowledge.terms import terms
 from core.model import Failure, Reply
+from core.prompts import revising
 from core.steps import Steps
 from core.text.editing import (
     apply_fixes,
@@ -90,11 +90,11 @@ async def _ask_reviser(
     general = [finding for finding in findings if span_of(finding, draft) is None]
     # Beside findings that quote the draft, the reviewer's loose feedback is mostly about those.
     if not faulty or any(finding.check != REVIEWER for finding in general):
-        reply = await steps.complete(prompts.rewrite(case, draft, findings))
+        reply = await steps.complete(revising.rewrite(case, draft, findings))
         return read_rewrite(reply, draft) if isinstance(reply, Reply) else draft, reply
 
     listed = [(draft[start:end], found) for (start, end), found in faulty.items()]
-    reply = await steps.complete(prompts.replace(case, draft, listed, general))
+    reply = await steps.complete(revising.replace(case, draft, listed, general))
     if isinstance(reply, Failure):
         return draft, reply
     replacements = read_replacements(reply, len(faulty))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from core import prompts
 from core.case import Case
 from core.finding import REVIEWER, Finding
 from core.model import Failure, Reply
+from core.prompts import reviewing
 from core.replies import Objection, Review, read_review
 from core.review.claims import Claim
 from core.review.marks import as_citations
@@ -38,7 +38,7 @@ async def ask_reviewer(
     settled = [n for n, claim in enumerate(known, start=1) if claim.status != "unbacked"]
     replies: list[Reply] = []
     for again in (False, True):
-        request = prompts.review(case, draft, doubts, settled=settled, again=again)
+        request = reviewing.review(case, draft, doubts, settled=settled, again=again)
         if isinstance(reply := await steps.complete(request), Failure):
             return reply, replies
         replies.append(reply)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from math import isclose
 from typing import NamedTuple
 
-from core import prompts
 from core.case import Case
 from core.finding import Finding
 from core.model import Reply, Usage
+from core.prompts import reviewing
 from core.replies import json_objects
 from core.steps import Steps
 from core.text.dates import Date, dates, outline
@@ -37,7 +37,7 @@ async def verify(case: Case, draft: str, steps: Steps) -> tuple[list[Finding], U
     blanks = list(_blanks(draft, case.question.text))[:_MOST_FIGURES]
     if not blanks:
         return [], Usage()
-    replies = await steps.complete_each([prompts.ask_figure(case, b.sentence) for b in blanks])
+    replies = await steps.complete_each([reviewing.ask_figure(case, b.sentence) for b in blanks])
     doubts: list[Finding] = []
     usage = Usage()
     for blank, reply in zip(blanks, replies, strict=True):

@@ -2,7 +2,6 @@
 
 from collections.abc import Set
 
-from core import prompts
 from core.case import Case
 from core.drafts import (
     gives_no_answer,
@@ -12,7 +11,7 @@ from core.drafts import (
     with_plain_citations,
 )
 from core.model import Failure, Reply, Usage
-from core.offers import offers
+from core.prompts.writing import offers, write
 from core.replying import with_the_askers_word
 from core.run import Event, Run
 from core.stages.consult_reference import articles_for
@@ -38,7 +37,7 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
     if room(case) < 0:
         return case, run.ended("failed", _too_long(case))
     fitted = fit(case)
-    reply = await steps.complete(prompts.write(fitted, run.lookups))
+    reply = await steps.complete(write(fitted, run.lookups))
     if isinstance(reply, Failure):
         return await _recover(case, run, steps, reply)
     run = run.but(usage=run.usage + reply.usage)

@@ -26,7 +26,7 @@ async def look_again(case: Case, lookup: Lookup, steps: Steps) -> Case:
         found = await steps.search(query)
         results.append(found.sources)
         case = case.but(is_far_off=case.is_far_off and not found.covered)
-    nearest = tuple(in_turns(*results)) or case.nearest
+    nearest = in_turns(*results) or case.nearest
     for words in lookup.searches:
         results.append(nearest_passages(question.attachments, words, limit=_PASSAGES_A_SEARCH))
     pages = {source: await _page_of(source, case, steps) for source in case.to_read}
@@ -61,7 +61,7 @@ def _gathered(
             if (key := (source.name, source.text)) not in chosen and used + size <= tokens:
                 chosen[key], used = source, used + size
 
-    of_pages = list(in_turns(*(nearest_first(source, page) for source, page in pages.items())))
+    of_pages = in_turns(*(nearest_first(source, page) for source, page in pages.items()))
     choose(of_pages, room * _SHARE_OF_PAGES)
     choose([*in_turns(case.sources, *results), *of_pages], room)
 

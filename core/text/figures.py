@@ -181,7 +181,8 @@ def _figure(match: re.Match[str]) -> Figure | None:
     suffix = (match["suffix"] or "").strip().lower()
     percent = suffix.startswith(("%", "％", "per"))
     currency = (match["currency"] or ("" if percent else suffix)).strip().lower().removesuffix("s")
-    unit = None if currency or percent else unit_at(match.string, match.end())
+    label = None if currency or percent else unit_at(match.string, match.end())
+    unit, label_end = label or (None, match.end())
     noun = _NOUN.match(match.string, match.end())
     return Figure(
         start=match.end() - len(match[0].lstrip()),
@@ -194,10 +195,10 @@ def _figure(match: re.Match[str]) -> Figure | None:
         scale=_SCALES.get((match["scale"] or "").strip(" -").lower(), 1),
         currency=_CURRENCIES.get(currency, currency),
         percent=percent,
-        unit=unit[0] if unit else None,
+        unit=unit,
         noun=noun[1].lower().removesuffix("s") if noun else "",
-        label_end=unit[1] if unit else match.end(),
-        period=None if percent else _period(match.string, unit[1] if unit else match.end()),
+        label_end=label_end,
+        period=None if percent else _period(match.string, label_end),
     )
 
 

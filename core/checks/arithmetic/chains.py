@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from core.checks.arithmetic.expression import Reading, evaluate
-from core.checks.arithmetic.tokens import Token, tokens
+from core.checks.arithmetic.tokens import Token, ends_with_share, tokens
 from core.text.figures import HEDGE, Figure, figures
 from core.text.units import unit_named
 
@@ -40,6 +40,9 @@ _BEGAN_IN_WORDS = re.compile(
     r"\b(?:sum|total|product|difference|average) (?:of|between) \S+ and $"
     r"|\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)(?:[ur]+ary|ch|il|e|y|ust|\w*ber)? $"
 )
+_MIXED_NUMBER = re.compile(r"\d+-[1-7]/[2348]\b")
+_SMALLER_UNIT = re.compile(r",? and \d+ ?(?:min|sec|hour|inch|day|month|oz|ounce)")
+_COMPARES = re.compile(r" ?(?:more|less|fewer|\w+er than|times|or\b)")
 _NAME_BEFORE = re.compile(
     r"\b(?!So|Th|Hence|And|Add|Total|Now|It|First|Next|Final)[a-z]?[A-Z]\w+ $"
 )
@@ -67,6 +70,10 @@ class Side:
     @property
     def operators(self) -> list[Token]:
         return [token for token in self.tokens[1:] if token.kind in (*OPERATORS, "power")]
+
+    @property
+    def signs(self) -> set[str]:
+        return {operator.kind for operator in self.operators}
 
     @property
     def labels(self) -> list[str]:
@@ -196,9 +203,7 @@ def _is_equation(left: Side, sign: Token, right: Side, sentence: str) -> bool:
     if is_spaced and not right.labels and not left.labels and (descends or "x" in signs):
         is_sum = True
     is_plain = is_money or all(unit_named(label) for label in left.labels)
-    compares = re.match(
-        r" ?(?:more|less|fewer|\w+er than|times|or\b)", sentence[right.figures[0].end :]
-    )
+    compares = _COMPARES.match(sentence, right.figures[0].end)
     return is_sum and is_plain and right.is_result and not compares
 
 
@@ -232,7 +237,7 @@ def _is_range(left: Side, right: Side) -> bool:
 def _is_fragment(left: Side, right: Side, sentence: str) -> bool:
     """Whether the words around the sides hold a part of the calculation."""
     before, first = sentence[max(0, left.start - 60) : left.start], left.figures[0]
-    adds = any(sign.kind in "+-" for sign in left.operators)
+    adds = left.signs & {"+", "-"}
     if _CONTINUES.search(before) and (adds or left.labels or left.tokens[1].kind == "/"):
         return True
     # "Office 365 × 10 users = $125" multiplies no 365.
@@ -240,30 +245,15 @@ def _is_fragment(left: Side, right: Side, sentence: str) -> bool:
     if _BEGAN_IN_WORDS.search(before) or (is_priced and _NAME_BEFORE.search(before)):
         return True
     # "1, 000" is split in two, "2-1/2" may be two and a half, and "1 hour and 30 minutes" goes on.
-    return bool(
-        first.digits.startswith("00")
-        or re.match(r"\d+-[1-7]/[2348]\b", sentence[left.start :])
-        or (
-            right.figures[-1].unit
-            and re.match(
-                r",? and \d+ ?(?:min|sec|hour|inch|day|month|oz|ounce)", sentence[right.end :]
-            )
-        )
-    )
+    is_split = first.digits.startswith("00") or _MIXED_NUMBER.match(sentence, left.start)
+    goes_on = right.figures[-1].unit and _SMALLER_UNIT.match(sentence, right.end)
+    return bool(is_split or goes_on)
 
 
 def _is_share(left: Side, right: Side) -> bool:
     """A part of something unsaid: "2/5 = 12 hectares", "10% of the price + $5 = $15"."""
-    for before, share, word in zip(
-        (None, *left.tokens), left.tokens, left.tokens[1:], strict=False
-    ):
-        is_fraction = before and before.kind == "/" and before.end == share.start
-        if (
-            word.kind == "word"
-            and word.text == "of"
-            and share.figure
-            and (share.figure.percent or is_fraction)
-        ):
+    for index in range(1, len(left.tokens)):
+        if left.tokens[index].text == "of" and ends_with_share(left.tokens[:index]):
             return True
     if [token.kind for token in left.tokens] != ["figure", "/", "figure"]:
         return False
@@ -271,36 +261,29 @@ def _is_share(left: Side, right: Side) -> bool:
     if below.start - above.end > 1 or above.currency:
         return False
     is_small = above.value < below.value <= 20 and not right.figures[0].percent
-    is_amount = right.figures[0].value > 1 and (
-        right.is_result or right.figures[0].value > right.figures[-1].value
-    )
+    first, last = right.figures[0].value, right.figures[-1].value
+    is_amount = first > 1 and (right.is_result or first > last)
     return (is_small and is_amount) or (above.text, below.text) == ("24", "7")
 
 
 def _is_adjusted(left: Side, right: Side, sentence: str) -> bool:
     """In "3 × $10 = $32.40 including tax" a step goes unsaid."""
-    adjusted = _ADJUSTED.match(sentence, right.figures[-1].end)
-    return (
-        bool(adjusted)
-        and not any(sign.kind in "+-" for sign in left.operators)
-        and not any(
-            figure.percent or (figure.decimals and not figure.currency) for figure in left.figures
-        )
-    )
+    has_rate = any(f.percent or (f.decimals and not f.currency) for f in left.figures)
+    if has_rate or left.signs & {"+", "-"}:
+        return False
+    return bool(_ADJUSTED.match(sentence, right.figures[-1].end))
 
 
 def _has_unknown(left: Side, right: Side) -> bool:
     """A lone letter is a variable, unless it is a unit on both sides."""
-    letters = [
-        {
-            label
-            for label in (each.rstrip("²³") for each in side.labels)
-            if len(label.strip("/ ")) == 1 and label.isascii()
-        }
-        - ({"I"} if side is right else set())
-        - ({"a"} if side.labels[-1:] != ["a"] and len(side.labels) > 1 else set())
-        for side in (left, right)
-    ]
-    if letters[0] and not letters[1]:
+    before, after = _lone_letters(left), _lone_letters(right) - {"I"}
+    if before and not after:
         return True
-    return not all(map(unit_named, letters[0] | letters[1]))
+    return not all(map(unit_named, before | after))
+
+
+def _lone_letters(side: Side) -> set[str]:
+    labels = (label.rstrip("²³") for label in side.labels)
+    letters = {label for label in labels if len(label.strip("/ ")) == 1 and label.isascii()}
+    has_article = len(side.labels) > 1 and side.labels[-1] != "a"
+    return letters - {"a"} if has_article else letters

@@ -131,8 +131,7 @@ def _is_adjusted(slip: Slip, draft: Draft) -> bool:
     if slip.finding.grade == "error" or not (result := slip.result) or not result.currency:
         return False
     elsewhere = f"{draft.question} {draft.text.replace(slip.finding.quote, ' ')}"
-    lines = evidence_for(draft).lines if draft.sources else ()
-    rates = [f for line in lines for f in line.figures if f.percent]
+    rates = [f for line in evidence_for(draft).lines for f in line.figures if f.percent]
     changes = (
         slip.right * figure.value / 100 if figure.percent else figure.value
         for figure in (*figures(elsewhere), *rates)
@@ -176,8 +175,7 @@ def _origin(figure: Figure, slips: list[Slip]) -> Slip | None:
 
 def _is_surely(figure: Figure, slip: Slip) -> bool:
     """Whether the figure is the wrong result itself, and not a small number that equals it."""
-    wrong = slip.result
-    if not wrong:
+    if not (wrong := slip.result):
         return False
     if wrong.currency or figure.currency or wrong.percent:
         return wrong.currency == figure.currency or not figure.noun

@@ -15,10 +15,7 @@ _SAME = re.compile(
     r"|has|contains|makes|,? there (?:is|are))\s*+"
     rf"(?P<hedge>(?:{HEDGE}|~)\s*+)?(?P<minus>[-−])?"
 )
-_THERE_ARE = re.compile(
-    rf"\bthere(?: are| is|['’]s) +(?:exactly |(?P<hedge>{HEDGE}) )? *$",
-    re.I,
-)
+_THERE_ARE = re.compile(rf"\bthere(?: are| is|['’]s) +(?:exactly |(?P<hedge>{HEDGE}) )? *$", re.I)
 _IN = re.compile(r" +in +")
 _ONE = re.compile(r"(?<=\bin )an?(?= )")
 _HOLDS = re.compile(r"has|contains|makes|there")

@@ -10,7 +10,6 @@ from core.finding import Finding
 from core.text.figures import Figure, written
 from core.text.units import Unit, factors, unit_named
 
-_STRICT = Reading()
 _FLOAT_DECIMALS = 12
 
 
@@ -67,11 +66,8 @@ def _is_loosely_put(value: Fraction, stated: Fraction, left: Side, right: Side) 
     in_cents = result.decimals and not any(each.currency or each.decimals for each in left.figures)
     if result.currency and in_cents and value == stated * 100:
         return True
-    is_gap = [token.kind for token in left.tokens if token.kind != "word"] == [
-        "figure",
-        "-",
-        "figure",
-    ]
+    kinds = [token.kind for token in left.tokens if token.kind != "word"]
+    is_gap = kinds == ["figure", "-", "figure"]
     return is_gap and -value == stated > 0 and bool(result.currency or right.labels)
 
 
@@ -82,7 +78,7 @@ def _readings(left: Side, right: Side) -> list[Reading]:
         decimal_comma=any(figure.number != figure.other_number for figure in figures),
         percent_is_label=percent and all(any(f.percent for f in s.figures) for s in (left, right)),
         percent_of_total=percent,
-        fractions_first=any(operator.kind == "/" for operator in left.operators + right.operators),
+        fractions_first="/" in left.signs | right.signs,
         scale_is_label=any(figure.scale > 1 for figure in figures),
         base_units=any(figure.unit for figure in figures),
     )
@@ -104,7 +100,7 @@ def _agree(value: Fraction, stated: Fraction, left: Side, right: Side) -> bool:
     result = right.figures[0]
     value *= result.value / stated
     # 17 people in cars of 4 need 5 cars.
-    divides = any(operator.kind == "/" for operator in left.operators)
+    divides = "/" in left.signs
     rounds_up = divides and result.step == 1 and not result.percent and 0 < result.value - value < 1
     # $10,000 / 3 = $3,300.
     is_round = divides and value.denominator > 1 and result.value % 100 == 0
@@ -118,7 +114,7 @@ def _looks_rounded(figure: Figure) -> bool:
 
 
 def _value(side: Side) -> Fraction:
-    return evaluate(side.tokens, _STRICT) or Fraction(0)
+    return evaluate(side.tokens, Reading()) or Fraction(0)
 
 
 def _units(side: Side) -> tuple[set[Unit], set[Unit]]:
@@ -138,7 +134,7 @@ def _may_be_no_sum(left: Side, right: Side) -> bool:
     if any(a != b and a.dimension == b.dimension for a in counted - per for b in counted ^ per):
         return True
     result = right.figures[0]
-    if {operator.kind for operator in left.operators} != {"+"} or not left.labels:
+    if left.signs != {"+"} or not left.labels:
         return False
     if result.currency:
         return not any(figure.currency for figure in left.figures)
@@ -149,14 +145,13 @@ def _may_be_no_sum(left: Side, right: Side) -> bool:
 def _slip(chain: list[Side], sentence: str) -> Slip:
     left, wrong, last = chain[0], chain[1], chain[-1]
     end = last.figures[0].end if last.is_result and last.tokens[0].kind != "(" else last.end
-    value = meant(left, last)
+    working, value = sentence[left.start : left.end], meant(left, last)
     finding = Finding(
         check="arithmetic",
         quote=sentence[left.start : end],
         start=left.start,
         problem="The calculation is wrong.",
-        evidence=f"{sentence[left.start : left.end]} is {written(value)}, "
-        f"not {written(_value(wrong))}.",
+        evidence=f"{working} is {written(value)}, not {written(_value(wrong))}.",
         grade="error",
     )
     if _may_be_no_sum(left, wrong):
@@ -172,10 +167,7 @@ def _slip(chain: list[Side], sentence: str) -> Slip:
     right = result.rewritten(value)
     finding = finding.but(fix=sentence[left.start : wrong.start] + right)
     if wrong is last:
-        shown = sentence[last.start : end]
-        finding = finding.but(
-            evidence=f"{sentence[left.start : left.end]} is {right}, not {shown}."
-        )
+        finding = finding.but(evidence=f"{working} is {right}, not {sentence[last.start : end]}.")
     is_reusable = _value(last) > 0 < value != result.value
     return Slip(finding, result if is_reusable else None, value)
 
@@ -195,10 +187,9 @@ def _holds_on(step: tuple[Side, Side]) -> bool:
 
 
 def meant(left: Side, last: Side) -> Fraction:
-    adds_share = (
-        not left.figures[0].percent and left.figures[-1].percent and not last.figures[0].percent
-    )
-    adds_share = adds_share and all(operator.kind in "+-" for operator in left.operators)
+    """The value that the left side was most likely meant to have."""
+    ends_in_share = left.figures[-1].percent and not left.figures[0].percent
+    adds_share = ends_in_share and not last.figures[0].percent and left.signs <= {"+", "-"}
     reading = Reading(percent_of_total=adds_share, fractions_first=_divides_by_fraction(left))
     return evaluate(left.tokens, reading) or Fraction(0)
 

@@ -25,16 +25,12 @@ class Reading(NamedTuple):
     """As in 1 hour + 30 minutes = 90 minutes."""
 
 
-class _NoValueError(Exception):
-    pass
-
-
 def evaluate(tokens: Sequence[Token], reading: Reading) -> Fraction | None:
     """None for what is malformed, undefined or enormous."""
     parser = _Parser([token for token in tokens if token.kind != "word"], reading)
     try:
         value = parser.sum()
-    except (_NoValueError, ZeroDivisionError):
+    except ArithmeticError:
         return None
     return None if parser.peek() else value
 
@@ -72,7 +68,7 @@ class _Parser:
             return -self._signed()
         base = self._atom()
         if self.peek() == "power":
-            return _power(base, Fraction(int("²³".index(self._take().text)) + 2))
+            return _power(base, Fraction("²³".index(self._take().text) + 2))
         if self.peek() == "^":
             self._take()
             return _power(base, self._signed())
@@ -83,7 +79,7 @@ class _Parser:
         if token.kind == "(":
             value = self.sum()
             if self._take().kind != ")":
-                raise _NoValueError
+                raise ArithmeticError("unclosed bracket")
             return value
         value = self._number(token)
         tight = self.peek() == "/" and self._tokens[self._at].start == token.end
@@ -95,7 +91,7 @@ class _Parser:
     def _number(self, token: Token) -> Fraction:
         figure, reading = token.figure, self._reading
         if not figure:
-            raise _NoValueError
+            raise ArithmeticError("expected a figure")
         value = figure.other_number if reading.decimal_comma else figure.number
         if not reading.scale_is_label:
             value *= figure.scale
@@ -107,18 +103,18 @@ class _Parser:
 
     def _take(self) -> Token:
         if not self.peek():
-            raise _NoValueError
+            raise ArithmeticError("unexpected end")
         self._at += 1
         return self._tokens[self._at - 1]
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator != 1 or abs(exponent) > _MAX_BITS:
-        raise _NoValueError
+        raise ArithmeticError("unsupported exponent")
     return _bounded(base**exponent.numerator)
 
 
 def _bounded(value: Fraction) -> Fraction:
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > _MAX_BITS:
-        raise _NoValueError
+        raise ArithmeticError("too large")
     return value

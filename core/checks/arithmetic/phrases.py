@@ -43,12 +43,10 @@ class Phrase(NamedTuple):
 def phrases(sentence: str) -> Iterator[Phrase]:
     found = figures(sentence)
     for three in zip(found, found[1:], found[2:], strict=False):
-        if (
-            phrase := _in_words(sentence, *three)
-            or _share(sentence, *three)
-            or _priced(sentence, *three)
-        ):
-            yield phrase
+        for read in (_in_words, _share, _priced):
+            if phrase := read(sentence, *three):
+                yield phrase
+                break
     for figure in found:
         if phrase := _with_working(sentence, figure):
             yield phrase
@@ -135,7 +133,7 @@ def _with_working(sentence: str, result: Figure) -> Phrase | None:
     side = whole_side(tokens(working[1])) if working else None
     if not (working and side and any(each.currency == result.currency for each in side.figures)):
         return None
-    is_sum = {sign.kind for sign in side.operators} in ({"*"}, {"+"}, {"*", "+"})
+    is_sum = side.signs in ({"*"}, {"+"}, {"*", "+"})
     if not is_sum or any(not label.endswith("s") for label in side.labels):
         return None
     # In "$15 a seat (12 × $15)" the brackets go on from the figure.
@@ -143,8 +141,6 @@ def _with_working(sentence: str, result: Figure) -> Phrase | None:
         return None
     stated = Side((Token("figure", result.start, result.end, result.text, result),))
     value = meant(side, stated)
-    is_right = holds(side, stated) or (
-        bool(re.search(rf"(?:{HEDGE}|~) *$", sentence[: result.start]))
-        and result.rounds(value, roughly=True)
-    )
+    is_hedged = bool(re.search(rf"(?:{HEDGE}|~) *$", sentence[: result.start]))
+    is_right = holds(side, stated) or (is_hedged and result.rounds(value, roughly=True))
     return Phrase(result.start, working.end(), working[1], result, value, is_right)

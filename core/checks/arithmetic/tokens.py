@@ -1,7 +1,7 @@
 """A sentence as the figures, signs and words of a calculation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.text.figures import Figure, figures
@@ -54,7 +54,9 @@ def tokens(sentence: str) -> list[Token]:
         found += _between(sentence, position, figure.start)
         if figure.currency or figure.percent:
             _read_as_product(found, figure, sentence)
-        _read_of(found)
+        # In "20% of 50" and "3/4 of 80", "of" multiplies.
+        if found and found[-1].text == "of" and ends_with_share(found[:-1]):
+            found[-1] = found[-1]._replace(kind="*")
         found.append(Token("figure", figure.start, figure.end, figure.text, figure))
         position = figure.end
     return found + list(_between(sentence, position, len(sentence)))
@@ -78,9 +80,9 @@ def _read_as_product(found: list[Token], price: Figure, sentence: str) -> None:
         found[-1] = found[-1]._replace(kind="*")
 
 
-def _read_of(found: list[Token]) -> None:
-    """In "20% of 50" and "3/4 of 80", "of" multiplies."""
-    if len(found) > 1 and found[-1].text == "of" and (share := found[-2].figure):
-        is_fraction = len(found) > 3 and found[-3].text == "/" and found[-3].end == share.start
-        if share.percent or is_fraction:
-            found[-1] = found[-1]._replace(kind="*")
+def ends_with_share(found: Sequence[Token]) -> bool:
+    """Whether the last token is a percentage, or the denominator of a fraction such as 3/4."""
+    if not found or not (share := found[-1].figure):
+        return False
+    is_fraction = len(found) > 2 and found[-2].text == "/" and found[-2].end == share.start
+    return share.percent or is_fraction

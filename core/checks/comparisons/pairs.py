@@ -106,11 +106,8 @@ def comparisons(text: str) -> Iterator[Comparison]:
             ]
             if len(given) < 2:
                 continue
-            is_clear = (
-                len(given) == 2
-                and len(found) == 1
-                and found[0].start >= sentence.start - passage.start
-            )
+            is_in_sentence = found[0].start >= sentence.start - passage.start
+            is_clear = len(given) == 2 and len(found) == 1 and is_in_sentence
             if is_clear and (comparison := _comparison(passage, found[0], *given)):
                 yield comparison
             break
@@ -196,9 +193,8 @@ def _are_alike(first: Operand, second: Operand) -> bool:
     if not (one.value and other.value) or (one.scale == 1 < other.scale and one.value < 1000):
         return False
     nouns = {_noun(one), _noun(other)} - {""}
-    return (
-        first.measure != "count" or len(nouns) < 2 or nouns <= {"people", "resident", "inhabitant"}
-    )
+    are_people = nouns <= {"people", "resident", "inhabitant"}
+    return first.measure != "count" or len(nouns) < 2 or are_people
 
 
 def _is_gap(relation: Relation, operand: Operand) -> bool:

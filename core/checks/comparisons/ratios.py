@@ -16,9 +16,8 @@ def wrong_ratio(comparison: Comparison) -> Finding | None:
     has_one_period = bool(first.per_year) != bool(second.per_year)
     if relation.kind == "plain" or first.per != second.per or has_one_period:
         return None
-    if first.per_year != second.per_year and (
-        relation.kind == "difference" or holds_as_written(comparison)
-    ):
+    is_across_periods = first.per_year != second.per_year
+    if is_across_periods and (relation.kind == "difference" or holds_as_written(comparison)):
         return None
     low, high = sorted((first, second), key=_yearly)
     amounts = _amounts(comparison, _yearly(low), _yearly(high))
@@ -104,9 +103,8 @@ def _evidence(comparison: Comparison, low: Operand, high: Operand, amount: Fract
     lesser, greater = (text[each.figure.start : each.figure.label_end] for each in (low, high))
     period = "Over a year, " if low.per_year != high.per_year else ""
     if period:
-        lesser, greater = (
-            each.figure.rewritten(each.figure.value * each.per_year) for each in (low, high)
-        )
+        lesser = low.figure.rewritten(low.figure.value * low.per_year)
+        greater = high.figure.rewritten(high.figure.value * high.per_year)
     shown = "".join(_shown(amount))
     if relation.kind == "difference" and relation.figure:
         return f"{greater} and {lesser} differ by {relation.figure.rewritten(amount)}."

@@ -67,11 +67,9 @@ class Relation(NamedTuple):
         """Whether it says greater (1), lesser (-1) or either; None if it is of another thing."""
         *degree, quality = self.quality.split() or [""]
         groups = _QUALITIES.get(measure, "||").split("|")
-        ways = {
-            word: way
-            for way, words in zip((1, -1, 0), groups, strict=True)
-            for word in words.split()
-        }
+        ways: dict[str, int] = {}
+        for direction, group in zip((1, -1, 0), groups, strict=True):
+            ways |= dict.fromkeys(group.split(), direction)
         way = (ways | _ANY_KIND).get(quality)
         if way is None:
             return None
@@ -99,24 +97,21 @@ def _in_words(text: str) -> Iterator[Relation]:
 
 
 def _in_figures(text: str, figure: Figure) -> Relation | None:
-    span = figure.start, figure.end
+    start, amount = figure.start, figure.value
+    span = start, figure.end
     kind: Kind = "percent" if figure.percent else "difference"
     if times := _TIMES.match(text, figure.end):
-        span = figure.start, times.end("word")
-        relation = Relation(
-            "times", figure.start, times.end(), figure.value, span, figure, _quality(times)
-        )
+        span = start, times.end("word")
+        relation = Relation("times", start, times.end(), amount, span, figure, _quality(times))
         # "3 times $5" is a product.
         return _hedged(relation, text) if times[0].strip() != times["word"].strip() else None
     if more := _COMPARATIVE.match(text, figure.label_end):
-        relation = Relation(
-            kind, figure.start, more.end(), figure.value, span, figure, more["more"]
-        )
+        relation = Relation(kind, start, more.end(), amount, span, figure, more["more"])
         is_comparative = any(relation.way_for(measure) is not None for measure in _QUALITIES)
         return _hedged(relation, text) if is_comparative else None
     if not figure.percent:
         return None
-    relation = _hedged(Relation(kind, *span, figure.value, span, figure), text)
+    relation = _hedged(Relation(kind, *span, amount, span, figure), text)
     if after := _CHANGE_AFTER.match(text, figure.end):
         return relation._replace(end=after.end(), way=1 if after["rise"] else -1)
     if before := _CHANGE_BEFORE.search(text, max(0, relation.start - 24), relation.start):

@@ -70,11 +70,8 @@ def _impossible(sentence: str, found: list[Date]) -> Iterator[Finding]:
         if (day.month, day.day, day.year % 4) == (2, 29, 0) and day.year < _ALL_GREGORIAN:
             continue
         # "In June 31 people joined."
-        if (
-            not day.year
-            and not re.search(r"\d[a-z]", day.text)
-            and _COUNTS_SOMETHING.match(sentence, day.end)
-        ):
+        is_bare = not day.year and not re.search(r"\d[a-z]", day.text)
+        if is_bare and _COUNTS_SOMETHING.match(sentence, day.end):
             continue
         month = MONTHS[day.month - 1] + (f" {day.year}" if day.year else "")
         at_most = "at most " if day.month == 2 and not day.year else ""
@@ -100,9 +97,8 @@ def _wrong_weekdays(sentence: str, found: list[Date], given: list[Date]) -> Iter
         if not named or right.startswith(named["name"]):
             continue
         start = min(day.start, named.start("name"))
-        end = max(day.end, named.end("name")) + (
-            "(" in named[0] and sentence[named.end() :][:1] == ")"
-        )
+        is_bracketed = "(" in named[0] and sentence.startswith(")", named.end())
+        end = max(day.end, named.end("name")) + is_bracketed
         name = right if named["name"] in _WEEKDAYS else right[:3]
         fix = sentence[start : named.start("name")] + name + sentence[named.end("name") : end]
         is_sure = named.groupdict().get("verb") or any(map(day.agrees_with, given))

@@ -152,9 +152,8 @@ def _year_from_sources(
 
     The source must give the same month, in a sentence that shares two words with the draft's.
     """
-    words = set(_NAMES.findall(text.lower())) - set(
-        _NAMES.findall(" ".join(d.text for d in claimed).lower())
-    )
+    in_dates = _NAMES.findall(" ".join(each.text for each in claimed).lower())
+    words = set(_NAMES.findall(text.lower())) - set(in_dates)
     known = [
         (given, source.name, len(words & set(_NAMES.findall(sentence.text.lower()))))
         for source in draft.sources
@@ -168,10 +167,7 @@ def _year_from_sources(
             continue
         for given, name, shared in known:
             earlier, later = (given if each == wrong else each for each in claimed)
-            if (
-                shared > 1
-                and wrong._replace(year=0).agrees_with(given)
-                and earlier.first <= later.last
-            ):
+            is_same_day = wrong._replace(year=0).agrees_with(given)
+            if shared > 1 and is_same_day and earlier.first <= later.last:
                 options[wrong, given.year] = wrong, given, name
     return next(iter(options.values())) if len(options) == 1 else None

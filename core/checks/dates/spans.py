@@ -72,7 +72,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 _PATTERNS = [(_compiled(each), each in _OFFSETS) for each in (*_LENGTHS, *_OFFSETS)]
 
 
-class _Span(NamedTuple):
+class _Interval(NamedTuple):
     earlier: Date
     later: Date
     length: Figure
@@ -97,12 +97,12 @@ def wrong_spans(text: str, found: list[Date]) -> Iterator[Finding]:
         for match in pattern.finditer(shape):
             a, b, n = (match.start(part) for part in "abn")
             if a in at and b in at and n in lengths:
-                span = _Span(at[a], at[b], *lengths[n], is_offset)
+                span = _Interval(at[a], at[b], *lengths[n], is_offset)
                 if _contradicts(span, roughly=bool(match["hedge"])):
                     yield _finding(span, text)
 
 
-def _day_counts(span: _Span) -> list[tuple[int, int]]:
+def _day_counts(span: _Interval) -> list[tuple[int, int]]:
     """The fewest and the most days between the dates, for each year that they may lie in."""
     a, b = span.earlier, span.later
     wraps = (b.month, b.day) < (a.month, a.day)
@@ -118,7 +118,7 @@ def _day_counts(span: _Span) -> list[tuple[int, int]]:
     ]
 
 
-def _contradicts(span: _Span, *, roughly: bool) -> bool:
+def _contradicts(span: _Interval, *, roughly: bool) -> bool:
     size = _DAYS[span.unit]
     days = span.length.value * size
     has_years = span.earlier.year and span.later.year
@@ -126,22 +126,20 @@ def _contradicts(span: _Span, *, roughly: bool) -> bool:
         return False
     slack = Fraction(not span.is_offset) if span.unit == "day" else size - Fraction(1)
     # "Two weeks later" is loose, but a sum that opens with the length is not.
-    if (
-        span.is_offset
-        and span.unit == "week"
-        and span.length.start < min(span.earlier.start, span.later.start)
-    ):
+    opens = span.length.start < min(span.earlier.start, span.later.start)
+    if span.is_offset and span.unit == "week" and opens:
         slack = Fraction(0)
     if roughly or (span.unit == "day" and not (span.earlier.day and span.later.day)):
         slack = max(slack, days / 5)
-    counts = _day_counts(span)
+    if not (counts := _day_counts(span)):
+        return False
     # An age is never rounded up.
     if not span.length.unit and not roughly and all(days > high + 2 for _, high in counts):
-        return bool(counts)
-    return bool(counts) and not any(low - slack <= days <= high + slack for low, high in counts)
+        return True
+    return not any(low - slack <= days <= high + slack for low, high in counts)
 
 
-def _finding(span: _Span, text: str) -> Finding:
+def _finding(span: _Interval, text: str) -> Finding:
     """Any of the three may be the wrong one, so only a bare date sum has a fix."""
     a, b, length = span.earlier, span.later, span.length
     start, end = min(a.start, b.start, length.start), max(a.end, b.end, length.label_end)
@@ -160,7 +158,7 @@ def _finding(span: _Span, text: str) -> Finding:
     )
 
 
-def _fixed_sum(span: _Span, text: str, start: int, end: int) -> str | None:
+def _fixed_sum(span: _Interval, text: str, start: int, end: int) -> str | None:
     """As in "30 days after 1 March 2025 is 1 April 2025"."""
     given, result = sorted((span.earlier, span.later))
     says = text[: result.start].rstrip().endswith((" is", "="))

@@ -167,9 +167,8 @@ class _Ledger:
         if (not clear or is_computed) and follows(figure, self.given + unclaimed, near[::-1]):
             return None
         if clear and not _EXAMPLE.search(text) and not _OPERAND.search(text):
-            return _contradicted(
-                figure, text, clear, CLEAR_CONTRADICTION, is_safe=is_safe and not is_computed
-            )
+            is_safe = is_safe and not is_computed
+            return _contradicted(figure, text, clear, CLEAR_CONTRADICTION, is_safe=is_safe)
         return _doubt(figure, text, "No source gives this figure.").but(
             evidence=other.line.as_evidence if other else "",
             strength=self._strength(figure, text),
@@ -265,17 +264,15 @@ class _Ledger:
         return _doubt(figure, text, "Only the customer gave this figure.").but(strength=0.35)
 
     def _strength(self, figure: Figure, text: str) -> float:
-        is_measured = figure.is_measured
-        if not is_measured and figure.value <= _LARGEST_COUNT:
+        if not figure.is_measured and figure.value <= _LARGEST_COUNT:
             return 0.15
-        is_spoken = figure.unit.dimension == "time" if figure.unit else not is_measured
-        is_translated = (
-            is_spoken and figure.value <= _LARGEST_IN_WORDS and not self._evidence.same_language
-        )
+        is_spoken = figure.unit.dimension == "time" if figure.unit else not figure.is_measured
+        may_be_in_words = is_spoken and figure.value <= _LARGEST_IN_WORDS
+        is_translated = may_be_in_words and not self._evidence.same_language
         is_constant = _OPERAND.search(text) and not figure.currency
         if is_translated or is_constant or _EXAMPLE.search(text[: figure.end]):
             return 0.35
-        return 0.75 if is_measured else 0.6
+        return 0.75 if figure.is_measured else 0.6
 
 
 def _is_no_fact(figure: Figure, text: str) -> bool:

@@ -32,9 +32,8 @@ def find(draft: Draft) -> Iterator[Finding]:
         # What a person says they did needs no source, but must not contradict one.
         deeds = [s for s in statements(draft.text) if without_own_deed(s) != s]
         deeds = [s for s in deeds if all(s != other for other, _ in with_receipt(draft))]
-        yield from (
-            f for f in _by_words(evidence_for(draft), deeds) if f.strength >= CLEAR_CONTRADICTION
-        )
+        found = _by_words(evidence_for(draft), deeds)
+        yield from (finding for finding in found if finding.strength >= CLEAR_CONTRADICTION)
     yield from _addresses_in_code(draft)
     worked_out: list[Figure] = []
     for statement, claim in with_receipt(draft):
@@ -52,13 +51,11 @@ def _addresses_in_code(draft: Draft) -> Iterator[Finding]:
 
 
 def _by_words(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
-    return chain(
-        literals.find(evidence, statements),
-        literals.quotations(evidence, statements),
-        literals.flags_in_code(evidence, statements),
-        dates.find(evidence, statements),
-        amounts.find(evidence, list(map(_for_amounts, statements))),
-    )
+    yield from literals.find(evidence, statements)
+    yield from literals.quotations(evidence, statements)
+    yield from literals.flags_in_code(evidence, statements)
+    yield from dates.find(evidence, statements)
+    yield from amounts.find(evidence, list(map(_for_amounts, statements)))
 
 
 def _beyond_its_receipt(

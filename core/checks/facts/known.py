@@ -13,6 +13,7 @@ from core.text.figures import Figure, figures
 from core.text.units import Unit, converted, unit_named
 
 _MOST_OPERANDS = 12
+_SAME_MEASURE = [{"pound", "£"}, {"megabyte", "mebibyte"}, {"gigabyte", "gibibyte"}]
 _RANGE = re.compile(r" ?(?:-|–|to|or|and|bis) ?")
 _UNATTACHED_WORD = re.compile(r"\b(?<!\d[ -])(?<!\ba )(?<!\bper )[A-Za-z]{2,}")
 _CHINESE_DIGITS = "零一二三四五六七八九"
@@ -45,18 +46,17 @@ class Known:
         text = "\n".join(texts)
         self._named = {unit_named(word) for word in set(_UNATTACHED_WORD.findall(text))}
         """Units that stand apart from their figures, as in a table's heading."""
-        for figure in {
-            (f.text, f.unit, f.noun, f.period): f for f in _every_reading(text)
-        }.values():
+        distinct = {(f.text, f.unit, f.noun, f.period): f for f in _every_reading(text)}
+        for figure in distinct.values():
             self._by_unit[figure.unit, figure.period].append(figure.value)
-            for value in _values(figure) | (set() if same_language else {figure.number}):
+            for value in self._values(figure):
                 self._by_value[value][kind(figure), figure.period] = figure
         for values in self._by_unit.values():
             values.sort()
 
     def holds(self, figure: Figure, *, roughly: bool = False) -> bool:
         """As it stands, rounded or in another unit."""
-        values = _values(figure) | (set() if self._same_language else {figure.number})
+        values = self._values(figure)
         same = (other for value in values for other in self._by_value.get(value, {}).values())
         if any(self._may_mean(figure, other) for other in same):
             return True
@@ -65,7 +65,8 @@ class Known:
                 continue
             if unit and figure.unit:
                 wanted = converted(figure.value, figure.unit, unit)
-                near = (v for w in wanted for n in _around(held, w) for v in _into(n, unit, figure))
+                closest = (n for value in wanted for n in _around(held, value))
+                near = (value for n in closest for value in converted(n, unit, figure.unit))
             elif unit == figure.unit:
                 near = (n for n in _around(held, figure.value) if self._is_like(figure, n))
             else:
@@ -73,6 +74,11 @@ class Known:
             if any(_is_rounded(figure, value, roughly or unit != figure.unit) for value in near):
                 return True
         return False
+
+    def _values(self, figure: Figure) -> set[Fraction]:
+        """Its value with either decimal mark, and across languages also without its scale."""
+        values = {figure.value, figure.other_number * figure.scale}
+        return values if self._same_language else values | {figure.number}
 
     def _may_mean(self, figure: Figure, other: Figure) -> bool:
         """Whether two figures of one value may be one figure: 200 MB is not 200 GB or 200 users."""
@@ -91,9 +97,6 @@ class Known:
 
     def _is_like(self, figure: Figure, value: Fraction) -> bool:
         return any(_measure(o) == _measure(figure) for o in self._by_value[value].values())
-
-
-_SAME_MEASURE = [{"pound", "£"}, {"megabyte", "mebibyte"}, {"gigabyte", "gibibyte"}]
 
 
 def kind(figure: Figure) -> str:
@@ -185,14 +188,6 @@ def _may_share(period: Unit | None, other: Unit | None) -> bool:
 
 def _measure(figure: Figure) -> str:
     return figure.unit.name if figure.unit else "%" if figure.percent else figure.currency
-
-
-def _values(figure: Figure) -> set[Fraction]:
-    return {figure.value, figure.other_number * figure.scale}
-
-
-def _into(value: Fraction, unit: Unit, figure: Figure) -> list[Fraction]:
-    return converted(value, unit, figure.unit) if figure.unit else []
 
 
 def _around(values: list[Fraction], wanted: Fraction) -> list[Fraction]:

@@ -39,13 +39,9 @@ _OMISSION = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
     """Addresses, versions and names of options."""
     held, text = _held(evidence), _only(statements, evidence.draft.text)
-    yield from _addresses(text, held, is_receipt=evidence.is_receipt)
+    yield from addresses(evidence, statements)
     yield from _versions(statements, held, evidence)
     yield from _options(hide(_ADDRESS, text), held)
-
-
-def addresses(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
-    return _addresses(_only(statements, evidence.draft.text), _held(evidence), is_receipt=False)
 
 
 def may_hold_one(statement: Sentence) -> bool:
@@ -68,13 +64,14 @@ def hidden(text: str) -> str:
     return text
 
 
-def _addresses(text: str, held: str, *, is_receipt: bool) -> Iterator[Finding]:
+def addresses(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
+    held, text = _held(evidence), _only(statements, evidence.draft.text)
     known = {_bare(address) for address in _ADDRESS.findall(held)}
     everything = held.lower()
     for match in _first(_ADDRESS, text):
         address = _bare(match[0])
         whole = re.escape(address) + r"(?![\w-]|\.\w)"
-        may_be_a_sample = not is_receipt or text.count("`", 0, match.start()) % 2
+        may_be_a_sample = not evidence.is_receipt or text.count("`", 0, match.start()) % 2
         host = address.rpartition("@")[2].split("/")[0]
         if address in known or (may_be_a_sample and _PLACEHOLDER.search(host)):
             continue

@@ -37,9 +37,8 @@ def comes_to(
     times = {Fraction(1), *(f.value for f in counts if not _is_time(f))}
     shares = {Fraction(1), *(_shares(line, stated, context, evidence) if figure.currency else ())}
     for rate in rates[:_MOST_FACTORS]:
-        for span, count, share in product(
-            set(_spans(rate, figure, counts, context)), times, shares
-        ):
+        spans = set(_spans(rate, figure, counts, context))
+        for span, count, share in product(spans, times, shares):
             value = rate.value * span * count * share
             if value == figure.value or (value.denominator > 1 and figure.rounds(value)):
                 return True
@@ -82,9 +81,8 @@ def _shares(
     beside = evidence.lines[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1]
     lines = [near for near in beside if near.source is line.source]
     lines += evidence.nearest(set(words(context)) - line.words)
-    found = [(f, context) for f in stated] + [
-        (f, near.text) for near in lines for f in near.figures
-    ]
+    found = [(f, context) for f in stated]
+    found += [(f, near.text) for near in lines for f in near.figures]
     for percentage, text in [pair for pair in found if pair[0].percent][:_MOST_FACTORS]:
         share = percentage.value / 100
         yield 1 - share

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
+from core.text.dates import has_digit
 from core.text.sentences import HIDDEN
 
 _BREAK = re.compile(
@@ -45,16 +45,13 @@ _CALLS_WRONG = re.compile(
 )
 _APOLOGY = re.compile(r"\b(?:sorry|apolog\w+|(?:my|our) mistake)\b", re.I)
 _POINTS_BACK = re.compile(r"\W*(?:(?:but|and) )?(?:which|that|this|it)\b", re.I)
-_DIGIT = re.compile(r"\d")
 
 
 def clauses(sentence: str) -> list[slice]:
-    edges = [
-        0,
-        *(edge for mark in _BREAK.finditer(sentence) for edge in mark.span()),
-        len(sentence),
-    ]
-    return [slice(start, end) for start, end in list(pairwise(edges))[::2]]
+    breaks = list(_BREAK.finditer(sentence))
+    starts = [0, *(mark.end() for mark in breaks)]
+    ends = [*(mark.start() for mark in breaks), len(sentence)]
+    return list(map(slice, starts, ends))
 
 
 def asserted(sentence: str) -> str | None:
@@ -93,10 +90,10 @@ def _governed(parts: Sequence[str], marks: Sequence[str]) -> Iterator[range]:
             if _REPORTS.search(part) or _CALLS_WRONG.search(part):
                 yield range(index, index + 1)
         elif _REPORTS.search(part):
-            goes_on = _DIGIT.search(part) or marks[index] == ":"
+            goes_on = has_digit(part) or marks[index] == ":"
             yield range(index, _next_turn(parts, marks, index) if goes_on else index + 1)
         elif _CALLS_WRONG.search(part):
-            is_bare = not _DIGIT.search(part) and not _APOLOGY.search(part)
+            is_bare = not has_digit(part) and not _APOLOGY.search(part)
             start = 0 if is_bare or _POINTS_BACK.match(part) else index
             leads_in = is_bare and marks[index] == ":"
             yield range(start, _next_turn(parts, marks, index) if leads_in else index + 1)

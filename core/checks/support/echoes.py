@@ -14,7 +14,7 @@ _RESULTS_IN = re.compile(r"=|\b(?:is|are|costs?|comes?|totals?|makes?|equals?|on
 
 def is_a_sources_own(finding: Finding, draft: Draft) -> bool:
     """Whether one sentence of a source has the finding's words, and its sentence's figures."""
-    if not draft.sources or finding.start is None:
+    if finding.start is None:
         return False
     around = next((s.text for s in prose(draft.text) if s.start <= finding.start < s.end), "")
     quote, stated = _squeezed(finding.quote), values(around)
@@ -27,7 +27,7 @@ def is_a_sources_own(finding: Finding, draft: Draft) -> bool:
 def is_worked_out_alike(calculation: str, draft: Draft) -> bool:
     """Whether a source gives the same result for the same figures, in whatever words."""
     stated = [(f.value, f.unit, f.currency) for f in figures(calculation)]
-    for line in evidence_for(draft).lines if draft.sources and len(stated) > 1 else ():
+    for line in evidence_for(draft).lines if len(stated) > 1 else ():
         held = [f for f in line.figures if (f.value, f.unit, f.currency) in stated]
         is_same = [(f.value, f.unit, f.currency) for f in held] == stated
         if is_same and _RESULTS_IN.search(line.text, held[-2].end, held[-1].start):
@@ -38,7 +38,7 @@ def is_worked_out_alike(calculation: str, draft: Draft) -> bool:
 def may_be_a_sources_unit(conversion: str, draft: Draft) -> bool:
     """Whether a source has a size of its own for the unit: "a lesson hour lasts 45 minutes"."""
     both = figures(conversion)
-    if not draft.sources or len(both) != 2:
+    if len(both) != 2:
         return False
     evidence = evidence_for(draft)
     for whole, part in (both, both[::-1]):

@@ -64,7 +64,6 @@ def _language(text: str) -> str:
     hits = {code: [counts[word] for word in common.split()] for code, common in _COMMON.items()}
     best = max(hits, key=lambda code: sum(hits[code]))
     # One word may be chance: "to" is Polish too, and "for" Danish.
-    is_clear = (best == ENGLISH and _ONLY_ENGLISH.search(text, 0, _SAMPLE)) or sum(
-        map(bool, hits[best])
-    ) > 1
+    is_english = best == ENGLISH and _ONLY_ENGLISH.search(text, 0, _SAMPLE)
+    is_clear = is_english or sum(map(bool, hits[best])) > 1
     return best if is_clear and sum(hits[best]) >= _LEAST_SHARE * len(found) else ""
