@@ -40,16 +40,7 @@ __all__ = [
     "run_loop",
 ]
 
-_HOMES = (
-    "question",
-    "run",
-    "model",
-    "modes.mode",
-    "knowledge.search",
-    "case",
-    "checks.registry",
-    "loop",
-)
+_HOMES = ("question", "run", "model", "knowledge.search", "case", "checks.registry", "loop")
 
 
 def __getattr__(name: str) -> object:

@@ -84,10 +84,8 @@ class Case(Value):
     @property
     def is_in_own_words(self) -> bool:
         """Whether the asker wrote it all. A long or multi-line question may hold pasted text."""
-        text = self.question.text
-        return (
-            len(text) <= _LONGEST_OWN_WORDS and "\n" not in text and not self.question.from_customer
-        )
+        is_short = len(self.question.text) <= _LONGEST_OWN_WORDS
+        return is_short and "\n" not in self.question.text and not self.question.from_customer
 
     @property
     def goes_on_with_a_reply(self) -> bool:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, Literal
 
 import json_repair
@@ -94,12 +95,12 @@ class Review(Value):
 
 def read_review(reply: Reply) -> Review | None:
     """None if it is unreadable. Where there is any doubt, it is not a pass."""
-    whole = list(_reviews(json_objects(reply.text)))
-    if whole:
+    if whole := list(_reviews(json_objects(reply.text))):
         return next((review for review in whole if review.decision == "revise"), whole[-1])
     for review in _reviews(repaired(reply.text)):
         # Repair would close a reply that broke off, and so turn it into a valid pass.
-        if review.decision == "revise" or (not reply.cut_off and _is_closed(reply.text)):
+        is_closed = not reply.cut_off and reply.text.count("}") >= reply.text.count("{")
+        if review.decision == "revise" or is_closed:
             # The last entry of a reply that broke off may hold half a mark: "2.1" of "2.13".
             entries = list(review.sentences.items())
             is_partial = reply.cut_off and entries and not entries[-1][1].problem
@@ -147,10 +148,8 @@ def _tidy(table: dict[str, Any]) -> dict[str, Any]:
 
 def _reviews(tables: Iterable[dict[str, Any]]) -> Iterator[Review]:
     for table in tables:
-        try:
+        with suppress(ValidationError):
             yield Review.model_validate(table)
-        except ValidationError:
-            continue
 
 
 def _entries(table: object) -> dict[int, Entry]:
@@ -198,10 +197,6 @@ def _marks(value: object) -> tuple[str, ...]:
             covered = range(int(first), max(int(first), int(last or 0)) + 1)[:_LONGEST_RANGE]
             marks += [f"{source}.{n}" for n in covered]
     return tuple(marks)
-
-
-def _is_closed(text: str) -> bool:
-    return text.count("}") >= text.count("{")
 
 
 def _bare_pass(text: str) -> Review | None:

@@ -37,13 +37,11 @@ def as_a_reply(case: Case, message: str | None = None) -> Case:
     if message == question.text and question.earlier:
         question = question.but(earlier=for_another_customer(question.earlier))
     text = message if message and case.is_small else question.text
-    theirs = nearest_passages(question.attachments, text, limit=ATTACHED_PASSAGES)
+    theirs = [p.text for p in nearest_passages(question.attachments, text, limit=ATTACHED_PASSAGES)]
     if theirs and not question.earlier:
-        text = "\n\n".join([text, *(passage.text for passage in theirs)])
+        text = "\n\n".join([text, *theirs])
     elif theirs:  # a follow-up may be all the agent's, so these can't stand in it
-        turn = Turn(
-            speaker="other", name="The customer's files", text="\n\n".join(p.text for p in theirs)
-        )
+        turn = Turn(speaker="other", name="The customer's files", text="\n\n".join(theirs))
         question = question.but(history=(*question.history, turn))
     return case.but(
         mode=case.mode if case.mode.for_customer else case.reply_mode or case.mode,
@@ -65,12 +63,9 @@ def _vouched_for(case: Case, given: str | None) -> str:
     if question.from_customer or question.from_outsider or case.disputed or case.transforms:
         return ""
     if given is None:
-        is_plain = (
-            case.is_in_own_words
-            and case.mode.for_customer
-            and is_about_the_last_answer(question.text)
-        )
-        goes_on = case.goes_on_with_a_reply or (is_plain and earlier and earlier.for_customer)
+        is_plain = case.is_in_own_words and is_about_the_last_answer(question.text)
+        follows_a_reply = case.mode.for_customer and earlier and earlier.for_customer
+        goes_on = case.goes_on_with_a_reply or (is_plain and follows_a_reply)
         return question.text if goes_on and case.sources else ""
     if not (case.mode.for_customer or (earlier and case.sources)):
         return ""

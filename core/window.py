@@ -64,11 +64,9 @@ def _newest(turns: Sequence[Turn], tokens: float) -> tuple[Turn, ...]:
     kept: list[Turn] = []
     for turn in reversed(turns):
         if _turn_tokens(turn) > tokens:
-            if text := _start_of(turn.text, tokens / 2 - _TAG_TOKENS):
-                kept.append(turn.but(text=text))
-                tokens -= _turn_tokens(kept[-1])
-                continue
-            break
+            if not (text := _start_of(turn.text, tokens / 2 - _TAG_TOKENS)):
+                break
+            turn = turn.but(text=text)
         kept.append(turn)
         tokens -= _turn_tokens(turn)
     return tuple(reversed(kept))

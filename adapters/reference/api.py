@@ -88,7 +88,10 @@ class WikiApi:
             self._session = None
 
     async def _get(self, url: URL) -> WikiQuery | WikiFailure:
-        self._session = self._session or self._open()
+        self._session = self._session or aiohttp.ClientSession(
+            headers={"User-Agent": _user_agent(self._contact), "Accept-Encoding": "gzip"},
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
         headers = _authorization(URL(self._url))
         for _ in range(_MAX_REDIRECTS + 1):
             async with self._session.get(
@@ -101,12 +104,6 @@ class WikiApi:
                 return WikiFailure("moved", "it redirects to another site")
             url = target.with_user(None)
         return WikiFailure("moved", "it redirects without end")
-
-    def _open(self) -> aiohttp.ClientSession:
-        return aiohttp.ClientSession(
-            headers={"User-Agent": _user_agent(self._contact), "Accept-Encoding": "gzip"},
-            cookie_jar=aiohttp.DummyCookieJar(),
-        )
 
 
 def _user_agent(contact: str | None) -> str:

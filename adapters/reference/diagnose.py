@@ -34,14 +34,9 @@ async def diagnose(url: str, *, contact: str | None) -> list[Diagnosis]:
 def contact_warnings(host: str, contact: str | None) -> list[Diagnosis]:
     if contact or ".".join(host.rstrip(".").split(".")[-2:]) not in _WIKIMEDIA:
         return []
-    return [
-        Diagnosis(
-            subject=_SUBJECT,
-            state="warning",
-            detail="Wikimedia allows a client without a contact only about 10 requests a minute.",
-            remedy="Set REFERENCE_CONTACT to your own email address or web page.",
-        )
-    ]
+    detail = "Wikimedia allows a client without a contact only about 10 requests a minute."
+    remedy = "Set REFERENCE_CONTACT to your own email address or web page."
+    return [Diagnosis(subject=_SUBJECT, state="warning", detail=detail, remedy=remedy)]
 
 
 async def _describe(url: str, contact: str | None) -> WikiQuery | WikiFailure:

@@ -1,22 +1,21 @@
 """What the index holds, and what a refresh did, as lines of text."""
 
 import json
-import sys
 from collections.abc import Sequence
 from itertools import groupby
 
-from adapters.terminal.text import printable, tolerant
+from adapters.terminal.text import say
 from core.knowledge.catalogue import Listing, Report
 from core.text.wording import counted
 
 
 def show_report(report: Report, collection: str) -> None:
     for caveat in report.warnings:
-        _say(f"Note on {caveat.path}: {caveat.message}")
+        say(f"Note on {caveat.path}: {caveat.message}")
     for item in report.skipped:
-        _say(f"Skipped {item.path}: {item.cause}")
+        say(f"Skipped {item.path}: {item.cause}")
     if report.error:
-        _say(f"{report.error.rstrip('.')}. Nothing was removed.")
+        say(f"{report.error.rstrip('.')}. Nothing was removed.")
     counts = {
         "added": report.added,
         "changed": report.changed,
@@ -25,7 +24,7 @@ def show_report(report: Report, collection: str) -> None:
         "skipped": len(report.skipped),
     }
     details = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    _say(f"Indexed {counted(report.read, 'document')} in {collection}{details and ': '}{details}.")
+    say(f"Indexed {counted(report.read, 'document')} in {collection}{details and ': '}{details}.")
 
 
 def show_documents(listings: Sequence[Listing], *, as_json: bool) -> None:
@@ -33,15 +32,11 @@ def show_documents(listings: Sequence[Listing], *, as_json: bool) -> None:
         print(json.dumps({"documents": [listing.model_dump() for listing in listings]}, indent=2))
         return
     if not listings:
-        _say("Nothing is indexed yet. Add documents with `redraft index PATH`.")
+        say("Nothing is indexed yet. Add documents with `redraft index PATH`.")
     ordered = sorted(listings, key=lambda listing: (listing.collection, listing.path))
     for collection, group in groupby(ordered, key=lambda listing: listing.collection):
         members = list(group)
-        _say(f"{collection}: {counted(len(members), 'document')}")
+        say(f"{collection}: {counted(len(members), 'document')}")
         for listing in members:
             state = listing.state + (f": {listing.error}" if listing.error else "")
-            _say(f"  {listing.path}  ({counted(listing.passages, 'passage')}, {state})")
-
-
-def _say(line: str) -> None:
-    print(printable(line), file=tolerant(sys.stdout))
+            say(f"  {listing.path}  ({counted(listing.passages, 'passage')}, {state})")

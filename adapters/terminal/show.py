@@ -2,12 +2,13 @@
 
 import json
 import sys
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import nullcontext
 
 from rich.live import Live
 
 from adapters.terminal import views
-from adapters.terminal.text import console_on, printable, tolerant
+from adapters.terminal.text import console_on, say
 from core.diagnosis import Diagnosis
 from core.finding import Verdict
 from core.knowledge.search import Found
@@ -16,17 +17,21 @@ from core.run import Run
 
 async def show_run(snapshots: AsyncIterator[Run], *, as_json: bool) -> Run:
     """Follow a run to its last snapshot. A pipe gets only the answer, and warnings go to stderr."""
+    is_live = sys.stdout.isatty() and not as_json
+    console, progress = console_on(sys.stdout), views.Progress()
+    live = Live(progress, console=console, transient=True, refresh_per_second=10)
+    with live if is_live else nullcontext():
+        async for run in snapshots:
+            progress.run = run
     if as_json:
-        run = await _last(snapshots)
         _print_json(run.model_dump())
-    elif sys.stdout.isatty():
-        run = await _show_live(snapshots)
+    elif is_live:
+        console.print(views.run_view(run))
     else:
-        run = await _last(snapshots)
         if run.answer:
-            print(printable(run.answer), file=tolerant(sys.stdout), flush=True)
+            say(run.answer)
         for warning in views.warnings(run):
-            print(printable(warning), file=tolerant(sys.stderr))
+            say(warning, sys.stderr)
     return run
 
 
@@ -50,25 +55,6 @@ def show_diagnoses(diagnoses: Iterable[Diagnosis]) -> None:
     console = console_on(sys.stdout)
     for diagnosis in diagnoses:
         console.print(views.diagnosis_view(diagnosis))
-
-
-async def _show_live(snapshots: AsyncIterator[Run]) -> Run:
-    console = console_on(sys.stdout)
-    progress = views.Progress()
-    with Live(progress, console=console, transient=True, refresh_per_second=10):
-        run = await _last(snapshots, each=progress.update)
-    console.print(views.run_view(run))
-    return run
-
-
-async def _last(
-    snapshots: AsyncIterator[Run], *, each: Callable[[Run], None] = lambda _run: None
-) -> Run:
-    run = await anext(snapshots)
-    each(run)
-    async for run in snapshots:
-        each(run)
-    return run
 
 
 def _print_json(data: object) -> None:

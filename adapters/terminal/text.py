@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import sys
 from typing import TextIO
 
 from markdown_it import MarkdownIt
@@ -63,6 +64,10 @@ def tolerant(stream: TextIO) -> TextIO:
         codecs.register_error("lookalike", _lookalike)
         stream.reconfigure(errors="lookalike")
     return stream
+
+
+def say(line: str, stream: TextIO | None = None) -> None:
+    print(printable(line), file=tolerant(stream or sys.stdout), flush=True)
 
 
 def console_on(stream: TextIO) -> Console:

@@ -37,14 +37,11 @@ class Progress:
     """
 
     def __init__(self) -> None:
-        self._run: Run | None = None
+        self.run: Run | None = None
         self._spinner = Spinner("line", style="cyan")
 
-    def update(self, run: Run) -> None:
-        self._run = run
-
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        if (run := self._run) is None:
+        if (run := self.run) is None:
             return
         lines = [*plain(run.answer, "dim").wrap(console, options.max_width)] if run.answer else []
         lines += [_review_heading(n, review) for n, review in enumerate(run.reviews, 1)]
@@ -83,6 +80,7 @@ def verdict_view(verdict: Verdict) -> Group:
     count = counted(len(verdict.findings), "finding") if verdict.findings else ""
     unchecked = [_indented(plain(text), 2) for text in not_checked(verdict.claims)]
     status = " · ".join(filter(None, (verdict.headline, count, verdict.label)))
+    colour = _COLOURS["unreviewed" if verdict.unreviewed else verdict.decision]
     return _paragraphs(
         map(_finding, verdict.findings),
         [plain(feedback)] if feedback else [],
@@ -90,11 +88,7 @@ def verdict_view(verdict: Verdict) -> Group:
         _evidence(verdict.claims),
         [Text(STATUS_WORDS["exempt"], "bold"), *unchecked] if unchecked else [],
         (_source(source, source.number) for source in verdict.sources),
-        [
-            plain(
-                status, f"bold {_COLOURS['unreviewed' if verdict.unreviewed else verdict.decision]}"
-            )
-        ],
+        [plain(status, f"bold {colour}")],
     )
 
 
@@ -129,9 +123,8 @@ def _run_sources(run: Run) -> Iterator[RenderableType]:
 
 def _source(source: Source, number: int) -> Text:
     address = plain(source.url or source.document, "dim")
-    return Text.assemble(
-        (f"[{number}] " if number else "", "cyan"), plain(source.name), "  ", address
-    )
+    mark = f"[{number}] " if number else ""
+    return Text.assemble((mark, "cyan"), plain(source.name), "  ", address)
 
 
 def _passage(source: Source, number: int) -> Sequence[RenderableType]:

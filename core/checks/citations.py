@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, prose
-from core.checks.support.evidence import Evidence, evidence_for, without_receipt
+from core.checks.support.evidence import Evidence, evidence_for
+from core.checks.support.statements import without_receipt
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.review.claims import located

@@ -18,26 +18,13 @@ def find(draft: Draft) -> Iterator[Finding]:
         return
     spans = sentences(draft.text)
     if draft.cut_off and spans:
-        start, end = spans[-1]
-        yield Finding(
-            check="form",
-            quote=draft.text[start:end],
-            start=start,
-            problem="The answer is cut off.",
-            evidence="The model reached its length limit here.",
-            grade="error",
-        )
+        cut_off = _about(draft.text, spans[-1], "The answer is cut off.")
+        evidence = "The model reached its length limit here."
+        yield cut_off.but(evidence=evidence, grade="error", strength=1.0)
     prose = without_code(draft.text)
     yield from _repeated_sentences(draft.text, prose, spans)
     for stutter in _STUTTER.finditer(prose) if _may_stutter(prose) else ():
-        start = stutter.start()
-        yield Finding(
-            check="form",
-            quote=draft.text[start : stutter.end()],
-            start=start,
-            problem="The same words are repeated over and over.",
-            strength=0.8,
-        )
+        yield _about(draft.text, stutter.span(), "The same words are repeated over and over.")
 
 
 def _may_stutter(prose: str) -> bool:
@@ -64,11 +51,10 @@ def _repeated_sentences(text: str, prose: str, spans: list[Span]) -> Iterator[Fi
                 start = len(text[:start].rstrip(" "))
             # Taking out a list item's words would leave its marker behind.
             removable = text[start] == " " or text[start - 1] == "\n"
-            yield Finding(
-                check="form",
-                quote=text[start:end],
-                start=start,
-                problem="This repeats an earlier sentence word for word.",
-                fix="" if removable else None,
-                strength=0.8,
-            )
+            repeat = _about(text, (start, end), "This repeats an earlier sentence word for word.")
+            yield repeat.but(fix="" if removable else None)
+
+
+def _about(text: str, span: Span, problem: str) -> Finding:
+    start, end = span
+    return Finding(check="form", quote=text[start:end], start=start, problem=problem, strength=0.8)

@@ -6,15 +6,8 @@ from typing import NamedTuple
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.support.evidence import (
-    Evidence,
-    Line,
-    Receipt,
-    evidence_for,
-    with_receipt,
-    without_receipt,
-)
-from core.checks.support.statements import quoted, without_courtesy
+from core.checks.support.evidence import Evidence, Line, Receipt, evidence_for
+from core.checks.support.statements import quoted, with_receipt, without_courtesy, without_receipt
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
 from core.knowledge.terms import terms

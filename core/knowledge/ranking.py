@@ -33,12 +33,8 @@ def rank(
     """
     by_probe = (_keyword_scores(candidates, probe, statistics) for probe in probes)
     keyword = _shares([sum(scores) for scores in zip(*by_probe, strict=True)])
-    semantic = _shares(
-        [
-            sum(p.weight * s for p, s in zip(probes, c.similarities, strict=False))
-            for c in candidates
-        ]
-    )
+    weighted = (zip(probes, candidate.similarities, strict=False) for candidate in candidates)
+    semantic = _shares([sum(probe.weight * s for probe, s in pairs) for pairs in weighted])
     scores = [
         k + _SEMANTIC_SHARE * (s - k) if candidate.similarities else k
         for candidate, k, s in zip(candidates, keyword, semantic, strict=True)

@@ -101,3 +101,20 @@ def listed(findings: Sequence[Finding]) -> str:
 def quoted(text: str) -> str:
     """Quoted text can't close its own tag, or open another."""
     return _OUR_TAGS.sub("‹", text)
+
+
+def text_of(limit: int | None = None) -> dict[str, Any]:
+    return {"type": "string"} | ({"maxLength": limit} if limit else {})
+
+
+def one_of(*words: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(words)}
+
+
+def object_of(**properties: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }

@@ -6,8 +6,8 @@ from typing import Any
 from core.case import Case
 from core.finding import Finding
 from core.model import Request
-from core.prompts.frame import draft_part, listed, question, quoted, rank, request
-from core.prompts.schemas import object_of, one_of, text_of
+from core.prompts import frame
+from core.prompts.frame import object_of, one_of, text_of
 from core.review.marks import neutralised, numbered
 from core.text.sentences import sentences
 
@@ -91,7 +91,7 @@ def review(
     case: Case, draft: str, findings: Sequence[Finding], *, settled: Sequence[int], again: bool
 ) -> Request:
     """`settled` has the numbers of the sentences that keep their receipts from the last review."""
-    doubts = [f"{_WEIGH}\n{listed(findings)}"] if findings else []
+    doubts = [f"{_WEIGH}\n{frame.listed(findings)}"] if findings else []
     retry = ["Your last reply could not be read. Keep it short, and in this exact form."] * again
     if case.asks_receipts:
         return _review_with_receipts(case, draft, settled, [*doubts, *retry])
@@ -100,18 +100,11 @@ def review(
     else:
         by_sources = _JUDGE_BY_SOURCES if case.sources else ""
         by_sources = _JUDGE_BY_REFERENCE if case.by_reference else by_sources
-        rules = f"{case.mode.reviewer} {by_sources}".strip() + rank(case)
+        rules = f"{case.mode.reviewer} {by_sources}".strip() + frame.rank(case)
         rules += _LEAVE_OWN_FACTS if case.by_person else ""
-    parts = [
-        rules,
-        question(case),
-        draft_part(draft),
-        *_background(case),
-        *doubts,
-        *retry,
-        _REVIEW_SHAPE,
-    ]
-    return request("reviewer", case, parts, _REVIEW_TOKENS, _verdict(small=case.is_small))
+    remarks = [*_background(case), *doubts, *retry]
+    parts = [rules, frame.question(case), frame.draft_part(draft), *remarks, _REVIEW_SHAPE]
+    return frame.request("reviewer", case, parts, _REVIEW_TOKENS, _verdict(small=case.is_small))
 
 
 def _review_with_receipts(
@@ -123,24 +116,23 @@ def _review_with_receipts(
     # A reply that breaks off is of no use, so the end of a very long text goes without receipts.
     asked = wanted[: (tokens - _REVIEW_TOKENS // 3) // _ENTRY_TOKENS]
     parts = [
-        case.mode.reviewer + rank(case),
-        neutralised(question(case)),
-        draft_part(numbered(draft)),
+        case.mode.reviewer + frame.rank(case),
+        neutralised(frame.question(case)),
+        frame.draft_part(numbered(draft)),
         *([_ENTRIES_BY_REFERENCE] if case.by_reference else [_entries(case), _LOOK_FOR]),
         *map(neutralised, _background(case)),
         *_scope(asked, is_revised=bool(settled), is_all=asked == wanted),
         *map(neutralised, remarks),
         _RECEIPTS_SHAPE,
     ]
-    return request("reviewer", case, parts, tokens, _receipts(), with_marks=True)
+    return frame.request("reviewer", case, parts, tokens, _receipts(), with_marks=True)
 
 
 def _entries(case: Case) -> str:
     exempt = _OWN_FACTS if case.by_person else _NEEDS_NO_SOURCE
     exempt += ", or what the team says of itself" if case.about else ""
-    exempt += (
-        "" if case.mode.searches else ", or an analogy, example or plot that is plainly made up"
-    )
+    if not case.mode.searches:
+        exempt += ", or an analogy, example or plot that is plainly made up"
     return _ENTRIES.format(exempt=exempt)
 
 
@@ -149,7 +141,7 @@ def _background(case: Case) -> list[str]:
     if case.is_small:
         return []
     follows = [_IS_DISPUTED if case.disputed else _FOLLOWS_UP] if case.question.earlier else []
-    left_open = "\n".join([_LEFT_OPEN, *(f"- {quoted(part)}" for part in case.unanswered)])
+    left_open = "\n".join([_LEFT_OPEN, *(f"- {frame.quoted(part)}" for part in case.unanswered)])
     return [*follows, left_open] if case.unanswered else follows
 
 
@@ -198,5 +190,5 @@ def ask_figure(case: Case, statement: str) -> Request:
         "Leave the value empty if you don't know."
     )
     schema = object_of(value=text_of(40), measures=text_of(120))
-    parts = [task, f"Statement: {quoted(statement)}"]
-    return request("reviewer", case, parts, _FIGURE_TOKENS, schema)
+    parts = [task, f"Statement: {frame.quoted(statement)}"]
+    return frame.request("reviewer", case, parts, _FIGURE_TOKENS, schema)

@@ -5,17 +5,7 @@ from collections.abc import Sequence
 from core.case import Case
 from core.finding import Finding
 from core.model import Request
-from core.prompts.frame import (
-    TRANSFORM,
-    brief,
-    draft_part,
-    listed,
-    phrases,
-    question,
-    quoted,
-    request,
-)
-from core.prompts.schemas import object_of, text_of
+from core.prompts import frame
 from core.window import count_tokens
 
 _REPLACE_FAITHFULLY = (
@@ -30,18 +20,18 @@ _SPARE_TOKENS = 24
 
 
 def rewrite(case: Case, draft: str, findings: Sequence[Finding]) -> Request:
-    task = TRANSFORM if case.transforms else brief(case)
+    task = frame.TRANSFORM if case.transforms else frame.brief(case)
     keep = ", with its citations, and use only the sources. " if case.sources else ". "
     parts = [
-        f"The draft was written to this brief: {task}{phrases(case)}",
-        question(case),
-        draft_part(draft),
-        f"Feedback:\n{listed(findings)}",
+        f"The draft was written to this brief: {task}{frame.phrases(case)}",
+        frame.question(case),
+        frame.draft_part(draft),
+        f"Feedback:\n{frame.listed(findings)}",
         "Rewrite the draft so that it meets the feedback. Keep what is right"
         + (f". {_BY_THE_REFERENCE}" if case.by_reference else keep)
         + "Reply with the new text only.",
     ]
-    return request("reviser", case, parts, case.draft_tokens)
+    return frame.request("reviser", case, parts, case.draft_tokens)
 
 
 def replace(
@@ -52,21 +42,21 @@ def replace(
 ) -> Request:
     """Ask for one replacement for each faulty sentence."""
     faults = "\n".join(
-        f"Sentence {n}: {quoted(sentence)}\n{listed(findings)}"
+        f"Sentence {n}: {frame.quoted(sentence)}\n{frame.listed(findings)}"
         for n, (sentence, findings) in enumerate(faulty, start=1)
     )
     shape = ", ".join(f'"{n}": "corrected sentence {n}"' for n in range(1, len(faulty) + 1))
     basis = "Use only the sources, and keep the citations. " if case.sources else ""
     parts = [
         "Correct only the faulty sentences of the draft.",
-        question(case),
-        *([] if case.tends_to_copy else [draft_part(draft)]),
-        faults + (f"\nFeedback on the whole:\n{listed(general)}" if general else ""),
+        frame.question(case),
+        *([] if case.tends_to_copy else [frame.draft_part(draft)]),
+        faults + (f"\nFeedback on the whole:\n{frame.listed(general)}" if general else ""),
         (_BY_THE_REFERENCE if case.by_reference else basis)
         + (_REPLACE_FAITHFULLY if case.asks_receipts else "")
         + f'Reply with JSON only: {{{shape}}}. Give "" for a sentence that should be removed.',
     ]
-    schema = object_of(**{str(n): text_of() for n in range(1, len(faulty) + 1)})
+    schema = frame.object_of(**{str(n): frame.text_of() for n in range(1, len(faulty) + 1)})
     room = sum(2 * count_tokens(sentence) + _SPARE_TOKENS for sentence, _ in faulty)
     tokens = min(room, case.draft_tokens) if case.tends_to_copy else case.draft_tokens
-    return request("reviser", case, parts, tokens, schema)
+    return frame.request("reviser", case, parts, tokens, schema)

@@ -39,45 +39,10 @@ _DISPUTE = (
 )
 
 _INSTEAD = "Instead of an answer, you may reply with one of these, as JSON only:"
-_LOOK = (
-    '{"search": ["…"], "read": [2]} to look again, with either key or both. Give up to four short '
-    "searches, one for each thing that is missing, spelt right and in the words and language that "
-    'the documents would use. "read" brings the whole page of a source: use it where a passage '
-    "shows only part of a list, a count, steps or changes."
-)
 _LOOK_FIRST = " Look again before you decline or leave a part unanswered."
 _LOOK_ONCE_MORE = " Do so once more only if a part is still open that one of these pages may hold."
-_DECLINE = (
-    '{"decline": "…"} if the documents answer no part of it: one sentence, in the asker\'s '
-    "language, that says what you couldn't find there, and states nothing else."
-)
-_ASK = (
-    '{"ask": "…"} if you can\'t tell what is meant, even from the sources and the history: one '
-    "short question back, in the asker's language."
-)
-_GENERAL = (
-    '{"general": true} if it needs no documents: small talk, a task, or general knowledge that '
-    "has nothing to do with the team, its product or its policies."
-)
-_SMALL_TALK = (
-    '{"small_talk": true} if it asks nothing that documents could answer, as with a greeting or '
-    "an announcement. You only overheard it in a help channel."
-)
-_REPLY = '{"reply": true} if the asker wants a reply or an email to send to a customer.'
-_REWORK = (
-    '{"rework": "message" or "thread"} if the task is to summarise, translate or rewrite a text '
-    "that is in the asker's message, or the thread as a whole."
-)
-_DISPUTED = (
-    '{"disputed": "…"} if the asker says that an answer of yours is wrong, with a few exact words '
-    "of that answer."
-)
 
 _LAST_LINE = "After an answer, add a last line with one JSON object if any of these keys applies:"
-_UNANSWERED = (
-    '"unanswered": ["…"], each part of the question that the documents don\'t answer, in a few '
-    "words of the asker's language. "
-)
 _LEAVE_OUT = "Leave those parts out of the answer: the asker is shown this list."
 _COME_BACK = "Only the agent sees this list. Tell the customer that you will come back on those."
 _GIVEN = (
@@ -89,15 +54,6 @@ _AN_ASKER = "asker tells you to add a fact of their own"
 _GIVEN_ALL = (
     '"given": "" if the question is the customer\'s next message, or else only the agent\'s exact '
     "words if it holds both. Without this key, all of it counts as the agent's."
-)
-_EDIT = '"edit": true, if this is your last answer, changed as asked.'
-_WAS_WRONG = (
-    '"was_wrong": ["…"], only if you had stated something false: the exact false words, from each '
-    "of your earlier answers that has them."
-)
-_REFERENCE = (
-    '"search": ["…"], if the answer states facts about the world: the titles of up to four '
-    "encyclopedia articles in which to check them, the most useful first."
 )
 
 
@@ -155,14 +111,24 @@ def _task(case: Case) -> Iterator[str]:
 
 def _other_replies(*, has_looked: bool) -> dict[str, str]:
     return {
-        "disputed": _DISPUTED,
-        "reply": _REPLY,
-        "search": _LOOK + (_LOOK_ONCE_MORE if has_looked else _LOOK_FIRST),
-        "decline": _DECLINE,
-        "small_talk": _SMALL_TALK,
-        "ask": _ASK,
-        "general": _GENERAL,
-        "rework": _REWORK,
+        "disputed": '{"disputed": "…"} if the asker says that an answer of yours is wrong, with a '
+        "few exact words of that answer.",
+        "reply": '{"reply": true} if the asker wants a reply or an email to send to a customer.',
+        "search": '{"search": ["…"], "read": [2]} to look again, with either key or both. Give up '
+        "to four short searches, one for each thing that is missing, spelt right and in the words "
+        'and language that the documents would use. "read" brings the whole page of a source: use '
+        "it where a passage shows only part of a list, a count, steps or changes."
+        + (_LOOK_ONCE_MORE if has_looked else _LOOK_FIRST),
+        "decline": '{"decline": "…"} if the documents answer no part of it: one sentence, in the '
+        "asker's language, that says what you couldn't find there, and states nothing else.",
+        "small_talk": '{"small_talk": true} if it asks nothing that documents could answer, as '
+        "with a greeting or an announcement. You only overheard it in a help channel.",
+        "ask": '{"ask": "…"} if you can\'t tell what is meant, even from the sources and the '
+        "history: one short question back, in the asker's language.",
+        "general": '{"general": true} if it needs no documents: small talk, a task, or general '
+        "knowledge that has nothing to do with the team, its product or its policies.",
+        "rework": '{"rework": "message" or "thread"} if the task is to summarise, translate or '
+        "rewrite a text that is in the asker's message, or the thread as a whole.",
     }
 
 
@@ -170,11 +136,15 @@ def _last_line(case: Case) -> dict[str, str]:
     is_reply = case.mode.for_customer
     given = _GIVEN.format(who=_AN_AGENT if is_reply else _AN_ASKER)
     return {
-        "unanswered": _UNANSWERED + (_COME_BACK if is_reply else _LEAVE_OUT),
-        "was_wrong": _WAS_WRONG,
+        "unanswered": '"unanswered": ["…"], each part of the question that the documents don\'t '
+        "answer, in a few words of the asker's language. "
+        + (_COME_BACK if is_reply else _LEAVE_OUT),
+        "was_wrong": '"was_wrong": ["…"], only if you had stated something false: the exact false '
+        "words, from each of your earlier answers that has them.",
         "given": _GIVEN_ALL if case.goes_on_with_a_reply else given,
-        "edit": _EDIT,
-        "articles": _REFERENCE,
+        "edit": '"edit": true, if this is your last answer, changed as asked.',
+        "articles": '"search": ["…"], if the answer states facts about the world: the titles of '
+        "up to four encyclopedia articles in which to check them, the most useful first.",
     }
 
 

@@ -11,15 +11,7 @@ from core.knowledge.terms import terms
 from core.model import Failure, Reply
 from core.prompts import revising
 from core.steps import Steps
-from core.text.editing import (
-    apply_fixes,
-    faulty_sentences,
-    fitted,
-    overlap,
-    replace_sentences,
-    span_of,
-    without_citations,
-)
+from core.text import editing
 from core.text.figures import numerals
 from core.text.sentences import Span
 
@@ -39,16 +31,16 @@ class Correction(NamedTuple):
 def fix_by_code(case: Case, text: str, findings: Sequence[Finding]) -> Correction:
     """Apply the known fixes. Drop the objections that they answer, or the reviser may undo them."""
     fixes = [finding for finding in findings if finding.fix is not None]
-    spans = [span for fix in fixes if (span := span_of(fix, text))]
+    spans = [span for fix in fixes if (span := editing.span_of(fix, text))]
 
     def is_answered(objection: Finding) -> bool:
-        if not (words := span_of(objection, text)):
+        if not (words := editing.span_of(objection, text)):
             return names_only_the_figures(objection, fixes)
-        is_there = any(overlap(span, words) for span in spans)
+        is_there = any(editing.overlap(span, words) for span in spans)
         return is_there and (case.is_small or names_only_the_figures(objection, fixes))
 
     kept = [f for f in findings if f.check != REVIEWER or f in fixes or not is_answered(f)]
-    fixed, left = apply_fixes(text, kept)
+    fixed, left = editing.apply_fixes(text, kept)
     return Correction(fixed, left, fixed)
 
 
@@ -86,8 +78,8 @@ async def _ask_reviser(
     case: Case, draft: str, findings: Sequence[Finding], steps: Steps
 ) -> tuple[str, Reply | Failure]:
     """The new draft, which is the old one if the reply is of no use."""
-    faulty = faulty_sentences(draft, findings)
-    general = [finding for finding in findings if span_of(finding, draft) is None]
+    faulty = editing.faulty_sentences(draft, findings)
+    general = [finding for finding in findings if editing.span_of(finding, draft) is None]
     # Beside findings that quote the draft, the reviewer's loose feedback is mostly about those.
     if not faulty or any(finding.check != REVIEWER for finding in general):
         reply = await steps.complete(revising.rewrite(case, draft, findings))
@@ -101,15 +93,18 @@ async def _ask_reviser(
     if replacements is None:
         return read_rewrite(reply, draft), reply
     spans = list(faulty)
-    fitting = {spans[i]: fitted(text, draft, spans[i]) for i, text in replacements.items()}
+    fitting = {spans[i]: editing.fitted(text, draft, spans[i]) for i, text in replacements.items()}
     if case.tends_to_copy:
         fitting = {at: new for at, new in fitting.items() if _corrects(new, draft, at)}
     # A reply that reached its limit after a whole replacement leaves no draft cut off.
-    return replace_sentences(draft, fitting), reply.but(cut_off=False)
+    return editing.replace_sentences(draft, fitting), reply.but(cut_off=False)
 
 
 def _corrects(replacement: str, draft: str, span: Span) -> bool:
     """Whether the replacement is a removal, or new words on the same subject."""
-    new, old = without_citations(replacement), without_citations(draft[slice(*span)])
-    is_copy = new in without_citations(draft)
+    new, old = (
+        editing.without_citations(replacement),
+        editing.without_citations(draft[slice(*span)]),
+    )
+    is_copy = new in editing.without_citations(draft)
     return not replacement or not (is_copy or set(terms(new)).isdisjoint(terms(old)))

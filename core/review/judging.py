@@ -11,15 +11,9 @@ from core.checks.registry import CHECKS, STATEMENT_CHECKS, checked, joined
 from core.finding import Finding
 from core.model import Failure, Reply, Usage
 from core.replies import Entry, Review
+from core.review import receipts
 from core.review.claims import Claim, located
 from core.review.correcting import names_only_the_figures
-from core.review.receipts import (
-    carried_over,
-    matched_by_words,
-    read_receipts,
-    with_findings,
-    with_own_deeds_exempt,
-)
 from core.review.reviewer import ask_reviewer, objections
 from core.review.second_opinion import verify
 from core.run import Event
@@ -75,7 +69,7 @@ async def judge(
     verdict: Review | Failure | None = None
     replies: list[Reply] = []
     if use_model:
-        known = carried_over(draft.text, earlier) if with_receipts else ()
+        known = receipts.carried_over(draft.text, earlier) if with_receipts else ()
         verdict, replies = await ask_reviewer(case, draft.text, raised, steps, known=known)
 
     if case.by_reference and isinstance(verdict, Review):
@@ -85,12 +79,12 @@ async def judge(
     problems: list[Finding] = []
     if with_receipts:
         entries = verdict.sentences if isinstance(verdict, Review) else {}
-        claims, problems = read_receipts(draft.text, case.sources, entries, earlier)
+        claims, problems = receipts.read_receipts(draft.text, case.sources, entries, earlier)
         draft = draft.but(claims=claims)
         raised = list(joined([*raised, *await steps.check(draft, later)]))
-        claims = with_own_deeds_exempt(claims) if draft.by_person else claims
+        claims = receipts.with_own_deeds_exempt(claims) if draft.by_person else claims
     elif draft.sources and not case.transforms:
-        claims = matched_by_words(draft)
+        claims = receipts.matched_by_words(draft)
     if case.by_reference:
         claims, raised = _only_contradictions(draft, claims, raised)
 
@@ -102,7 +96,7 @@ async def judge(
         verdict=verdict,
         findings=findings,
         raised=tuple(raised),
-        claims=with_findings(claims, draft.text, findings),
+        claims=receipts.with_findings(claims, draft.text, findings),
         checked=(*looked_at, "key figures asked again") if asked_again.calls else looked_at,
         model=replies[-1].model if isinstance(verdict, Review) else None,
         usage=sum((reply.usage for reply in replies), asked_again),

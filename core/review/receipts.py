@@ -4,8 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.support.evidence import without_receipt
-from core.checks.support.statements import is_heading, without_courtesy, without_own_deed
+from core.checks.support.statements import (
+    is_heading,
+    without_courtesy,
+    without_own_deed,
+    without_receipt,
+)
 from core.checks.support.vocabulary import words
 from core.finding import REVIEWER, Finding
 from core.knowledge.source import Source
@@ -43,15 +47,8 @@ def read_receipts(
         quotes = tuple(quote for quote in named if quote)
         if entry.problem:
             claim = claim.but(status="faulty", evidence=quotes)
-            findings.append(
-                Finding(
-                    check=REVIEWER,
-                    quote=claim.text,
-                    start=start,
-                    problem=as_citations(entry.problem),
-                    evidence=as_evidence(quotes, sources),
-                )
-            )
+            finding = Finding(check=REVIEWER, quote=claim.text, problem=as_citations(entry.problem))
+            findings.append(finding.but(start=start, evidence=as_evidence(quotes, sources)))
         elif entry.needs_no_source:
             claim = claim.but(status="exempt", evidence=())
         elif quotes and all(named):

@@ -38,13 +38,9 @@ async def verify(case: Case, draft: str, steps: Steps) -> tuple[list[Finding], U
     if not blanks:
         return [], Usage()
     replies = await steps.complete_each([reviewing.ask_figure(case, b.sentence) for b in blanks])
-    doubts: list[Finding] = []
-    usage = Usage()
-    for blank, reply in zip(blanks, replies, strict=True):
-        if isinstance(reply, Reply):
-            usage += reply.usage
-            doubts += _disagreement(blank, reply)
-    return doubts, usage
+    answered = [(b, r) for b, r in zip(blanks, replies, strict=True) if isinstance(r, Reply)]
+    doubts = [doubt for blank, reply in answered for doubt in _disagreement(blank, reply)]
+    return doubts, sum((reply.usage for _, reply in answered), Usage())
 
 
 def _stated(text: str) -> dict[Span, Date | Figure]:
@@ -53,9 +49,8 @@ def _stated(text: str) -> dict[Span, Date | Figure]:
     found: dict[Span, Date | Figure] = {(date.start, date.end): date for date in dated}
     for figure in figures(outline(text, dated)):
         start = figure.start + figure.text.index(figure.digits)
-        is_a_name = (
-            _PART_OF_A_NAME.match(text[start - 1 : start]) or text[figure.end :][:1].isalpha()
-        )
+        before, after = text[start - 1 : start], text[figure.end : figure.end + 1]
+        is_a_name = _PART_OF_A_NAME.match(before) or after.isalpha()
         is_an_address = figure.digits.count(".") > 1
         if not (figure.in_words or is_a_name or is_an_address):
             found[start, figure.end] = figure

@@ -7,7 +7,7 @@ from core.knowledge.search import Query
 from core.knowledge.source import Source
 from core.replying import as_a_reply, message_to_answer
 from core.run import Run
-from core.stages.endings import ask_back, decline
+from core.stages.requests import ask_back, decline
 from core.steps import Steps
 
 _WHICH_TEXT = "Which text do you mean? Paste it after a colon, or ask me in its thread."

@@ -2,21 +2,14 @@
 
 from collections.abc import Set
 
+from core import drafts
 from core.case import Case
-from core.drafts import (
-    gives_no_answer,
-    read_draft,
-    said_to_be_open,
-    whole_sentences,
-    with_plain_citations,
-)
 from core.model import Failure, Reply, Usage
 from core.prompts.writing import offers, write
 from core.replying import with_the_askers_word
 from core.run import Event, Run
 from core.stages.consult_reference import articles_for
-from core.stages.endings import decline
-from core.stages.requests import another_task, early_end, is_safe, to_look_up
+from core.stages.requests import another_task, decline, early_end, is_safe, to_look_up
 from core.steps import Steps
 from core.text.citations import citations
 from core.text.wording import counted
@@ -25,6 +18,10 @@ from core.written import Written, read_written
 
 _SMALLEST_WINDOW = 2048
 _SHORTENED = "The model reached its length limit, so the answer ends at its last whole sentence."
+_TOO_LONG = (
+    "The question is too long for the model's window of {:,} tokens. "
+    "Shorten it, or use a larger model and raise MODEL_CONTEXT_WINDOW."
+)
 _NO_DRAFT = "The model's reply held no answer."
 _ANOTHER_PART = "Another part of the question"
 
@@ -35,7 +32,7 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
     `case` keeps every source until there is a draft, and `fitted` those that the writer saw.
     """
     if room(case) < 0:
-        return case, run.ended("failed", _too_long(case))
+        return case, run.ended("failed", _TOO_LONG.format(case.model.context_window))
     fitted = fit(case)
     reply = await steps.complete(write(fitted, run.lookups))
     if isinstance(reply, Failure):
@@ -62,7 +59,7 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
     fitted = _as_drafted(fitted, written, offered)
     notes = (*run.notes, *_notes(case, fitted))
     # Asked to finish its answer, a small model only runs into the limit again.
-    if cut_off and case.is_small and (whole := whole_sentences(draft)):
+    if cut_off and case.is_small and (whole := drafts.whole_sentences(draft)):
         draft, cut_off, notes = whole, False, (*notes, _SHORTENED)
     event = Event(stage="generate_draft", draft=draft, model=reply.model, cut_off=cut_off)
     return fitted, run.after(
@@ -72,11 +69,11 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
 
 def _read(case: Case, reply: Reply, offered: Set[str]) -> Written:
     """Parse our JSON only if the prompt offered it. Otherwise any JSON is part of the answer."""
-    text = read_draft(reply)
+    text = drafts.read_draft(reply)
     knows_our_json = offered or (case.is_general and not case.is_small)
     written = read_written(text) if knows_our_json else Written(draft=text)
     looks_up = case.sources and not case.transforms
-    return written.but(draft=with_plain_citations(written.draft)) if looks_up else written
+    return written.but(draft=drafts.with_plain_citations(written.draft)) if looks_up else written
 
 
 def _finds_no_answer(case: Case, written: Written) -> bool:
@@ -87,7 +84,7 @@ def _finds_no_answer(case: Case, written: Written) -> bool:
     if is_request or (written.has_json and not written.draft):
         return not citations(written.draft)
     has_nothing = case.needs_sources and not (case.sources or case.question.images)
-    return has_nothing or gives_no_answer(written.draft)
+    return has_nothing or drafts.gives_no_answer(written.draft)
 
 
 def _as_drafted(case: Case, written: Written, offered: Set[str]) -> Case:
@@ -100,7 +97,9 @@ def _as_drafted(case: Case, written: Written, offered: Set[str]) -> Case:
     if case.sources and not case.transforms:
         named = filter(None, [*written.unanswered, written.decline, written.ask])
         parts = (part if is_safe(part, case) else _ANOTHER_PART for part in named)
-        case = case.but(unanswered=tuple(dict.fromkeys(parts)) or said_to_be_open(written.draft))
+        case = case.but(
+            unanswered=tuple(dict.fromkeys(parts)) or drafts.said_to_be_open(written.draft)
+        )
     if "edit" in offered and written.edit:
         case = case.but(mode=case.mode.but(rules=case.mode.rules.but(min_words=None)))
     case = with_the_askers_word(case, written.given if "given" in offered else None)
@@ -130,15 +129,6 @@ def _notes(case: Case, fitted: Case) -> list[str]:
         return ["That collection holds no documents, so the answer is from general knowledge."]
     whole_text = case.sources == case.question.attachments or case.transforms
     if whole_text and len(fitted.sources) < len(case.sources):
-        unit = "message" if case.transforms else "passage"
-        return [
-            f"The model had room for {len(fitted.sources)} of {counted(len(case.sources), unit)}."
-        ]
+        total = counted(len(case.sources), "message" if case.transforms else "passage")
+        return [f"The model had room for {len(fitted.sources)} of {total}."]
     return []
-
-
-def _too_long(case: Case) -> str:
-    return (
-        f"The question is too long for the model's window of {case.model.context_window:,} tokens. "
-        "Shorten it, or use a larger model and raise MODEL_CONTEXT_WINDOW."
-    )

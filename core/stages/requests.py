@@ -10,7 +10,6 @@ from core.knowledge.pages import one_for_each_page
 from core.knowledge.source import Source
 from core.replying import as_a_reply
 from core.run import Lookup, Run
-from core.stages.endings import ask_back, decline
 from core.written import MOST_PAGES, Written
 
 _SMALL_TALK = "This asks for nothing that the documents could answer."
@@ -66,3 +65,16 @@ def is_safe(words: str, case: Case) -> bool:
     """Whether the writer's words can be shown without a review."""
     known = "\n".join([case.draft("").question, *(source.text for source in case.sources)])
     return states_nothing_new(words, known)
+
+
+def decline(case: Case, run: Run, words: str = "") -> Run:
+    """`words` are the writer's own, in the asker's language."""
+    if case.searched or case.question.attachments:
+        reason = words or "I don't know: the documents don't cover this."
+    else:
+        reason = "I don't know: I answer only from documents here, and there are none I may read."
+    return run.but(answer="").ended("declined", reason)
+
+
+def ask_back(run: Run, question: str) -> Run:
+    return run.but(answer=question, clarifying=True).ended("declined")

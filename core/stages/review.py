@@ -4,7 +4,7 @@ from core.case import Case
 from core.model import Failure
 from core.review.judging import Judgement, judge
 from core.run import Event, Run
-from core.stages.endings import decline
+from core.stages.requests import decline
 from core.steps import Steps
 from core.text.citations import citations
 

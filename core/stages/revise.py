@@ -8,7 +8,7 @@ from core.drafts import whole_sentences
 from core.model import Failure, Reply, Usage
 from core.review.correcting import correct
 from core.run import Event, Run
-from core.stages.endings import decline
+from core.stages.requests import decline
 from core.steps import Steps
 from core.text.editing import changes, faulty_sentences, replace_sentences
 
@@ -31,12 +31,8 @@ async def revise(case: Case, run: Run, steps: Steps) -> Run:
         draft, cut_off = whole, False
 
     is_last_chance = not written or run.revisions + 1 == run.max_revisions
-    if (
-        left
-        and is_last_chance
-        and case.tends_to_copy
-        and not (case.transforms or case.by_reference)
-    ):
+    must_keep_to_sources = case.tends_to_copy and not (case.transforms or case.by_reference)
+    if left and is_last_chance and must_keep_to_sources:
         supported = await _without_inventions(case, draft, steps)
         if not supported and case.needs_sources:
             return decline(case, run)
@@ -61,7 +57,8 @@ async def _strays(case: Case, old: str, new: str, review: Event, steps: Steps) -
     A supported draft must not be replaced by an unsupported one. Nor may a small model trade one
     unsupported statement for another.
     """
-    if not case.sources or case.by_reference or (case.asks_receipts and _has_receipts(review)):
+    has_receipts = any(claim.evidence or claim.status == "exempt" for claim in review.claims)
+    if not case.sources or case.by_reference or (case.asks_receipts and has_receipts):
         return False
     names = [name for name in case.checks if name in STATEMENT_CHECKS]
     had_strayed = any(finding.check in names for finding in review.findings)
@@ -70,10 +67,6 @@ async def _strays(case: Case, old: str, new: str, review: Event, steps: Steps) -
     findings = await steps.check(case.draft(new), names)
     unfixable = [f for f in findings if f.stands_alone and f.fix is None]
     return any(not had_strayed or finding.quote not in old for finding in unfixable)
-
-
-def _has_receipts(review: Event) -> bool:
-    return any(claim.evidence or claim.status == "exempt" for claim in review.claims)
 
 
 async def _without_inventions(case: Case, draft: str, steps: Steps) -> str:

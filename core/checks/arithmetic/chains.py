@@ -252,8 +252,8 @@ def _is_fragment(left: Side, right: Side, sentence: str) -> bool:
 
 def _is_share(left: Side, right: Side) -> bool:
     """A part of something unsaid: "2/5 = 12 hectares", "10% of the price + $5 = $15"."""
-    for index in range(1, len(left.tokens)):
-        if left.tokens[index].text == "of" and ends_with_share(left.tokens[:index]):
+    for index, token in enumerate(left.tokens):
+        if (token.kind, token.text) == ("word", "of") and ends_with_share(left.tokens[:index]):
             return True
     if [token.kind for token in left.tokens] != ["figure", "/", "figure"]:
         return False

@@ -190,10 +190,7 @@ def meant(left: Side, last: Side) -> Fraction:
     """The value that the left side was most likely meant to have."""
     ends_in_share = left.figures[-1].percent and not left.figures[0].percent
     adds_share = ends_in_share and not last.figures[0].percent and left.signs <= {"+", "-"}
-    reading = Reading(percent_of_total=adds_share, fractions_first=_divides_by_fraction(left))
+    ends = {figure.end for figure in left.figures}
+    by_fraction = len({sign.start in ends for sign in left.operators if sign.kind == "/"}) == 2
+    reading = Reading(percent_of_total=adds_share, fractions_first=by_fraction)
     return evaluate(left.tokens, reading) or Fraction(0)
-
-
-def _divides_by_fraction(side: Side) -> bool:
-    ends = {figure.end for figure in side.figures}
-    return len({sign.start in ends for sign in side.operators if sign.kind == "/"}) == 2

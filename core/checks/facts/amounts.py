@@ -4,21 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from core.checks.facts import rivals
 from core.checks.facts.known import Known, follows, is_same, kind, ranges, with_ranges
 from core.checks.facts.lists import counts_a_list
 from core.checks.facts.rates import comes_to
-from core.checks.facts.rivals import (
-    ANOTHER_FIGURE,
-    ANOTHER_PERIOD,
-    CLEAR_CONTRADICTION,
-    Rival,
-    can_be_copied,
-    is_about_another,
-    is_allowed,
-    restates,
-    rival,
-    with_heading,
-)
+from core.checks.facts.rivals import Rival
 from core.checks.reading.assertions import Sentence, prose
 from core.checks.reading.clauses import clauses
 from core.checks.support.evidence import Evidence, Line
@@ -153,8 +143,8 @@ class _Ledger:
             return None
         is_safe = clear is not None and self._may_fix(figure, sentence, clear)
         if clear and self._has_another_period(figure, clear):
-            finding = _contradicted(figure, text, clear, CLEAR_CONTRADICTION, is_safe=False)
-            return finding.but(problem=ANOTHER_PERIOD)
+            finding = _contradicted(figure, text, clear, rivals.CLEAR_CONTRADICTION, is_safe=False)
+            return finding.but(problem=rivals.ANOTHER_PERIOD)
         if clear and is_sourced:
             return self._mixed_up(figure, text, clear, is_safe=is_safe)
         if self.asked.holds(figure, roughly=roughly):
@@ -163,12 +153,13 @@ class _Ledger:
             return None
         near = [f for line in self._evidence.nearest(words(text)) for f in line.figures]
         unclaimed = [f for f in with_ranges(sentence) if f.text not in text]
-        is_computed = _COMPUTED.search(text) or self._is_asked_sum(figure)
+        # It may be a total for a quantity in the question, such as 12 seats.
+        is_computed = _COMPUTED.search(text) or self._kinds_asked - {kind(figure)}
         if (not clear or is_computed) and follows(figure, self.given + unclaimed, near[::-1]):
             return None
         if clear and not _EXAMPLE.search(text) and not _OPERAND.search(text):
             is_safe = is_safe and not is_computed
-            return _contradicted(figure, text, clear, CLEAR_CONTRADICTION, is_safe=is_safe)
+            return _contradicted(figure, text, clear, rivals.CLEAR_CONTRADICTION, is_safe=is_safe)
         return _doubt(figure, text, "No source gives this figure.").but(
             evidence=other.line.as_evidence if other else "",
             strength=self._strength(figure, text),
@@ -202,7 +193,7 @@ class _Ledger:
         lines = self._evidence.nearest(self._evidence.asked - clear.line.words)
         if figure.currency and any(f.percent for line in lines for f in line.figures):
             return False
-        return can_be_copied(sentence, figure, clear)
+        return rivals.can_be_copied(sentence, figure, clear)
 
     def _has_another_period(self, figure: Figure, clear: Rival[Figure]) -> bool:
         right = clear.value
@@ -210,10 +201,6 @@ class _Ledger:
             return False
         lines = self._evidence.lines_with.get(figure.value, [])[:_MOST_HOLDERS]
         return not any(is_same(f, figure) and f.period for line in lines for f in line.figures)
-
-    def _is_asked_sum(self, figure: Figure) -> bool:
-        """Whether it may be a total for a quantity in the question, such as 12 seats."""
-        return bool(self._kinds_asked - {kind(figure)})
 
     def _rival(self, figure: Figure, text: str) -> Rival[Figure] | None:
         stated = with_ranges(text)[:_MOST_FIGURES]
@@ -224,12 +211,13 @@ class _Ledger:
                 return [figure]
             for low, high in ranges(line.text):
                 # To a figure outside it, a range is one rival.
-                if low in alike and high in alike and _is_outside(figure, low, high):
+                is_outside = not low.value <= figure.value <= high.value
+                if low in alike and high in alike and figure.unit == high.unit and is_outside:
                     alike.remove(low)
             unused = (f for f in alike if not any(is_same(f, ours) for ours in stated))
             return list({f.value: f for f in unused}.values())
 
-        other = rival(_without(figure, text), self._evidence, offered)
+        other = rivals.rival(_without(figure, text), self._evidence, offered)
         return other if other and other.value is not figure else None
 
     def _mixed_up(
@@ -242,9 +230,10 @@ class _Ledger:
         holders = [ln for ln in lines if any(is_same(f, figure) for f in with_ranges(ln.text))]
         subject = set(words(_without(figure, text)))
         is_restated = subject <= other.line.words and bool(lines)
-        is_sure = is_restated and all(is_about_another(text, line) for line in holders)
+        is_sure = is_restated and all(rivals.is_about_another(text, line) for line in holders)
         is_elsewhere = is_restated and not any(
-            line.source == other.line.source or subject & with_heading(line) for line in holders
+            line.source == other.line.source or subject & rivals.with_heading(line)
+            for line in holders
         )
         strength = 0.8 if is_sure or is_elsewhere else 0.25
         return _contradicted(figure, text, other, strength, is_safe=is_sure and is_safe)
@@ -286,13 +275,10 @@ def _is_passed_off(figure: Figure, text: str, other: Rival[Figure]) -> bool:
     clause = next((text[span] for span in clauses(text) if figure.start < span.stop), text)
     if len(words(clause)) <= 2:
         clause = text
-    if _THEIR_OWN.search(clause) or _EXAMPLE.search(text) or is_allowed(clause, figure, other):
+    is_excused = _THEIR_OWN.search(clause) or _EXAMPLE.search(text)
+    if is_excused or rivals.is_allowed(clause, figure, other):
         return False
-    return restates(clause, figure, other)
-
-
-def _is_outside(figure: Figure, low: Figure, high: Figure) -> bool:
-    return figure.unit == high.unit and not low.value <= figure.value <= high.value
+    return rivals.restates(clause, figure, other)
 
 
 def _without(figure: Figure, text: str) -> str:
@@ -318,6 +304,6 @@ def _contradicted(
         fix = right.text + text[figure.end : figure.label_end]
     else:
         fix = other.line.text[right.start : right.label_end]
-    return _doubt(figure, text, ANOTHER_FIGURE).but(
+    return _doubt(figure, text, rivals.ANOTHER_FIGURE).but(
         evidence=other.line.as_evidence, fix=fix if is_safe else None, strength=strength
     )

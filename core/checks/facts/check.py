@@ -7,14 +7,13 @@ from core.checks.draft import Draft
 from core.checks.facts import amounts, dates, literals
 from core.checks.facts.rivals import ANOTHER_PERIOD, CLEAR_CONTRADICTION
 from core.checks.reading.assertions import Sentence
-from core.checks.support.evidence import (
-    Evidence,
-    Receipt,
-    evidence_for,
+from core.checks.support.evidence import Evidence, Receipt, evidence_for
+from core.checks.support.statements import (
+    statements,
     with_receipt,
+    without_own_deed,
     without_receipt,
 )
-from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.finding import Finding
 from core.review.claims import Claim, Quote, located

@@ -55,8 +55,9 @@ def _dates(stated: list[tuple[Sentence, Date]], held: str, evidence: Evidence) -
     periods = _periods(held)
     for statement, found in stated:
         # A source may give the year once for all its dates, or name months in its own language.
+        dated = (other._replace(year=other.year or found.year) for other in known)
         is_held = (
-            (found.year in numbers and any(_is_within(found, other) for other in known))
+            (found.year in numbers and any(map(found.agrees_with, dated)))
             or any({found.year, found.month, found.day} <= parts for parts in in_digits)
             or (not evidence.same_language and not known and {found.year, found.day} <= numbers)
         )
@@ -67,10 +68,6 @@ def _dates(stated: list[tuple[Sentence, Date]], held: str, evidence: Evidence) -
         elif not _is_deadline(found, known, periods):
             doubt = _doubt(found.text, found.start, "No source gives this date.")
             yield statement.place(doubt, draft.text)
-
-
-def _is_within(found: Date, other: Date) -> bool:
-    return found.agrees_with(other._replace(year=other.year or found.year))
 
 
 def _periods(text: str) -> set[int]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.support.evidence import Evidence, evidence_for, without_receipt
+from core.checks.support.evidence import Evidence, evidence_for
 from core.checks.support.language import ENGLISH, shares_language
-from core.checks.support.statements import is_heading, quoted, without_courtesy
+from core.checks.support.statements import is_heading, quoted, without_courtesy, without_receipt
 from core.checks.support.vocabulary import weight, words
 from core.finding import STRONG_DOUBT, Finding
 from core.text.figures import figures
@@ -58,12 +58,13 @@ def find(draft: Draft) -> Iterator[Finding]:
         fewest = _FEWEST_NEW_WORDS - bool(is_terse)
         if weight(new) < fewest or _may_be_rephrased(statement.text, own, new, evidence):
             strength = min(strength, STRONG_DOUBT - (1 - strength) / 10)
+        near = [line.as_evidence for line in evidence.nearest(own, 1) if len(line.words & own) > 1]
         yield Finding(
             check="support",
             quote=quoted(statement, draft.text),
             start=statement.start,
             problem="No source seems to say this.",
-            evidence=_nearest(own, evidence),
+            evidence=f"The nearest: {near[0]}" if near else "No source comes near it.",
             strength=strength,
         )
 
@@ -99,8 +100,3 @@ def _may_be_rephrased(text: str, own: set[str], new: set[str], evidence: Evidenc
     if any(figure.value in stated for figure in near):
         return True
     return HIDDEN in text or "@" in text
-
-
-def _nearest(own: set[str], evidence: Evidence) -> str:
-    nearest = [line for line in evidence.nearest(own, 1) if len(line.words & own) > 1]
-    return f"The nearest: {nearest[0].as_evidence}" if nearest else "No source comes near it."

@@ -8,12 +8,10 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from core.checks.draft import Draft
-from core.checks.reading.assertions import Sentence
 from core.checks.support.language import language_of, shares_language
-from core.checks.support.statements import statements, without_own_deed
 from core.checks.support.vocabulary import words
 from core.knowledge.source import Source
-from core.review.claims import Claim, Quote, located
+from core.review.claims import Quote
 from core.text.figures import Figure, figures
 from core.text.sentences import sentence_texts
 
@@ -49,7 +47,7 @@ class Evidence:
     is_receipt = False
 
     def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+        self.draft = self._whole = draft
         self.lines = [line for source in draft.sources for line in _lines(source)]
         self.words_of: dict[int, set[str]] = defaultdict(set)
         """By the source's number."""
@@ -64,7 +62,7 @@ class Evidence:
 
     @cached_property
     def same_language(self) -> bool:
-        return shares_language(self.draft)
+        return shares_language(self._whole)
 
     def nearest(self, wanted: Iterable[str], limit: int = 3) -> list[Line]:
         """The lines that hold most of these words, and of those the shortest."""
@@ -121,29 +119,9 @@ class Receipt(Evidence):
         super().__init__(draft.but(sources=tuple(quoted), claims=()))
         self._whole = draft
 
-    @cached_property
-    def same_language(self) -> bool:
-        return shares_language(self._whole)
-
     def nearest(self, wanted: Iterable[str], limit: int = 3) -> list[Line]:
         """Every line, nearest first: the reviewer chose them, so all are relevant."""
         return list(dict.fromkeys([*super().nearest(wanted, len(self.lines)), *self.lines]))
-
-
-def with_receipt(draft: Draft) -> Iterator[tuple[Sentence, Claim]]:
-    """The statements for which the reviewer gave an entry."""
-    given = [(span, c) for span, c in located(draft.claims, draft.text) if c.status != "unbacked"]
-    for statement in statements(draft.text) if given else ():
-        for (start, end), claim in given:
-            if start <= statement.start < end:
-                yield statement, claim
-
-
-def without_receipt(draft: Draft) -> list[Sentence]:
-    """The statements without a receipt: only these are looked for in the sources by their words."""
-    taken = {statement.start for statement, _ in with_receipt(draft)}
-    left = [statement for statement in statements(draft.text) if statement.start not in taken]
-    return list(filter(None, map(without_own_deed, left))) if draft.by_person else left
 
 
 def plain(text: str) -> str:

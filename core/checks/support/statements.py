@@ -1,9 +1,12 @@
 """The sentences of a draft that need a source."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
+from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, assertions
+from core.review.claims import Claim, located
 
 _MOST_STATEMENTS = 400
 _SOURCES = (
@@ -64,6 +67,22 @@ def statements(text: str) -> tuple[Sentence, ...]:
         if not is_entry and (rest := _after(_ADMITS_A_GAP, sentence)):
             found.append(rest)
     return tuple(found)
+
+
+def with_receipt(draft: Draft) -> Iterator[tuple[Sentence, Claim]]:
+    """The statements for which the reviewer gave an entry."""
+    given = [(span, c) for span, c in located(draft.claims, draft.text) if c.status != "unbacked"]
+    for statement in statements(draft.text) if given else ():
+        for (start, end), claim in given:
+            if start <= statement.start < end:
+                yield statement, claim
+
+
+def without_receipt(draft: Draft) -> list[Sentence]:
+    """The statements without a receipt: only these are looked for in the sources by their words."""
+    taken = {statement.start for statement, _ in with_receipt(draft)}
+    left = [statement for statement in statements(draft.text) if statement.start not in taken]
+    return list(filter(None, map(without_own_deed, left))) if draft.by_person else left
 
 
 def without_courtesy(sentence: Sentence) -> Sentence | None:

@@ -125,7 +125,7 @@ def test_a_verdict_offers_its_corrected_text_and_lists_what_was_not_checked(caps
 
 def test_progress_shows_the_newest_words_within_the_screen():
     progress = Progress()
-    progress.update(REVISING.but(answer="\n".join(f"line {n}" for n in range(50))))
+    progress.run = REVISING.but(answer="\n".join(f"line {n}" for n in range(50)))
     console_on(screen := Screen()).print(progress)
     lines = screen.shown().splitlines()
     assert len(lines) < 10
