@@ -7,7 +7,7 @@ from importlib import import_module
 from adapters.formats.content import Content
 from adapters.formats.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, MAX_TEXT_BYTES
 
-VERSION = 3
+VERSION = 4
 """Raise it when a reader's output changes, so that the next refresh reads every file again."""
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"

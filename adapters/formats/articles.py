@@ -8,8 +8,10 @@ from typing import Any
 from unicodedata import normalize
 
 from adapters.formats import html, markdown
+from adapters.formats.confluence import is_storage_format
 from adapters.formats.content import UNPUBLISHED, Content, UnreadableError
 from adapters.formats.decoding import decode
+from adapters.formats.html_blocks import blocks_in
 from adapters.formats.limits import MAX_MARKUP_BYTES, too_large
 
 _TITLES = ("title", "question", "subject", "headline", "name")
@@ -20,7 +22,7 @@ _BODIES = (
 _LINKS = ("htmlurl", "publicurl", "url", "link", "permalink")
 _WRAPPERS = ("rendered", "storage", "view", "value", "html", "text")
 _HTML = re.compile(r"<(?:p|div|h[1-6]|ul|ol|table|br|span|a|b|strong|em)(?:\s[^<>]*)?/?>", re.I)
-_MARKDOWN = re.compile(r"(?m)^(?:#{1,6} |```)")
+_MARKDOWN = re.compile(r"(?m)^(?:#{1,6} |```|import .* from )|\A---\n")
 
 _Fields = dict[str, Any]
 
@@ -103,8 +105,12 @@ def _content(fields: _Fields, title: str, part: str, warnings: tuple[str, ...]) 
     if len(body) > MAX_MARKUP_BYTES:
         return Content((), part=part, left_out=too_large(MAX_MARKUP_BYTES))
     outside_code = body.partition("<pre")[0] + body.rpartition("</pre>")[2]
-    is_html = _HTML.search(body) and not _MARKDOWN.search(outside_code)
-    blocks = html.blocks_of(body) if is_html else markdown.blocks_of(body)
+    if is_storage_format(body) or (_HTML.search(body) and not _MARKDOWN.search(outside_code)):
+        root = html.parse(body)
+        blocks, warnings = blocks_in(root), (*warnings, *html.unread_in(root))
+    else:
+        own_title, body = markdown.split_front_matter(body)
+        blocks, title = markdown.blocks_of(body), title or own_title
     link = _first(fields, _LINKS).strip()
     url = link if link.startswith(("https://", "http://")) else None
     return Content(blocks, title=title, warnings=warnings, part=part, url=url)

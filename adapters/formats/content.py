@@ -8,6 +8,7 @@ from core.knowledge.passages import Block
 
 NO_TEXT = "holds no text"
 UNPUBLISHED = "not published"
+NEEDS_SCRIPTS = "shows its text only when its scripts run"
 DISALLOWED = "disallowed by robots.txt"
 
 

@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
 from adapters.formats.content import Content
-from adapters.formats.markdown_inline import link_suffix
+from adapters.formats.marks import link_suffix
 from adapters.formats.packing import checked_office_file
 from adapters.formats.tables import rows_of
 from core.knowledge.passages import Block, Heading, Prose

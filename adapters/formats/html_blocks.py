@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
-from adapters.formats.markdown_inline import link_suffix
+from adapters.formats.counters import counter
+from adapters.formats.marks import link_suffix, tidied
 from adapters.formats.tables import check_size, rows_of
 from core.knowledge.passages import Block, Code, Heading, Prose, Row
 
@@ -37,13 +38,11 @@ class _HtmlWalk:
 
     def inside(self, element: HtmlElement) -> None:
         self._words.append(_SPACES.sub(" ", element.text or ""))
-        start = element.get("start", "")
-        number = int(start) if start.isdecimal() else 1
+        markers = _markers(element)
         for child in element:
             if child.tag == "li":
                 self.end_paragraph()
-                self._marker = f"{number}. " if element.tag == "ol" else "- "
-                number += 1
+                self._marker = next(markers)
             if isinstance(child.tag, str) and child.tag not in _UNSEEN:
                 self._visit(child)
             self._words.append(_SPACES.sub(" ", child.tail or ""))
@@ -52,7 +51,7 @@ class _HtmlWalk:
         text = re.sub(r" ?\n ?", "\n", re.sub(" +", " ", "".join(self._words))).strip()
         self._words = []
         if text:
-            self.blocks.append(Prose(self._marker + text))
+            self.blocks.append(Prose(self._marker + tidied(text)))
             self._marker = ""
 
     def _visit(self, element: HtmlElement) -> None:
@@ -72,6 +71,29 @@ class _HtmlWalk:
             self._words.append(after)
 
 
+def _markers(parent: HtmlElement) -> Iterator[str]:
+    """The bullet or number that each item of a list is shown with."""
+    items = parent.findall("li")
+    step = -1 if "reversed" in parent.attrib else 1
+    number = _integer(parent, "start", len(items) if step < 0 else 1)
+    named = re.search(
+        r"(?:lower|upper)-?(?:alpha|latin|roman)", parent.xpath("concat(@style, @class)")
+    )
+    style = parent.get("type", "1")[:1]
+    if named:
+        style = "i" if named[0].endswith("roman") else "a"
+        style = style.upper() if named[0].startswith("upper") else style
+    for item in items:
+        number = _integer(item, "value", number)
+        yield f"{counter(number, style)}. " if parent.tag == "ol" else "- "
+        number += step
+
+
+def _integer(element: HtmlElement, name: str, default: int) -> int:
+    value = element.get(name, "").strip()
+    return int(value[:9]) if value.isdecimal() else default
+
+
 def _around(element: HtmlElement) -> tuple[str, str]:
     match element.tag:
         case "br":
@@ -80,10 +102,6 @@ def _around(element: HtmlElement) -> tuple[str, str]:
             return f" {element.get('alt')} " if element.get("alt") else "", ""
         case "code":
             return "`", "`"
-        case "sup":
-            return "^", ""  # Or 10<sup>3</sup> would read as 103.
-        case "del" | "s" | "strike":
-            return "~~", "~~"
         case "button" | "label":
             return " ", " "
         case "a":
@@ -95,7 +113,7 @@ def _whole(element: HtmlElement) -> list[Block] | None:
     """The blocks of an element that isn't running text."""
     if element.tag in HEADINGS:
         words = " ".join(element.text_content().replace("\u200b", "").split()).removesuffix("¶")
-        return [Heading(int(element.tag[1]), words, _fragment(element))] if words else []
+        return [Heading(int(element.tag[1]), tidied(words), _fragment(element))] if words else []
     if element.tag == "pre":
         for line in element.xpath(".//br | ./div | ./code/div"):
             line.tail = "\n" + (line.tail or "").removeprefix("\n" * (line.tag == "div"))
@@ -129,7 +147,7 @@ def _is_layout(table: HtmlElement) -> bool:
 
 
 def _table(table: HtmlElement) -> Iterator[Block]:
-    yield from (Prose(_flat(caption)) for caption in table.findall("caption"))
+    yield from (Prose(flat(caption)) for caption in table.findall("caption"))
     rows = table.xpath("tr | */tr")
     grid = _grid(rows)
     heads = next((index for index, row in enumerate(rows) if not _names_columns(row)), len(rows))
@@ -167,7 +185,7 @@ def _grid(rows: list[HtmlElement]) -> list[list[str]]:
             across, covered = _span(cell, "colspan"), grid[index : index + _span(cell, "rowspan")]
             count += across * len(covered)
             check_size(cells=count)
-            cells = dict.fromkeys(range(column, column + across), _flat(cell))
+            cells = dict.fromkeys(range(column, column + across), flat(cell))
             for line in covered:
                 line.update(cells)
     check_size(cells=sum(max(line, default=0) for line in grid))
@@ -175,12 +193,11 @@ def _grid(rows: list[HtmlElement]) -> list[list[str]]:
 
 
 def _span(cell: HtmlElement, name: str) -> int:
-    value = cell.get(name, "").strip()
-    return min(max(int(value[:9]), 1), 1000) if value.isdecimal() else 1
+    return min(max(_integer(cell, name, 1), 1), 1000)
 
 
-def _flat(element: HtmlElement) -> str:
-    return " ".join(
+def flat(element: HtmlElement, separator: str = " ") -> str:
+    return separator.join(
         "; ".join(filter(None, block.cells)) if isinstance(block, Row) else block.text
         for block in blocks_in(element)
         if isinstance(block, Row | Prose | Code | Heading)

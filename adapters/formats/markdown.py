@@ -10,12 +10,14 @@ from textwrap import dedent
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from adapters.formats import html
 from adapters.formats.content import Content
 from adapters.formats.decoding import decode
+from adapters.formats.jsx import has_jsx, without_jsx
 from adapters.formats.markdown_inline import plain
 from core.knowledge.passages import Block, Code, Heading, Prose, Row
 
@@ -27,13 +29,15 @@ _FENCE_OR_FOLD = re.compile(
     r"(?m)^(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?s:.*?)(?:^ {0,3}(?P=fence)|\Z)"
     r'|^(?:!!!|\?\?\?\+?|===) (?P<kind>\w+)? ?(?:"(?P<title>.*)")?\n(?P<body>(?:(?:    .*)?\n)+)'
 )
+_STRIKE_TAG = re.compile(r"<(/?)(?:del|s|strike)(?:\s[^<>]*)?>", re.I)
+_MAX_NESTING = 100
 _ONLY_ANCHOR = re.compile(r"<a\s[^<>]*>\s*(?:</a>)?\s*")
 
 
-def read(data: bytes) -> Iterator[Content]:
+def read(data: bytes, *, is_mdx: bool = False) -> Iterator[Content]:
     decoded = decode(data)
     title, body = split_front_matter(decoded.text)
-    yield Content(blocks_of(body), title=title, warnings=decoded.warnings)
+    yield Content(blocks_of(body, is_mdx=is_mdx), title=title, warnings=decoded.warnings)
 
 
 def split_front_matter(text: str) -> tuple[str, str]:
@@ -56,10 +60,12 @@ def split_front_matter(text: str) -> tuple[str, str]:
     return title if isinstance(title, str) else "", body
 
 
-def blocks_of(text: str, *, indented_code: bool = True) -> list[Block]:
+def blocks_of(text: str, *, is_mdx: bool = False) -> list[Block]:
     env: EnvType = {}
+    if is_mdx := is_mdx or has_jsx(text):
+        text = without_jsx(text)
     text = _FENCE_OR_FOLD.sub(_unfold, text.removesuffix("\n") + "\n")
-    return list(_MarkdownWalk(_parser(indented_code).parse(text, env), env).blocks())
+    return list(_MarkdownWalk(_parser(is_mdx).parse(text, env), env).blocks())
 
 
 def _unfold(match: re.Match[str]) -> str:
@@ -70,16 +76,23 @@ def _unfold(match: re.Match[str]) -> str:
 
 
 @cache
-def _parser(indented_code: bool) -> MarkdownIt:
+def _parser(is_mdx: bool) -> MarkdownIt:
     """Parses blocks only. Inline parsing costs the most, and most lines don't need it."""
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable("table")
     parser.core.ruler.disable(["inline", "text_join"])
-    return parser if indented_code else parser.disable("code")
+    parser.block.ruler.before("blockquote", "too_deep", _too_deep)
+    # MDX has no indented code, since a component's children are indented.
+    return parser.disable("code") if is_mdx else parser
+
+
+def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Reads what is nested very deep as a paragraph. At its limit the parser drops the rest."""
+    return state.level > _MAX_NESTING - 10 and paragraph(state, start, end, silent)
 
 
 class _MarkdownWalk:
     def __init__(self, tokens: list[Token], env: EnvType) -> None:
-        self._tokens = iter(tokens)
+        self._tokens = _with_strikes_carried(tokens)
         self._env = env
         self._slugs: Counter[str] = Counter()
         self._anchor = ""
@@ -130,6 +143,18 @@ class _MarkdownWalk:
         if len(rows) == 1:
             yield Row((), columns)
         yield from (Row(columns, tuple(cells)) for cells in rows[1:])
+
+
+def _with_strikes_carried(tokens: list[Token]) -> Iterator[Token]:
+    """A `<del>` on a line of its own strikes every block up to its end tag."""
+    is_open = False
+    for token in tokens:
+        if token.type in ("inline", "html_block"):
+            tags = _STRIKE_TAG.findall(token.content)
+            token.content = "<del>" * is_open + token.content
+            if tags and (is_open or token.type == "html_block"):
+                is_open = not tags[-1]
+        yield token
 
 
 def _anchor_in(source: str) -> str:

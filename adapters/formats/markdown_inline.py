@@ -1,10 +1,15 @@
 """A line of Markdown as the words that its reader sees."""
 
 import re
+from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
+
+from adapters.formats.html import parse
+from adapters.formats.html_blocks import flat
+from adapters.formats.marks import link_suffix, tidied
 
 _PARSER = MarkdownIt("commonmark")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -13,36 +18,39 @@ _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 # Any other name in angle brackets is a placeholder, such as <your-key>, and is kept.
 _ELEMENTS = re.compile(
     r"a|abbr|b|big|center|cite|code|dd|del|details|div|dl|dt|em|font|i|img|ins|kbd|li|mark|ol|p|"
-    r"pre|q|s|samp|small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|tt|u|ul|var|wbr",
+    r"pre|q|s|samp|small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|tt|u|ul|var|wbr|"
+    r"br|strike|svg",
     re.I,
 )
-_STAND_INS = {"<br": "\n", "<li": "\n", "<p": "\n", "<td": " ", "<th": " ", "<sup": "^"}
+_WITH_ATTRIBUTES = re.compile(r"<(?:input|path|use)\s[^<>]*=|</(?:path|use)>")
 
 
 def plain(source: str, env: EnvType, *, bare: bool = False) -> str:
     """Unless `bare`, code keeps its backticks and a link to the web keeps its URL."""
     if not _MARKUP.search(_ESCAPE.sub("", source)):
-        return _ESCAPE.sub(lambda match: match[1], source).replace("\n", " ")
+        return tidied(_ESCAPE.sub(lambda match: match[1], source).replace("\n", " "))
     tokens: list[Token] = []
     _PARSER.inline.parse(source, _PARSER, env, tokens)
+    has_html = any(map(_is_html, tokens))
     parts: list[str] = []
     url, opened = "", 0
     for token in tokens:
         if token.type == "link_open":
             url, opened = str(token.attrs["href"]), len(parts)
-        elif token.type != "link_close":
-            parts.append(_words(token, env, bare=bare))
-        elif not bare:
-            parts.append(link_suffix("".join(parts[opened:]), url))
-    return "".join(parts).strip()
+        if token.type == "link_close":
+            words = "" if bare else link_suffix("".join(parts[opened:]), url)
+        else:
+            words = _words(token, env, bare=bare)
+        is_text = has_html and not _is_html(token)
+        parts.append(escape(words).replace("\n", "<br>") if is_text else words)
+    text = "".join(parts)
+    return (flat(parse(f"<div>{text}"), "\n") if has_html else tidied(text)).strip()
 
 
-def link_suffix(words: str, url: str) -> str:
-    """A relative link means nothing away from its page, so only a full one is shown."""
-    target = url.removeprefix("mailto:")
-    if not url.startswith(("https://", "http://", "mailto:")) or target in words:
-        return ""
-    return f" ({target})" if words.strip() else ""
+def _is_html(token: Token) -> bool:
+    tag = _TAG.match(token.content)
+    is_element = not tag or _ELEMENTS.fullmatch(tag[1]) or _WITH_ATTRIBUTES.match(token.content)
+    return token.type == "html_inline" and bool(is_element)
 
 
 def _words(token: Token, env: EnvType, *, bare: bool) -> str:
@@ -55,7 +63,4 @@ def _words(token: Token, env: EnvType, *, bare: bool) -> str:
             return token.content if bare else f"`{token.content}`"
         case "image":
             return "" if bare else plain(token.content, env, bare=True)
-        case "html_inline" if tag := _TAG.match(token.content):
-            kept = "" if _ELEMENTS.fullmatch(tag[1]) else token.content
-            return _STAND_INS.get(tag[0].lower(), kept)
-    return "" if token.type == "html_inline" else token.content
+    return token.content

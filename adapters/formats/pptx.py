@@ -8,7 +8,7 @@ from pptx.shapes.group import GroupShape
 
 from adapters.formats.content import Content, UnreadableError
 from adapters.formats.limits import MAX_PAGES
-from adapters.formats.markdown_inline import link_suffix
+from adapters.formats.marks import link_suffix
 from adapters.formats.packing import checked_office_file
 from adapters.formats.tables import check_size, rows_of
 from core.knowledge.passages import Block, Heading, Place, Prose, Row
