@@ -159,7 +159,7 @@ def _prefix(element: HtmlElement, mark: str) -> None:
 def _replace(element: HtmlElement, text: str) -> None:
     element[:] = []
     element.text = text
-    element.tag = "span" if element.tag in ("svg", "img") else element.tag
+    element.tag = element.tag if element.tag in ("td", "math") else "span"
 
 
 def _text_before(element: HtmlElement) -> str:
