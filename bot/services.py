@@ -50,6 +50,8 @@ class Services:
         self.metrics = Metrics()
         self.surfaces: dict[str, Surface] = {}
         self.computing = ThreadPoolExecutor(2, thread_name_prefix="computing")
+        self.reading = ThreadPoolExecutor(6, thread_name_prefix="reading")
+        """Its threads only wait for the readers of attachments, so no check waits behind them."""
         self.steps = DirectSteps(
             model=model,
             searcher=knowledge,
@@ -71,3 +73,4 @@ class Services:
 
     def close(self) -> None:
         self.computing.shutdown(cancel_futures=True)
+        self.reading.shutdown(wait=False, cancel_futures=True)

@@ -108,6 +108,7 @@ class Settings(Value):
     data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path("redraft"))
     database_url: SecretStr | None = None
     docs_dir: Folder | None = None
+    reader_memory_mb: int = Field(default=160, ge=100)
     desk_shows_private: bool = False
     retention_days: float = Field(default=90, ge=0)
 

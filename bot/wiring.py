@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, get_args
 
+from adapters.formats.reading import READERS
 from adapters.models.config import (
     OPENAI_MODEL,
     EmbeddedConfig,
@@ -67,7 +68,10 @@ def existing_database(settings: Settings) -> Iterator[Database]:
 def open_knowledge(settings: Settings, database: Database) -> Iterator[Knowledge]:
     model = embedder(settings)
     with closing(model) if model else nullcontext(), closing(Library(database, model)) as library:
-        yield Knowledge(database, library, model)
+        try:
+            yield Knowledge(database, library, model)
+        finally:
+            READERS.stop_all()  # or the process, as it exits, would wait for their threads
 
 
 def database_url(settings: Settings) -> str:

@@ -1,19 +1,30 @@
 """From a file's name and bytes to documents."""
 
+import hashlib
+import io
+import itertools
 import logging
 import re
+import sys
+import threading
 import unicodedata
-from collections.abc import Iterator
-from pathlib import PurePosixPath
+from collections.abc import Container, Iterator
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
+
+from cachetools import TTLCache
 
 from adapters.formats import format_for
 from adapters.formats.archive import Unpacking
 from adapters.formats.content import NO_TEXT, Content, UnreadableError
-from adapters.formats.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, too_large
+from adapters.formats.limits import MAX_FILE_BYTES, MAX_READING_SECONDS, MAX_TEXT_BYTES, too_large
 from adapters.formats.names import is_secret
+from adapters.formats.packed_passages import packed
+from adapters.formats.reader_pool import ReaderPool, Reading
 from core.knowledge.document import Document, Passage, Skipped
 from core.knowledge.passages import Block, Heading, Place, Prose, cut
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _SAVE_AS = {
@@ -28,25 +39,103 @@ _UNPRINTABLE = re.compile(
 )
 
 
-def read_file(name: str, data: bytes) -> Iterator[Document | Skipped]:
-    """Blocking. Whatever is wrong with the file comes back as `Skipped`.
+READERS = ReaderPool()
+"""One for the whole process, since its limit on memory is for all readers together."""
+
+_MOST_RESTARTS = 3
+_unreadable: TTLCache[object, list[Skipped]] = TTLCache(1024, ttl=3600)
+"""A folder is looked at every few seconds, and a hopeless file may take minutes to fail."""
+_unreadable_lock = threading.Lock()
+
+
+def read_file(
+    name: str,
+    data: bytes | Path,
+    *,
+    most_passages: int | None = None,
+    seconds: float = MAX_READING_SECONDS,
+    stop: threading.Event | None = None,
+) -> Iterator[Document | Skipped]:
+    """Blocking. Reads in a child process; whatever is wrong with the file comes back as `Skipped`.
 
     A file that holds several documents names them `export.zip/page.md` or `articles.json#id`.
+    Given a path, this process never holds the file. Raises `ScanError` once `stop` is set.
     """
-    return guarded(name, _read(name, data))
+    try:
+        if cause := refusal(name, data.stat().st_size if isinstance(data, Path) else len(data)):
+            raise UnreadableError(cause)
+        with data.open("rb") if isinstance(data, Path) else io.BytesIO(data) as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    except (OSError, UnreadableError) as error:
+        yield Skipped(path=name, cause=(getattr(error, "strerror", "") or "").lower() or str(error))
+        return
+    key = (name, digest, most_passages, seconds, READERS.memory)
+    with _unreadable_lock:
+        known = _unreadable.get(key)
+    if known:
+        yield from known
+        return
+    reading = Reading(digest=digest, seconds=seconds, stop=stop or threading.Event())
+    skipped, has_documents = [], False
+    for item in _read_apart(reading, name, data, most_passages):
+        if isinstance(item, Skipped):
+            skipped.append(item)
+        else:
+            has_documents = True
+        yield item
+    if not has_documents:
+        with _unreadable_lock:
+            _unreadable[key] = skipped
 
 
-def _read(name: str, data: bytes) -> Iterator[Document | Skipped]:
-    if cause := refusal(name, len(data)):
-        yield Skipped(path=name, cause=cause)
-    elif reader := format_for(name):
-        yield from (document_from(name, content) for content in reader.read(data))
-    else:
-        for item in Unpacking(len(data), refusal=refusal).files(name, data):
-            yield from [item] if isinstance(item, Skipped) else read_file(*item)
+def _read_apart(
+    reading: Reading, name: str, data: bytes | Path, most_passages: int | None
+) -> Iterator[Document | Skipped]:
+    """If a member of an archive passes a limit, a new process goes on with the next member."""
+    begun: list[str] = []
+    for restarts in itertools.count():
+        current = name
+        try:
+            for item in READERS.run(reading, read_here, name, data, most_passages, set(begun)):
+                if isinstance(item, str):
+                    begun.append(current := item)
+                else:
+                    yield item
+            return
+        except UnreadableError as error:
+            culprit = current if restarts < _MOST_RESTARTS else name
+            yield Skipped(path=culprit, cause=str(error))
+            if culprit == name:
+                return
 
 
-def guarded(name: str, reading: Iterator[Document | Skipped]) -> Iterator[Document | Skipped]:
+def read_here(
+    name: str, data: bytes | Path, most_passages: int | None = None, past: Container[str] = ()
+) -> Iterator[Document | Skipped | str]:
+    """What the child process does. It names each member of an archive before it reads it."""
+    left = most_passages or sys.maxsize
+
+    def read(path: str, data: bytes | Path) -> Iterator[Document | Skipped]:
+        reader = format_for(path)
+        assert reader
+        for content in reader.read(data.read_bytes() if isinstance(data, Path) else data):
+            yield document_from(path, content, most_passages=left)
+
+    def unpack() -> Iterator[Document | Skipped | str]:
+        whole = data.read_bytes() if isinstance(data, Path) else data
+        for member in Unpacking(len(whole), refusal=refusal).files(name, whole):
+            path = member.path if isinstance(member, Skipped) else member[0]
+            if path not in past:
+                yield path
+                yield from [member] if isinstance(member, Skipped) else guarded(path, read(*member))
+
+    for item in guarded(name, read(name, data) if format_for(name) else unpack()):
+        yield item
+        if isinstance(item, Document) and (left := left - len(item.passages)) <= 0:
+            return
+
+
+def guarded(name: str, reading: Iterator[T]) -> Iterator[T | Skipped]:
     """Turns a reader's failure into the reason why `name` was skipped."""
     try:
         yield from reading
@@ -74,26 +163,32 @@ def refusal(name: str, size: int) -> str:
     return too_large(limit) if size > limit else ""
 
 
-def document_from(name: str, content: Content) -> Document | Skipped:
+def document_from(
+    name: str, content: Content, *, most_passages: int = sys.maxsize
+) -> Document | Skipped:
     path = f"{name}#{content.part}" if content.part else name
     title, blocks = _titled(content)
-    passages: list[Passage] = []
     size = 0
-    for passage in cut(blocks):
+
+    def within_the_limit(passage: Passage) -> bool:
         # One long cell or heading, repeated down a table, can dwarf the file that holds it.
+        nonlocal size
         size += len(passage.text)
-        if size > MAX_TEXT_BYTES:
-            return Skipped(path=path, cause=f"its text is {too_large(MAX_TEXT_BYTES)}")
-        passages.append(_cleaned(passage))
+        return size <= MAX_TEXT_BYTES
+
+    wanted = itertools.takewhile(within_the_limit, itertools.islice(cut(blocks), most_passages))
+    passages = packed(map(_cleaned, wanted))
+    if size > MAX_TEXT_BYTES:
+        return Skipped(path=path, cause=f"its text is {too_large(MAX_TEXT_BYTES)}")
     if not passages:
         return Skipped(path=path, cause=content.left_out or NO_TEXT)
     return Document(
         path=path,
         title=" ".join(_clean(title).split())[:300] or _NOTION_ID.sub("", PurePosixPath(name).stem),
-        passages=tuple(passages),
+        passages=(),
         url=content.url and _clean(content.url),
         warnings=content.warnings,
-    )
+    ).but(passages=passages)  # Validating them would unpack them.
 
 
 def _titled(content: Content) -> tuple[str, list[Block]]:

@@ -49,8 +49,7 @@ class Conversations(Store):
             return []
         query = sa.select(runs).where(_within(runs, origin), wanted)
         query = query.order_by(runs.c.asked_at.desc()).limit(_MOST_EARLIER_RUNS)
-        rows = await self.database.read(lambda connection: connection.execute(query).all())
-        return [record_of(row) for row in reversed(rows)]
+        return await self.database.read(lambda c: [*map(record_of, c.execute(query))][::-1])
 
     async def settle(
         self, run_id: str, question: Question, *, read: Sequence[str], earlier: Sequence[Record]
@@ -58,7 +57,7 @@ class Conversations(Store):
         """Store what the run may read, and whose words it has: `read`, and those of `earlier`."""
 
         def change(connection: sa.Connection) -> None:
-            update = runs.update().where(runs.c.id == run_id)
+            update = runs.update().where(runs.c.id == run_id, sa.not_(runs.c.cancelled))
             if not connection.execute(update.values(question=question.model_dump_json())).rowcount:
                 return
             theirs = sa.select(run_authors.c.person).where(

@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from adapters.storage import approved, feedback, gaps
 from adapters.storage.database import Database, scrub
 from adapters.storage.run_tables import joined_conversations, ledger, run_authors, runs, votes
+from adapters.storage.runs import ending_the_erased
 from core.desk.limits import DAY
 
 _AT_A_TIME = 500
@@ -40,7 +41,7 @@ def runs_with_words_of(database: Database, person: str) -> list[str]:
 
 def erase(database: Database, person: str) -> list[str]:
     """Blocking. Returns the ids of the runs that are gone."""
-    with database.transaction(write=True) as connection:
+    with database.transaction(write=True) as connection, ending_the_erased(connection):
         voted_on = votes.delete().where(votes.c.person == person).returning(votes.c.run_id)
         for run_id in connection.scalars(voted_on).all():
             feedback.recount(connection, run_id)

@@ -21,6 +21,8 @@ ledger = _table("ledger", "id kind asker at tokens")
 workers = _table("workers", "id beat")
 leases = _table("leases", "name worker")
 identifies = _table("identifies", "at")
+readings = _table("readings", "digest process at")
+"""A row for each file that a worker has begun to read and not finished."""
 
 summaries = _table(
     "summaries",

@@ -1,7 +1,8 @@
 """Stored runs. Every change is safe to repeat, since a step that was interrupted runs again."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -183,6 +184,20 @@ def _check_deadline(deadline: float) -> None:
         raise StorageError("The database was too slow.")
 
 
+@contextmanager
+def ending_the_erased(connection: sa.Connection) -> Iterator[None]:
+    """Put a run without words in place of each unfinished one that the block deletes.
+
+    Otherwise nothing would be left to give its message a final state.
+    """
+    unclosed = connection.execute(sa.select(runs).where(runs.c.phase.in_(UNCLOSED))).all()
+    yield
+    left = set(connection.scalars(sa.select(runs.c.id).where(runs.c.phase.in_(UNCLOSED))))
+    for record in (record_of(row) for row in unclosed if row.id not in left):
+        if blank := record.erased():
+            _insert(connection, blank)
+
+
 def set_posted(connection: sa.Connection, run_id: str, posted: Posted) -> None:
     connection.execute(_UPDATE, {"run_id": run_id} | _columns_of(posted))
 
@@ -220,7 +235,7 @@ def _insert(connection: sa.Connection, record: Record) -> None:
         "asked_at": record.asked_at,
         "phase": record.phase,
         "priority": record.priority,
-        "cancelled": False,
+        "cancelled": record.cancelled,
         "retry_of": record.retry_of,
         "outcome": run.outcome,
         "question": record.question.model_dump_json(),

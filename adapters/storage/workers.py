@@ -1,15 +1,22 @@
-"""The workers that share a database, their leases, and when Discord was last joined."""
+"""The workers that share a database, their leases, their logins to Discord and their readings."""
 
+import secrets
+import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
-from adapters.storage.database import Store, insert_if_new, take_turn, writes
-from adapters.storage.run_tables import identifies, leases, workers
-from core.errors import SetupError
+from adapters.storage.database import Database, Store, insert_if_new, take_turn, writes
+from adapters.storage.run_tables import identifies, leases, readings, workers
+from core.desk.limits import DAY
+from core.errors import SetupError, StorageError
+
+_MOST_DEATHS = 2
+"""One may be chance, such as a deploy that came in the middle of a reading."""
+_SET_ASIDE_FOR = 7 * DAY
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,34 @@ class WorkerStore(Store):
             return times[-most] + within - now
         insert_if_new(connection, identifies, at=now)
         return 0
+
+
+class ReadingAttempts(Store):
+    """Blocking. A row that stays is the trace of a worker that died while it read that file.
+
+    It is a safeguard only, so a database that is out of reach keeps no file from being read.
+    """
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(database)
+        self._process = secrets.token_hex(8)
+
+    def begin(self, digest: str) -> bool:
+        others = (readings.c.digest == digest) & (readings.c.process != self._process)
+        with suppress(StorageError), self.database.transaction(write=True) as connection:
+            connection.execute(
+                readings.delete().where(readings.c.at < time.time() - _SET_ASIDE_FOR)
+            )
+            if len(connection.execute(sa.select(readings).where(others)).all()) >= _MOST_DEATHS:
+                return False
+            insert_if_new(
+                connection, readings, digest=digest, process=self._process, at=time.time()
+            )
+        return True
+
+    def end(self, digest: str) -> None:
+        with suppress(StorageError), self.database.transaction(write=True) as connection:
+            connection.execute(readings.delete().where(readings.c.digest == digest))
 
 
 @contextmanager

@@ -2,19 +2,23 @@
 
 import asyncio
 import base64
+import threading
+from collections.abc import Iterable
 from concurrent.futures import Executor
 
+from adapters.formats.limits import MEGABYTE
+from adapters.formats.reading import read_file
 from core.assistant import Surface
 from core.errors import DeliveryError
-from core.knowledge.document import Skipped
+from core.knowledge.document import Document, Skipped
 from core.knowledge.source import Source
 from core.model import Image
 from core.question import File, Question
 
 _MOST_FILES = 5
-_MEGABYTE = 1024 * 1024
-_MAX_DOCUMENT_BYTES = 20 * _MEGABYTE
-_MAX_IMAGE_BYTES = 5 * _MEGABYTE
+_SECONDS = 90.0
+_MAX_DOCUMENT_BYTES = 20 * MEGABYTE
+_MAX_IMAGE_BYTES = 5 * MEGABYTE
 _MOST_PASSAGES = 400
 _MOST_NOTES = 10
 _IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
@@ -36,8 +40,7 @@ async def read_attachments(question: Question, surface: Surface, executor: Execu
             encoded = base64.b64encode(data).decode()
             images.append(Image(name=file.name, media_type=file.media_type, base64=encoded))
         else:
-            loop = asyncio.get_running_loop()
-            passages, problems = await loop.run_in_executor(executor, _read, file.name, data)
+            passages, problems = await _read(file.name, data, executor)
             sources += passages
             notes += problems
     if len(notes) > _MOST_NOTES:
@@ -48,16 +51,23 @@ async def read_attachments(question: Question, surface: Surface, executor: Execu
 async def _download(question: Question, surface: Surface, file: File) -> bytes:
     limit = _MAX_IMAGE_BYTES if file.media_type in _IMAGE_TYPES else _MAX_DOCUMENT_BYTES
     if file.size > limit:
-        raise DeliveryError(f"it is larger than {limit // _MEGABYTE} MB")
+        raise DeliveryError(f"it is larger than {limit // MEGABYTE} MB")
     return await surface.download(question.origin, file, max_bytes=limit)
 
 
-def _read(name: str, data: bytes) -> tuple[list[Source], list[str]]:
-    from adapters.formats.reading import read_file  # the readers are large, and seldom needed
+async def _read(name: str, data: bytes, executor: Executor) -> tuple[list[Source], list[str]]:
+    stop = threading.Event()
+    documents = read_file(name, data, most_passages=_MOST_PASSAGES + 1, seconds=_SECONDS, stop=stop)
+    try:
+        return await asyncio.get_running_loop().run_in_executor(executor, _sources, name, documents)
+    finally:
+        stop.set()  # Cancelling this task ends the reader too.
 
+
+def _sources(name: str, documents: Iterable[Document | Skipped]) -> tuple[list[Source], list[str]]:
     sources: list[Source] = []
     notes: list[str] = []
-    for document in read_file(name, data):
+    for document in documents:
         if isinstance(document, Skipped):
             notes.append(_unread(document.path, document.cause))
             continue

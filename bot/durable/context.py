@@ -41,7 +41,7 @@ async def _in_chat(record: Record, services: Services) -> Question:
         surface.audience(origin),
         surface.history(origin),
         retry_storage(lambda: services.conversations.before(record)),
-        read_attachments(question, surface, services.computing),
+        read_attachments(question, surface, services.reading),
     )
     earlier = list(since_the_last_draft(earlier))
     asked = record.but(question=question)

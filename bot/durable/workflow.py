@@ -5,6 +5,7 @@ and look at the world only inside a step. A run that one release began is finish
 a change to that order needs a patch in the engine, or within the loop a new `LOOP_VERSION`.
 """
 
+import asyncio
 import logging
 import math
 import time
@@ -35,6 +36,7 @@ log = logging.getLogger(__name__)
 
 OWN_SECONDS = 3.0
 """How long the reconciler leaves it to a run's own worker to start the run's next part."""
+_STOP_SECONDS = 0.5
 _BROKE_DOWN = "Something went wrong inside Redraft. Its log has the details."
 
 _BEGUN: TypeAdapter[tuple[Record, Case] | None] = TypeAdapter(tuple[Record, Case] | None)
@@ -149,7 +151,15 @@ class Workflow:
         """The case holds the mode and the model's window, so a resumed run keeps to them."""
         if not (record := await retry_storage(self._runs.begin, run_id)):
             return None
-        return record, self._services.case_for(await settle(record, self._services))
+        settling = asyncio.create_task(settle(record, self._services))
+        try:
+            # Reading files can take a minute, and Stop may be pressed on any worker.
+            while not (await asyncio.wait([settling], timeout=_STOP_SECONDS))[0]:
+                if not await retry_storage(self._runs.still_wanted, [run_id]):
+                    return record.but(cancelled=True), self._services.case_for(record.question)
+        finally:
+            settling.cancel()
+        return record, self._services.case_for(settling.result())
 
     async def _loop(self, record: Record, case: Case, steps: DurableSteps) -> Run:
         start = Run(

@@ -10,11 +10,13 @@ from itertools import starmap
 from pathlib import Path
 
 from adapters.engine.dbos import DbosEngine
+from adapters.formats.limits import MEGABYTE
+from adapters.formats.reading import READERS
 from adapters.models.config import IN_EARNEST
 from adapters.models.embedded import EmbeddedModel
 from adapters.storage.health import EPHEMERAL_DISK, is_ephemeral
 from adapters.storage.retention import expire
-from adapters.storage.workers import lock_sqlite
+from adapters.storage.workers import ReadingAttempts, lock_sqlite
 from adapters.web.app import create_app, listening
 from adapters.web.config import WebConfig
 from bot.assistant import DurableAssistant
@@ -50,6 +52,8 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
     async with AsyncExitStack() as stack:
         stack.enter_context(lock_sqlite(database_url(settings)))
         services = await stack.enter_async_context(open_services(settings, config))
+        READERS.memory = settings.reader_memory_mb * MEGABYTE
+        READERS.attempts = ReadingAttempts(services.database)
         cluster = await stack.enter_async_context(join_cluster(services.database))
         engine = DbosEngine(
             services.database, worker_id=cluster.worker_id, concurrency=settings.concurrent_runs

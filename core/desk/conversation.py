@@ -1,6 +1,7 @@
 """What a question inherits from the conversation before it, and may know of it."""
 
 from collections.abc import Container, Sequence
+from itertools import groupby
 
 from core.desk.limits import DAY, HOUR
 from core.desk.record import Record
@@ -14,6 +15,8 @@ from core.run import Run
 from core.text.editing import without_citations
 
 _MOST_DISPUTABLE = 5
+_MOST_ATTACHED_PASSAGES = 2_000
+"""As many as one message can bring."""
 
 
 def inherited_from(last: Record, question: Question) -> Question:
@@ -69,7 +72,6 @@ def with_history(
 ) -> Question:
     """Join our own stored runs with the messages that the platform let us read."""
     turns: dict[str, Turn] = {turn.message or str(i): turn for i, turn in enumerate(messages)}
-    attachments = list(question.attachments)
     for record in earlier:
         asked = record.question.origin
         key = asked.written_as or record.run.id
@@ -82,14 +84,34 @@ def with_history(
             at=record.asked_at,
         )
         turns[key] = turn.but(text=record.question.text)
-        attachments += record.question.attachments
         if _has_answered(question, record):
             # Its numbers would point at this run's sources, which are others.
             answer = without_citations(record.run.answer)
             turns[f"{record.run.id} answered"] = Turn(speaker="bot", text=answer, at=turn.at)
     turns.pop(question.origin.written_as, None)
     history = sorted((turn for turn in turns.values() if turn.text), key=lambda turn: turn.at)
-    return question.but(history=tuple(history), attachments=tuple(dict.fromkeys(attachments)))
+    return _with_earlier_files(question.but(history=tuple(history)), earlier)
+
+
+def _with_earlier_files(question: Question, earlier: Sequence[Record]) -> Question:
+    """Add the files of the newest messages that fit, and tell the asker of the others."""
+    kept = dict.fromkeys(question.attachments)
+    dropped: list[str] = []
+    for record in reversed(earlier):
+        for name, passages in groupby(record.question.attachments, lambda each: each.document):
+            new = dict.fromkeys(passage for passage in passages if passage not in kept)
+            if len(kept) + len(new) <= _MOST_ATTACHED_PASSAGES:
+                kept |= new
+            else:
+                dropped.append(name)
+    if not dropped:
+        return question.but(attachments=tuple(kept))
+    more = f" and {len(dropped) - 3} more" if dropped[3:] else ""
+    note = (
+        "This thread has more files than I can read at once, so I left out "
+        f"{', '.join(dropped[:3])}{more}. Attach a file again to ask about it."
+    )
+    return question.but(attachments=tuple(kept), notes=(*question.notes, note))
 
 
 def last_answer(question: Question, earlier: Sequence[Record]) -> Earlier | None:

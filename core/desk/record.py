@@ -29,6 +29,16 @@ class Record(Value):
     posted: Posted | None = None
     retry_of: str | None = None
 
+    def erased(self) -> "Record | None":
+        """What is needed to end its message, without anybody's words. None if it has no message."""
+        origin = self.question.origin.but(user="", name="", roles=())
+        run = Run(id=self.run.id, topic="", mode=self.run.mode)
+        blank = self.but(question=Question(text="", origin=origin), run=run, cancelled=True)
+        if self.posted:
+            ended = run.ended("cancelled", "It was erased before it finished.")
+            return blank.but(run=ended, phase="delivering")
+        return blank if self.phase == "opening" else None
+
 
 def new_record(question: Question, max_revisions: int, *, staffed: bool = False) -> Record:
     run = Run(

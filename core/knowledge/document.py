@@ -1,6 +1,6 @@
 """Documents on their way into the index."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
 from core.value import Value
@@ -20,7 +20,7 @@ class Document(Value):
     path: str
     """The path under the indexed folder, with forward slashes, or the URL."""
     title: str
-    passages: tuple[Passage, ...]
+    passages: Sequence[Passage]
     url: str | None = None
     fingerprint: str = ""
     """Changes whenever reading the document again could give something else."""

@@ -338,3 +338,21 @@ async def test_the_short_fault_run_loses_nothing(worker_count, request, tmp_path
 
     assert counts["accepted"] >= 80
     assert (counts["lost"], counts["answered twice"], counts["left unfinished"]) == (0, 0, 0)
+
+
+async def test_erase_ends_the_messages_of_a_run_under_way_and_of_one_that_waits(world, tmp_path):
+    world.model.writer = [hold := Hold(ANSWER), ANSWER]
+    [worker] = await world.serve(MAX_CONCURRENT_RUNS="1")
+    chat = world.slack
+    asked = [await chat.mention(f"Why is zanzibar {colour}?") for colour in ("blue", "green")]
+    await hold.reached.wait()
+    await until(lambda: all(chat.answers(question) for question in asked))
+    with closing(sqlite3.connect(tmp_path / "data" / "redraft.db")) as database:
+        [(person,)] = database.execute("SELECT DISTINCT asker FROM runs")
+
+    assert "Erased 2 runs" in (await redraft(tmp_path, "erase", person)).stdout
+
+    await until(lambda: all("It was erased" in chat.answers(q)[0].shown for q in asked))
+    await worker.stop()
+    assert "broke down" not in worker.log
+    assert not any(b"zanzibar" in file.read_bytes() for file in (tmp_path / "data").glob("*.db*"))

@@ -30,6 +30,8 @@ class Chat:
         """The run that each question's message shows."""
         self.reviews, self.calls, self.turns = [], [], []
         self.audiences = {}
+        self.files = {}
+        """The bytes of each attached file, by its id."""
         self.faults = []
         """What the next writes raise."""
         self.uncertain = []
@@ -81,3 +83,6 @@ class Chat:
 
     async def history(self, origin):
         return tuple(self.turns)
+
+    async def download(self, origin, file, *, max_bytes):
+        return self.files[file.id]

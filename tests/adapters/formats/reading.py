@@ -3,13 +3,17 @@
 import io
 import zipfile
 
-from adapters.formats.reading import read_file
+from adapters.formats.reading import read_here, refusal
 from core.errors import ScanError
 from core.knowledge.document import Document, Skipped, Unchanged
 
 
 def items(name, data):
-    return list(read_file(name, data.encode() if isinstance(data, str) else data))
+    """As `read_file` gives them, but read in this process, where a test can lower a limit."""
+    data = data.encode() if isinstance(data, str) else data
+    if cause := refusal(name, len(data)):
+        return [Skipped(path=name, cause=cause)]
+    return [item for item in read_here(name, data) if not isinstance(item, str)]
 
 
 def document(name, data):
