@@ -77,8 +77,8 @@ class OperatorDesk(SqlOverview):
             return Refused(kind="invalid", message=problem)
         return await self._library.refresh(_Upload(name, data), collection)
 
-    async def remove_document(self, collection: str, path: str) -> None:
-        await self._library.remove(collection, path)
+    async def remove_document(self, collection: str, path: str, shelf: str | None) -> None:
+        await self._library.remove(collection, path, shelf=shelf)
 
     async def examples(self) -> list[Example]:
         approved, liked = await self.approved(), await self.liked(_MOST_EXAMPLES)

@@ -12,6 +12,7 @@ from functools import lru_cache
 import sqlalchemy as sa
 
 from adapters.storage import database
+from core.errors import InputError
 
 _ABANDONED_SECONDS = 3600
 
@@ -37,10 +38,17 @@ class DocumentRow:
     error: str | None = None
     id: int = 0
 
-    def lies_in(self, place: str) -> bool:
-        """Whether `place` names this document or what holds it, by a listed or an absolute path."""
-        names = (self.path, self.address, self.shelf)
-        return bool(place) and any(within(name, place) for name in names)
+
+def lying_in(place: str, records: Sequence[DocumentRow]) -> list[DocumentRow]:
+    """The documents that `place` names or holds, by an absolute path or a listed one."""
+    if not place:
+        return []
+    found = [r for r in records if any(within(n, place) for n in (r.path, r.address, r.shelf))]
+    listed = {r.shelf: r for r in found if not within(r.address, place) and within(r.path, place)}
+    if len(listed) > 1:
+        choices = sorted(r.address.removesuffix(r.path) + place for r in listed.values())
+        raise InputError(f"“{place}” is in several places. Name one: {' or '.join(choices)}")
+    return found
 
 
 def within(address: str, container: str) -> bool:

@@ -201,15 +201,23 @@ class Library(Store):
         ids = connection.scalars(its.order_by(*order).limit(_MOST_OF_A_PAGE)).all()
         return [each.source for each in passages.candidates(connection, ids, collections).values()]
 
-    async def remove(self, collection: str, path: str | None = None) -> int:
-        """Remove a collection, or from it a document, folder or site, by the path that is listed
-        or the absolute one. Returns how many documents that was."""
+    async def remove(
+        self, collection: str, path: str | None = None, *, shelf: str | None = None
+    ) -> int:
+        """Remove a collection, or from it a document, folder or site, and count what went.
+
+        `path` is the listed or the absolute one. With `shelf`, it is only the document that is
+        listed under both. Raises `InputError` if a listed path is in several places.
+        """
 
         def retire(connection: sa.Connection) -> int:
             held = documents.records(connection, collection)
-            ids = [record.id for record in held if path is None or record.lies_in(path)]
-            documents.retire(connection, ids)
-            return len(ids)
+            if shelf is not None:
+                held = [record for record in held if (record.shelf, record.path) == (shelf, path)]
+            elif path is not None:
+                held = documents.lying_in(path, held)
+            documents.retire(connection, [record.id for record in held])
+            return len(held)
 
         removed = await self.database.write(retire)
         await self._off_the_loop(partial(sweep, self.database))

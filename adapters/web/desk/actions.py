@@ -11,6 +11,7 @@ from adapters.web.desk.queries import DocumentsQuery
 from adapters.web.views.desk.documents import MAX_UPLOAD_BYTES, TOO_LARGE
 from adapters.web.wire import RequestError, read_body, read_query, unless_refused
 from core.desk.overview import Desk
+from core.errors import InputError
 from core.knowledge.catalogue import Report
 from core.text.wording import counted
 
@@ -31,6 +32,7 @@ class _UploadQuery(RequestBody):
 class _DocumentBody(RequestBody):
     collection: Name
     path: Text = Field(min_length=1)
+    shelf: Text | None = None
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ class Actions:
 
     async def _upload(self, request: web.Request) -> web.Response:
         file = read_query(request, _UploadQuery)
-        collection = file.collection.strip()
+        known = [scope.collection for scope in await self.desk.scopes()]
+        collection = _as_known(file.collection.strip(), known)
         data = bytearray()
         async for piece in request.content.iter_any():
             data += piece
@@ -80,12 +83,21 @@ class Actions:
 
     async def _remove(self, request: web.Request) -> web.Response:
         document = await read_body(request, _DocumentBody)
-        await self.desk.remove_document(document.collection, document.path)
+        try:
+            await self.desk.remove_document(document.collection, document.path, document.shelf)
+        except InputError as error:
+            raise RequestError(400, str(error)) from None
         return _done(f"{document.path} is removed from {document.collection}.")
 
 
 def _done(said: str, location: str | None = None) -> web.Response:
     return web.json_response({"said": said, "location": location})
+
+
+def _as_known(typed: str, collections: list[str]) -> str:
+    """The collection that was meant: `Default` is `default`, unless both exist."""
+    alike = [name for name in collections if name.casefold() == typed.casefold()]
+    return typed if typed in alike or not alike else alike[0]
 
 
 def _upload_message(name: str, report: Report) -> str:

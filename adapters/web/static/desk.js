@@ -4,6 +4,7 @@ import { byId, onSubmit, post, say } from "./controls.js";
 import { setUpReceipts } from "./receipts.js";
 
 const SAID = "desk:said";
+const REFRESH_MS = 2000;
 
 async function send(form, fields) {
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
@@ -24,10 +25,29 @@ function upload(form, path, { file, collection }) {
   return post(`${path}?${new URLSearchParams({ name: file.name, collection })}`, file);
 }
 
-for (const form of document.querySelectorAll("form[method=post]")) {
-  onSubmit(form, (fields) => send(form, fields));
+function setUpForms(part) {
+  for (const form of part.querySelectorAll("form[method=post]")) {
+    onSubmit(form, (fields) => send(form, fields));
+  }
 }
 
+// While a list shows work in progress, it is fetched again. The forms around it stay as typed.
+async function keepListsFresh() {
+  while (document.querySelector("[data-live] .badge.busy")) {
+    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+    const html = await fetch(location.href).then((reply) => reply.text()).catch(() => "");
+    const page = new DOMParser().parseFromString(html, "text/html");
+    for (const list of document.querySelectorAll("[data-live]")) {
+      const fresh = page.getElementById(list.id);
+      if (!fresh || fresh.isEqualNode(list)) continue;
+      list.replaceWith(fresh);
+      setUpForms(fresh);
+    }
+  }
+}
+
+setUpForms(document);
+keepListsFresh();
 setUpReceipts();
 
 const said = sessionStorage.getItem(SAID);

@@ -59,7 +59,8 @@ def _list(listings: Sequence[Listing], query: DocumentsQuery, now: float) -> h.N
         parts.state_select(_TONES, (each.state for each in listings), query.state),
     )
     listed = parts.rows(_document(each, now) for each in paged.items), parts.pager(paged, _PATH)
-    return filters, listed if found else parts.nothing_found("documents", _PATH)
+    shown = listed if found else parts.nothing_found("documents", _PATH)
+    return filters, h.div("#documents", data_live=True)[shown]
 
 
 def _document(listing: Listing, now: float) -> h.Element:
@@ -68,7 +69,8 @@ def _document(listing: Listing, now: float) -> h.Element:
         parts.title(parts.excerpt(name)),
         optional(h.p, error[:1].upper() + error[1:], class_=f"why {_TONES[listing.state]}"),
         parts.facts(
-            h.bdi(title=f"From {listing.shelf}")[listing.path] if name != listing.path else None,
+            h.bdi[listing.path] if name != listing.path else None,
+            "Uploaded" if listing.shelf.startswith("upload:") else h.bdi[f"From {listing.shelf}"],
             f"Collection {listing.collection}",
             counted(listing.passages, "passage") if listing.passages else None,
             parts.moment(listing.indexed_at, now) if listing.indexed_at else None,
@@ -87,6 +89,7 @@ def _document(listing: Listing, now: float) -> h.Element:
         confirm=confirm,
         collection=listing.collection,
         path=listing.path,
+        shelf=listing.shelf,
     )
     return parts.row(parts.badge(listing.state.capitalize(), _TONES[listing.state]), body, remove)
 

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from adapters.web.views.desk.documents import MAX_UPLOAD_BYTES
 from core.desk.approved import Approval
 from tests.adapters.web.desk.reading import BILLING, INVOICE, LISTS, REFUNDS, SINGLES
+from tests.adapters.web.desk.staged import LISTING
 from tests.adapters.web.test_browser import page
 from tests.fakes.chat import origin
 
@@ -100,6 +101,25 @@ async def test_a_file_over_the_limit_is_refused_and_removal_asks_first(page, url
     await page.get_by_role("button", name="Remove").click()
     await expect(page.get_by_text("Größe & co.md is removed from hr.")).to_be_visible()
     await expect(page.get_by_role("heading", name="No documents yet")).to_be_visible()
+
+
+async def test_embedding_turns_to_ready_without_a_reload(page, url, chat, monkeypatch):
+    listings = [LISTING.but(state="embedding")]
+
+    async def documents():
+        return listings
+
+    monkeypatch.setattr(chat.assistant.desk, "documents", documents)
+    await page.goto(f"{url}/desk/documents")
+    await expect(page.locator(".badge")).to_have_text("Embedding")
+    await page.get_by_label("Collection", exact=True).first.fill("half typed")
+    listings[:] = [LISTING]
+
+    await expect(page.locator(".badge")).to_have_text("Ready", timeout=20_000)
+    await expect(page.get_by_label("Collection", exact=True).first).to_have_value("half typed")
+    page.once("dialog", lambda dialog: dialog.accept())
+    await page.get_by_role("button", name="Remove").click()
+    await expect(page.get_by_text("billing.md is removed from default.")).to_be_visible()
 
 
 async def test_a_run_is_found_read_and_exported_and_its_call_and_gap_closed(page, url, chat):

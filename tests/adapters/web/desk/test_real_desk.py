@@ -5,6 +5,7 @@ import io
 import pytest
 
 from adapters.formats.examples import read_examples
+from adapters.sources.folder import FolderSource
 from adapters.web.desk import actions, pages
 from tests.adapters.web.desk.reading import BILLING, INVOICE, LISTS, REFUNDS, link, page_at, texts
 from tests.fakes.chat import origin
@@ -86,6 +87,32 @@ async def test_eval_reads_what_the_desk_exports(client, chat):
 async def test_an_upload_says_what_it_did(client):
     said = [(await upload(client, data=data))[1]["said"] for data in (BILLING, b"New.")]
     assert said == ["billing.md is added.", "billing.md is replaced."]
+
+
+async def test_an_upload_joins_the_collection_that_differs_only_by_case(client, chat):
+    await upload(client, collection="Default")
+    await upload(client, collection="HR")
+    await upload(client, "leave.md", collection="hr")
+    held = await chat.assistant.services.knowledge.library.collections()
+    assert {each.name: each.documents for each in held} == {"default": 1, "HR": 2}
+
+
+async def test_remove_takes_only_its_own_row_of_two_with_one_name(client, chat, tmp_path):
+    library = chat.assistant.services.knowledge.library
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/faq.md").write_text("From the folder.")
+    await library.refresh(FolderSource(tmp_path / "docs"), "default")
+    await upload(client, "faq.md")
+
+    unsure = {"collection": "default", "path": "faq.md"}
+    refused = await client.post("/desk/documents/remove", json=unsure)
+    page = await page_at(client, "/desk/documents")
+    [form] = page.xpath("//li[contains(., 'From /')]//form")
+    await client.post(form.action, json=dict(form.fields))
+
+    assert refused.status == 400
+    assert f"{tmp_path}/docs/faq.md or upload:faq.md" in (await refused.json())["error"]
+    assert [each.shelf for each in await library.documents()] == ["upload:faq.md"]
 
 
 async def test_an_upload_beyond_the_limit_of_other_bodies_is_read(client):
