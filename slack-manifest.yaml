@@ -43,6 +43,7 @@ oauth_config:
       - mpim:history
       - mpim:read
       - reactions:write
+      - usergroups:read
       - users:read
 settings:
   event_subscriptions:

@@ -68,6 +68,10 @@ class DurableAssistant(SupportActions):
     def modes(self) -> Mapping[str, Mode]:
         return self._services.modes
 
+    def staff_roles(self, platform: str) -> frozenset[str]:
+        staff = (id for e in self._services.access.entries(platform).values() for id in e.staff)
+        return frozenset(id.removeprefix("role:") for id in staff if id.startswith("role:"))
+
     async def ask(self, question: Question) -> Admission:
         channel = self._services.access.channel(question.origin)
         admitted = admit(question, self.modes, channel)

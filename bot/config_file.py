@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
+    BeforeValidator,
     ConfigDict,
     Field,
     StringConstraints,
@@ -13,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from bot.config_channels import SHARED, by_platform, check_entry, combined, defaults_on, platform_of
 from bot.platforms import PLATFORMS
 from bot.settings import Settings
 from core.checks.registry import CHECKS
@@ -56,7 +58,9 @@ class ConfigFile(Value):
 
     about: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000)] = ""
     """A few lines on the team and its product, which every prompt gets."""
+    defaults: Annotated[dict[str, Channel], BeforeValidator(by_platform)] = {}
     channels: dict[str, Channel] = {}
+    """As written. `access` gives each with the defaults filled in."""
     sources: tuple[SourceEntry, ...] = ()
     modes: dict[str, Mode] = Field(default={}, validate_default=True)
 
@@ -70,6 +74,7 @@ class ConfigFile(Value):
         except ValidationError as error:
             first = error.errors()[0]
             where = ".".join(str(part) for part in first["loc"])
+            where = where.replace(f"defaults.{SHARED}.", "defaults.")
             problem = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
             if first["type"] == "extra_forbidden":
                 is_misplaced = first["loc"][-1] == "about"
@@ -79,9 +84,14 @@ class ConfigFile(Value):
     def access(self, settings: Settings) -> Access:
         return Access(
             platforms=PLATFORMS,
-            channels=self.channels,
+            defaults={name: defaults_on(p, self.defaults) for name, p in PLATFORMS.items()},
+            channels={key: self._with_defaults(key) for key in self.channels},
             public_collections=settings.discord_collections,
         )
+
+    def _with_defaults(self, key: str) -> Channel:
+        platform = platform_of(key)
+        return combined(platform, defaults_on(platform, self.defaults), self.channels[key])
 
     @field_validator("modes", mode="before")
     @classmethod
@@ -97,14 +107,15 @@ class ConfigFile(Value):
 
     @model_validator(mode="after")
     def _channels_are_sound(self) -> Self:
-        for key, channel in self.channels.items():
-            _check_ids(key, channel)
-            if channel.staff_channel and not channel.staff:
+        for name, entry in self.defaults.items():
+            if name == SHARED:
+                check_entry("defaults", entry, PLATFORMS.values(), self.modes)
+            else:
+                check_entry(f"defaults.{name}", entry, [PLATFORMS[name]], self.modes)
+        for key, entry in self.channels.items():
+            check_entry(f'channels."{key}"', entry, [platform_of(key)], self.modes)
+            if entry.staff_channel and not self._with_defaults(key).staff:
                 raise ValueError(f'channels."{key}".staff_channel needs staff, the people to call')
-            if (channel.staff_channel or "").startswith("role:"):
-                raise ValueError(f'channels."{key}".staff_channel should be a channel, not a role')
-            if channel.mode and channel.mode not in self.modes:
-                raise ValueError(f'channels."{key}".mode should be one of {", ".join(self.modes)}')
         return self
 
     @model_validator(mode="after")
@@ -118,21 +129,3 @@ class ConfigFile(Value):
                     f"which is not one of {', '.join(CHECKS)}"
                 )
         return self
-
-
-def _check_ids(key: str, channel: Channel) -> None:
-    name, colon, _ = key.partition(":")
-    if not colon or name not in PLATFORMS:
-        forms = " or ".join(f'"{known}:ID"' for known in PLATFORMS)
-        raise ValueError(f'channels."{key}" should be named {forms}')
-    platform = PLATFORMS[name]
-    for entry in (*channel.staff, channel.staff_channel):
-        if entry is None or platform.is_id_or_role(entry):
-            continue
-        if any(other.is_id_or_role(entry) for other in PLATFORMS.values()):
-            raise ValueError(f'channels."{key}" has {entry}, an id of the other platform')
-        role = ' or "role:789"' if platform.has_roles else ""
-        raise ValueError(
-            f'channels."{key}" has "{entry}", which should be an id, '
-            f'such as "{platform.example_id}"{role}, not a name'
-        )

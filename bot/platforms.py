@@ -1,13 +1,10 @@
 """The chat platforms, and their settings. Importing this loads no chat SDK."""
 
-from collections.abc import Mapping
-
 from adapters.discord.config import DISCORD_PLATFORM, DiscordConfig
 from adapters.slack.config import SLACK_PLATFORM, SlackConfig
 from bot.settings import Settings, revealed
-from core.diagnosis import Diagnosis
-from core.knowledge.access import Channel
-from core.platform import Platform
+from core.diagnosis import Diagnosis, Named
+from core.knowledge.access import Access
 
 PLATFORMS = {platform.name: platform for platform in (SLACK_PLATFORM, DISCORD_PLATFORM)}
 
@@ -38,24 +35,21 @@ def discord_config(settings: Settings) -> DiscordConfig | None:
     )
 
 
-async def diagnose_platforms(
-    settings: Settings, channels: Mapping[str, Channel]
-) -> list[Diagnosis]:
-    def help_channels(platform: Platform) -> list[str]:
-        keys = (key for key, entry in channels.items() if entry.enabled and entry.help_channel)
-        return [key.partition(":")[2] for key in keys if key.startswith(f"{platform.name}:")]
+async def diagnose_platforms(settings: Settings, access: Access) -> list[Diagnosis]:
 
     found = []
     if for_slack := slack_config(settings):
         from adapters.slack.diagnose import diagnose as diagnose_slack
 
-        found += await diagnose_slack(for_slack, help_channels=help_channels(SLACK_PLATFORM))
+        found += await diagnose_slack(for_slack, Named.among(access.entries(SLACK_PLATFORM.name)))
     else:
         found.append(Diagnosis(subject="Slack", state="ok", detail="Off: no SLACK_BOT_TOKEN."))
     if for_discord := discord_config(settings):
         from adapters.discord.diagnose import diagnose as diagnose_discord
 
-        found += await diagnose_discord(for_discord, help_channels=help_channels(DISCORD_PLATFORM))
+        found += await diagnose_discord(
+            for_discord, Named.among(access.entries(DISCORD_PLATFORM.name))
+        )
     else:
         found.append(Diagnosis(subject="Discord", state="ok", detail="Off: no DISCORD_TOKEN."))
     return found

@@ -1,6 +1,6 @@
 """What every platform calls, and what a chat platform offers in return."""
 
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Collection, Mapping
 from typing import Literal, Protocol
 
 from core.desk.approved import Approval, Proposal
@@ -67,6 +67,10 @@ class Assistant(Protocol):
 
     @property
     def modes(self) -> Mapping[str, Mode]: ...
+
+    def staff_roles(self, platform: str) -> frozenset[str]:
+        """The ids of the roles that are staff somewhere, for a platform that must look them up."""
+        ...
 
     async def ask(self, question: Question) -> Admission:
         """Store the question and start its run. It never raises, and in chat takes 2 s at most."""
@@ -195,6 +199,14 @@ class Surface(Protocol):
 
     async def audience(self, origin: Origin) -> Audience:
         """`unknown` if the look-up fails."""
+        ...
+
+    async def names(self, ids: Collection[str]) -> Mapping[str, str]:
+        """Names for a page, such as "#billing" or "Sam", by ids such as "slack:C0123".
+
+        They are cached. It takes two seconds at most, never raises, and leaves out what it can't
+        find in that time, and other platforms' ids.
+        """
         ...
 
     async def history(self, origin: Origin) -> tuple[Turn, ...]:

@@ -29,6 +29,7 @@ class Presenter(Generic[P]):
         self._show_drafts = show_drafts
         self._finished: LRUCache[str, bool] = LRUCache(maxsize=4096)
         self.audience = transport.audience
+        self.names = transport.names
         self.history = transport.history
         self.download = transport.download
         self.close = pacer.close

@@ -1,6 +1,6 @@
 """What the presenter needs from a chat platform."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
@@ -107,6 +107,8 @@ class Transport(Protocol[P]):
         """The platform's own caveats, for the final answer."""
 
     async def audience(self, origin: Origin) -> Audience: ...
+
+    async def names(self, ids: Collection[str]) -> Mapping[str, str]: ...
 
     async def history(self, origin: Origin) -> tuple[Turn, ...]: ...
 

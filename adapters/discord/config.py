@@ -9,7 +9,7 @@ DISCORD_PLATFORM = Platform(
     title="Discord",
     id_pattern=r"\d+",
     example_id="456",
-    has_roles=True,
+    example_role="role:789",
     audience="public",
 )
 

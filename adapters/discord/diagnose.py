@@ -1,31 +1,28 @@
 """Discord's part of `redraft doctor`. It only reads, and does not touch the gateway."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 
 import discord
 
 from adapters.discord.config import DiscordConfig
+from adapters.discord.diagnose_ids import diagnose_channel, diagnose_staff
 from adapters.discord.permissions import invite_link, missing
 from adapters.discord.servers import joined, listed, sees_all_text
 from adapters.discord.session import Session, TokenRefusedError, prepare_library
-from core.diagnosis import Diagnosis
+from core.diagnosis import Diagnosis, Named
 from core.errors import DeliveryError
 
 _CHANNELS_NAMED = 5
 
 
-async def diagnose(config: DiscordConfig, *, help_channels: Sequence[str] = ()) -> list[Diagnosis]:
+async def diagnose(config: DiscordConfig, named: Named | None = None) -> list[Diagnosis]:
     prepare_library(config)
     session = Session(config.token)
     found = []
     try:
         async with session.use() as client:
-            async for diagnosis in _examine(client, config):
+            async for diagnosis in _examine(client, config, named or Named()):
                 found.append(diagnosis)
-            for channel_id in help_channels:
-                faults = dict([fault async for fault in _help_problems(client, config, channel_id)])
-                subject = f"Discord help channel {channel_id}"
-                found.append(Diagnosis.of(subject, faults, "The bot reads and can answer there"))
     except TokenRefusedError as error:
         detail, _, remedy = str(error).partition(". ")
         found.append(Diagnosis.of("Discord token", {detail: remedy}))
@@ -37,7 +34,9 @@ async def diagnose(config: DiscordConfig, *, help_channels: Sequence[str] = ()) 
     return found
 
 
-async def _examine(client: discord.Client, config: DiscordConfig) -> AsyncIterator[Diagnosis]:
+async def _examine(
+    client: discord.Client, config: DiscordConfig, named: Named
+) -> AsyncIterator[Diagnosis]:
     assert client.application is not None
     assert client.user is not None
     link = invite_link(client.application.id)
@@ -52,9 +51,15 @@ async def _examine(client: discord.Client, config: DiscordConfig) -> AsyncIterat
         yield Diagnosis(subject="Discord commands", state="broken", detail=detail, remedy=remedy)
     guilds = await joined(client)
     yield _servers(guilds, config.guild_ids, link)
-    for guild in guilds:
-        if not config.guild_ids or guild.id in config.guild_ids:
-            yield await _permissions(await client.fetch_guild(guild.id), client.user, link)
+    wanted = config.guild_ids
+    served = [await client.fetch_guild(g.id) for g in guilds if not wanted or g.id in wanted]
+    members = [await guild.fetch_member(client.user.id) for guild in served]
+    for me in members:
+        yield await _permissions(me, link)
+    for use, id in named.channels:
+        yield await diagnose_channel(client, members, use, id)
+    for id in named.staff:
+        yield await diagnose_staff(members, id)
 
 
 def _servers(guilds: list[discord.Guild], wanted: frozenset[int], link: str) -> Diagnosis:
@@ -73,47 +78,12 @@ def _servers(guilds: list[discord.Guild], wanted: frozenset[int], link: str) -> 
     return Diagnosis(subject=subject, state="ok", detail=listed(served))
 
 
-async def _help_problems(
-    client: discord.Client, config: DiscordConfig, channel_id: str
-) -> AsyncIterator[tuple[str, str]]:
-    """Each with its remedy."""
-    assert client.application is not None
-    assert client.user is not None
-    if not sees_all_text(client.application):
-        yield (
-            "Without the Message Content intent, Discord hides questions that have no mention.",
-            "Switch on Message Content Intent on the developer portal's Bot page, and restart.",
-        )
-    grant, channel = "Grant that to the bot's role in the channel's settings.", None
-    try:
-        channel = await client.fetch_channel(int(channel_id))
-    except discord.Forbidden:
-        yield "The bot lacks View Channel there, or is not in that server", grant
-        return
-    except (discord.NotFound, ValueError):
-        pass
-    if not isinstance(channel, discord.TextChannel | discord.ForumChannel):
-        yield "No text channel or forum has that id", "Correct the id in redraft.toml."
-    elif config.guild_ids and channel.guild.id not in config.guild_ids:
-        yield "Its server is not served", f"Add {channel.guild.id} to DISCORD_GUILD_IDS."
-    else:
-        # Permissions are worked out from the server's roles, which a fetched channel lacks.
-        channel.guild = await client.fetch_guild(channel.guild.id)
-        held = channel.permissions_for(await channel.guild.fetch_member(client.user.id))
-        wanted = ["send_messages_in_threads", "read_message_history"]
-        if isinstance(channel, discord.TextChannel):  # A forum's post is a thread already.
-            wanted.insert(0, "create_public_threads")
-        if lacking := missing(held, wanted):
-            yield f"#{channel.name} lacks {', '.join(lacking)}", grant
-
-
-async def _permissions(guild: discord.Guild, user: discord.ClientUser, link: str) -> Diagnosis:
-    subject = f"Discord permissions in {guild.name}"
-    me = await guild.fetch_member(user.id)
+async def _permissions(me: discord.Member, link: str) -> Diagnosis:
+    subject = f"Discord permissions in {me.guild.name}"
     # A channel that is hidden from the bot is meant to be.
     visible = [
         channel
-        for channel in await guild.fetch_channels()
+        for channel in await me.guild.fetch_channels()
         if isinstance(channel, discord.TextChannel | discord.ForumChannel)
         and channel.permissions_for(me).view_channel
     ]

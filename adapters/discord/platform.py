@@ -47,9 +47,9 @@ class DiscordPlatform:
         self._announced = False
         self._session = Session(config.token)
         self._attachments = Attachments()
-        transport = DiscordTransport(self._session, self._attachments)
+        self._transport = DiscordTransport(self._session, self._attachments)
         pacer = EditPacer(lambda: _EDITS_PER_MINUTE)
-        self.surface = Presenter(transport, pacer, show_drafts=config.show_drafts)
+        self.surface = Presenter(self._transport, pacer, show_drafts=config.show_drafts)
 
     async def listen(self) -> None:
         """Hold the gateway until cancelled, through any outage. Raises only `SetupError`."""
@@ -73,6 +73,7 @@ class DiscordPlatform:
 
     async def close(self) -> None:
         await self.surface.close()
+        await self._transport.known_names.close()
         await self._session.close()
 
     async def _hold_one_session(self) -> None:

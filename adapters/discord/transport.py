@@ -7,13 +7,14 @@ long answer `continued`: the `channel/message` ids of its other parts.
 import contextlib
 import logging
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import discord
 
 from adapters.chat.content import ChatView
+from adapters.chat.lookups import NAME_SECONDS, Lookups, names_by_key
 from adapters.chat.transport import SentMessage, T, Target
 from adapters.chat.views import is_replaced
 from adapters.discord import layout, reading, wording, writing
@@ -21,8 +22,9 @@ from adapters.discord.attachments import Attachments
 from adapters.discord.buttons import answer_buttons
 from adapters.discord.failures import NO_THREAD_HERE, persistently
 from adapters.discord.layout import DiscordPage
+from adapters.discord.names import fetch_name
 from adapters.discord.permissions import NEEDED, explained
-from adapters.discord.place import DiscordPlace, is_command
+from adapters.discord.place import PLATFORM, DiscordPlace, is_command
 from adapters.discord.servers import sees_all_text
 from adapters.discord.session import Session
 from core.assistant import Posted
@@ -41,6 +43,7 @@ class DiscordTransport:
     def __init__(self, session: Session, attachments: Attachments) -> None:
         self._session = session
         self._attachments = attachments
+        self.known_names = Lookups(partial(fetch_name, session), seconds=NAME_SECONDS)
 
     async def write_view(
         self,
@@ -159,6 +162,9 @@ class DiscordTransport:
 
     async def audience(self, origin: Origin) -> Audience:
         return "public"
+
+    async def names(self, ids: Collection[str]) -> Mapping[str, str]:
+        return await names_by_key(PLATFORM, ids, self.known_names.some)
 
     async def history(self, origin: Origin) -> tuple[Turn, ...]:
         try:

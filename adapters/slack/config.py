@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 from core.platform import Platform
 
 SLACK_PLATFORM = Platform(
-    name="slack", title="Slack", id_pattern="[A-Z][A-Z0-9]+", example_id="U0123", audience="member"
+    name="slack",
+    title="Slack",
+    id_pattern="[A-Z][A-Z0-9]+",
+    example_id="U0123",
+    example_role="S0789",
+    role_pattern="S[A-Z0-9]+",
+    audience="member",
 )
 
 

@@ -1,24 +1,22 @@
 """Slack's part of `redraft doctor`: each token is tried for real."""
 
-from collections.abc import Sequence
-
 from adapters.slack.api import Api, Identity
 from adapters.slack.config import SlackConfig
+from adapters.slack.diagnose_ids import diagnose_ids
 from adapters.slack.errors import TOKEN_REMEDIES, SlackError
 from adapters.slack.manifest import ESSENTIAL_SCOPES, SCOPES
-from core.diagnosis import Diagnosis
+from core.diagnosis import Diagnosis, Named
 
 
-async def diagnose(config: SlackConfig, *, help_channels: Sequence[str] = ()) -> list[Diagnosis]:
-    """`help_channels` are the ids of the channels that are answered without a mention."""
+async def diagnose(config: SlackConfig, named: Named | None = None) -> list[Diagnosis]:
     api = Api(config)
     try:
-        return [*await _bot_token(api, help_channels), await _delivery(api, config)]
+        return [*await _bot_token(api, named or Named()), await _delivery(api, config)]
     finally:
         await api.close()
 
 
-async def _bot_token(api: Api, help_channels: Sequence[str]) -> list[Diagnosis]:
+async def _bot_token(api: Api, named: Named) -> list[Diagnosis]:
     subject, setting = "Slack bot token", "SLACK_BOT_TOKEN"
     try:
         identity = await api.identity()
@@ -28,38 +26,8 @@ async def _bot_token(api: Api, help_channels: Sequence[str]) -> list[Diagnosis]:
         fault = f"{setting} is a person's token, not a bot's."
         return [Diagnosis.of(subject, {fault: TOKEN_REMEDIES[setting]})]
     detail = f"Signed in as @{identity.name} in {identity.team_name}."
-    channels = [await _help_channel(api, identity, channel) for channel in help_channels]
-    return [Diagnosis(subject=subject, state="ok", detail=detail), _scopes(identity), *channels]
-
-
-async def _help_channel(api: Api, identity: Identity, channel: str) -> Diagnosis:
-    subject = f"Slack help channel {channel}"
-    invite = f"Type /invite @{identity.name} in that channel."
-    try:
-        info = (await api.read("conversations.info", channel=channel))["channel"]
-    except SlackError as error:
-        if error.code == "channel_not_found":
-            detail = "There is no such channel, or it is private and the bot is no member."
-            return Diagnosis.of(subject, {detail: f"Check its id in redraft.toml. {invite}"})
-        detail = f"It could not be looked up. {error}"
-        return Diagnosis.of(subject, {detail: "Fix that, and run doctor again."})
-    kind = "mpim" if info.get("is_mpim") else "groups" if info.get("is_private") else "channels"
-    scope, event = f"{kind}:history", f"message.{kind}"
-    faults = {}
-    if info.get("is_archived"):
-        faults["It is archived."] = "Unarchive it, or take it out of redraft.toml."
-    if identity.scopes is not None and scope not in identity.scopes:
-        faults[f"Hearing it takes the scope {scope}, which is missing, and the event {event}."] = (
-            "Add both, under OAuth & Permissions and Event Subscriptions, and reinstall the app."
-        )
-    if not info.get("is_member"):
-        faults["The bot is no member, so it hears nothing there."] = invite
-    # Slack tells an app's subscriptions only to a configuration token.
-    detail = (
-        f"The bot is a member. Hearing it takes the scope {scope} and the event {event}; "
-        "only the app's Event Subscriptions show whether that event is on."
-    )
-    return Diagnosis.of(subject, faults, detail)
+    ids = await diagnose_ids(api, identity, named)
+    return [Diagnosis(subject=subject, state="ok", detail=detail), _scopes(identity), *ids]
 
 
 def _scopes(identity: Identity) -> Diagnosis:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from cachetools import LRUCache
 
+from adapters.chat.lookups import NAME_SECONDS, Lookups
 from adapters.slack import markup
 from adapters.slack.api import Api, Payload, next_cursor
 from adapters.slack.errors import SlackError
@@ -15,7 +16,6 @@ from core.question import Audience, Origin
 
 log = logging.getLogger(__name__)
 
-_MAX_LOOKUPS = 20
 _OUTSIDER = ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted")
 _SHARED = ("is_ext_shared", "is_pending_ext_shared")
 _UNWRITABLE = ("is_archived", "is_read_only")
@@ -25,17 +25,13 @@ _MOST_READERS = 1000
 class Directory:
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._names: LRUCache[str, str] = LRUCache(maxsize=4096)
+        self.lookups = Lookups(self._fetch, seconds=NAME_SECONDS)
         self._group_dms: LRUCache[str, bool] = LRUCache(maxsize=4096)
 
-    async def names(self, users: Iterable[str], *, within: float) -> dict[str, str]:
-        """The names that can be had in `within` seconds."""
-        wanted = set(users)
-        if unknown := sorted(user for user in wanted if not self._names.get(user))[:_MAX_LOOKUPS]:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(within):
-                    await asyncio.gather(*map(self._learn_name, unknown))
-        return {user: name for user in wanted if (name := self._names.get(user))}
+    async def names(self, ids: Iterable[str], *, within: float) -> dict[str, str]:
+        """The names of people and channels that can be had in `within` seconds."""
+        found = await self.lookups.some(ids, within=within)
+        return {id: name for id, info in found.items() if (name := _name(id, info))}
 
     async def plain_text(self, text: str, *, within: float) -> str:
         return markup.plain_text(text, await self.names(markup.mentioned(text), within=within))
@@ -56,9 +52,7 @@ class Directory:
             return name.startswith("mpdm-") or name == "directmessage"
         elif self._group_dms.get(channel) is None:
             with contextlib.suppress(TimeoutError, SlackError):
-                async with asyncio.timeout(within):
-                    info = await self._api.read("conversations.info", channel=channel)
-                self._group_dms[channel] = bool(info["channel"].get("is_mpim"))
+                await asyncio.wait_for(self.lookups.fresh(channel), within)
         return self._group_dms.get(channel) is not False
 
     async def audience(self, origin: Origin) -> Audience:
@@ -66,7 +60,7 @@ class Directory:
         try:
             team = (await self._api.identity()).team
             user = (await self._api.read("users.info", user=origin.user))["user"]
-            if (member := _is_member(user, team)) and not is_dm(origin.channel):
+            if (member := is_member(user, team)) and not is_dm(origin.channel):
                 info = await self._api.read("conversations.info", channel=origin.channel)
                 member = not any(map(info["channel"].get, _SHARED))
         except SlackError as error:
@@ -100,22 +94,36 @@ class Directory:
         unchecked = set(readers["members"])
         async for page in self._api.pages("users.list"):
             found = [user for user in page["members"] if user["id"] in unchecked]
-            if not all(user.get("deleted") or _is_member(user, team) for user in found):
+            if not all(user.get("deleted") or is_member(user, team) for user in found):
                 return False
             unchecked -= {user["id"] for user in found}
             if not unchecked:
                 return True
         return False
 
-    async def _learn_name(self, user_id: str) -> None:
-        with contextlib.suppress(SlackError):
-            user = (await self._api.read("users.info", user=user_id))["user"]
-            profile = user.get("profile", {})
-            name = profile.get("display_name") or profile.get("real_name") or user.get("name")
-            self._names[user_id] = name or user_id
+    async def _fetch(self, id: str) -> Payload:
+        """A person or a conversation. Empty if Slack knows none."""
+        try:
+            if id.startswith(("U", "W")):
+                return dict((await self._api.read("users.info", user=id))["user"])
+            info = dict((await self._api.read("conversations.info", channel=id))["channel"])
+        except SlackError as error:
+            if error.code in ("user_not_found", "channel_not_found"):
+                return {}
+            raise
+        self._group_dms[id] = bool(info.get("is_mpim"))
+        return info
 
 
-def _is_member(user: Payload, team: str) -> bool:
+def _name(id: str, info: Payload) -> str:
+    if "profile" in info:
+        profile = info["profile"]
+        return str(profile.get("display_name") or profile.get("real_name") or info.get("name", id))
+    # A group DM's name lists its members.
+    return f"#{info['name']}" if info.get("name") and not info.get("is_mpim") else ""
+
+
+def is_member(user: Payload, team: str) -> bool:
     # On Enterprise Grid, `team_id` is only one of the workspaces that a person belongs to.
     teams = {user.get("team_id"), *(user.get("enterprise_user") or {}).get("teams", ())}
     return team in teams and not any(user.get(flag) for flag in _OUTSIDER)

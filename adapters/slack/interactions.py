@@ -20,6 +20,7 @@ from adapters.slack.api import Api, Payload
 from adapters.slack.background import Background
 from adapters.slack.directory import Directory
 from adapters.slack.errors import SlackError
+from adapters.slack.groups import StaffGroups
 from adapters.slack.history import read_history
 from adapters.slack.layout import shown_run
 from adapters.slack.notices import Notices
@@ -47,6 +48,7 @@ class SlackInteractions:
     assistant: Assistant
     api: Api
     directory: Directory
+    groups: StaffGroups
     notices: Notices
     background: Background
     _drafted: FIFOCache[str, bool] = field(default_factory=lambda: FIFOCache(4096))
@@ -69,6 +71,7 @@ class SlackInteractions:
         by, form = dialogs.submitted(submission)
         if isinstance(form, VoteReason) and not form.text:
             return {}
+        by = await self.groups.with_roles(by)
         saving = asyncio.ensure_future(dispatch.submit(self.assistant, form, by=by))
         await asyncio.wait([saving], timeout=_SUBMISSION_SECONDS)
         if not saving.done():
@@ -202,7 +205,7 @@ class SlackInteractions:
         user, parent = interaction["user"]["id"], message.get("thread_ts")
         origin = message_origin(channel["id"], message["ts"], user=user, parent=parent)
         self.notices.remember(origin, interaction.get("response_url"))
-        return origin.but(private=private)
+        return await self.groups.with_roles(origin.but(private=private))
 
     async def _named(self, person: Origin) -> Origin:
         names = await self.directory.names([person.user], within=_LOOKUP_SECONDS)

@@ -20,7 +20,7 @@ _SECTIONS_PER_MESSAGE = 2
 # An edit's `text` may hold 4,000 bytes once escaped, with or without blocks.
 _TEXT_LIMIT = 3500
 _STATUS_LIMIT = 490
-_USER = re.compile(r"[UW][A-Z0-9]+")
+_USER_OR_GROUP = re.compile(r"(?:[UW]|role:S)[A-Z0-9]+")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ async def write_view(
 
 
 def with_pings(page: SlackPage, users: Sequence[str]) -> SlackPage:
-    if not (pings := " ".join(f"<@{user}>" for user in users if _USER.fullmatch(user))):
+    mentions = (f"<@{user}>" for user in users if _USER_OR_GROUP.fullmatch(user))
+    if not (pings := " ".join(mentions).replace("@role:", "!subteam^")):
         return page
     return SlackPage(f"{pings}\n{page.text}", page.blocks and [_section(pings), *page.blocks])
 

@@ -17,6 +17,7 @@ SCOPES = {
     "groups:read": "tell whether a private channel may read documents",
     "mpim:read": "tell whether a group DM may read documents",
     "users:read": "tell members, who may read documents, from guests",
+    "usergroups:read": "tell who is in a user group that is named as staff",
     "files:read": "read attached files",
     "reactions:write": "react to thanks",
 }

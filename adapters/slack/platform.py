@@ -14,8 +14,10 @@ from adapters.slack.background import Background
 from adapters.slack.config import SlackConfig
 from adapters.slack.connection import outlast_outage, stay_connected
 from adapters.slack.directory import Directory
+from adapters.slack.groups import StaffGroups
 from adapters.slack.interactions import SlackInteractions
 from adapters.slack.notices import Notices
+from adapters.slack.place import PLATFORM
 from adapters.slack.questions import Questions
 from adapters.slack.routes import bolt_app
 from adapters.slack.transport import SlackTransport
@@ -33,13 +35,21 @@ class SlackPlatform:
         self._pacer = EditPacer(lambda: config.edits_per_minute / max(workers(), 1))
         self._background = background = Background()
         directory, notices = Directory(api), Notices(api)
+        groups = StaffGroups(api, lambda: assistant.staff_roles(PLATFORM))
+        self._lookups = (directory.lookups, groups.lookups)
         self.surface: Surface = Presenter(
             SlackTransport(api, directory, notices), self._pacer, show_drafts=config.show_drafts
         )
         questions = Questions(
-            assistant, api, directory, notices, background, reply_in_thread=config.reply_in_thread
+            assistant,
+            api,
+            directory,
+            groups,
+            notices,
+            background,
+            reply_in_thread=config.reply_in_thread,
         )
-        interactions = SlackInteractions(assistant, api, directory, notices, background)
+        interactions = SlackInteractions(assistant, api, directory, groups, notices, background)
         self._app = bolt_app(api, questions, interactions)
 
     async def listen(self) -> None:
@@ -70,6 +80,8 @@ class SlackPlatform:
         """Call it after `listen` has been cancelled and the last run has been handed over."""
         await self._background.close()
         await self._pacer.close()
+        for lookups in self._lookups:
+            await lookups.close()
         await self._api.close()
 
 

@@ -13,6 +13,7 @@ from adapters.slack import files, markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.background import Background
 from adapters.slack.directory import Directory
+from adapters.slack.groups import StaffGroups
 from adapters.slack.notices import Notices
 from adapters.slack.place import command_origin, enclosing_thread, is_dm, message_origin
 from core.assistant import Admission, Assistant, Refused
@@ -32,6 +33,7 @@ class Questions:
     assistant: Assistant
     api: Api
     directory: Directory
+    groups: StaffGroups
     notices: Notices
     background: Background
     reply_in_thread: bool
@@ -76,7 +78,8 @@ class Questions:
                 origin.channel, name=command.get("channel_name"), within=_LOOKUP_SECONDS
             ),
         )
-        question = Question(text=text, origin=origin.but(private=private))
+        origin = await self.groups.with_roles(origin.but(private=private))
+        question = Question(text=text, origin=origin)
         admission = await self.assistant.ask(question)
         if notice := notice_for(question, admission):
             # A command leaves no message to react to.
@@ -118,13 +121,14 @@ class Questions:
         private = await self.directory.is_private(
             event["channel"], kind=event.get("channel_type"), within=_LOOKUP_SECONDS
         )
-        return message_origin(
+        origin = message_origin(
             event["channel"],
             event["ts"],
             user=event.get("user", ""),
             parent=event.get("thread_ts"),
             start_thread=self.reply_in_thread or uninvited or is_dm(event["channel"]),
-        ).but(private=private)
+        )
+        return await self.groups.with_roles(origin.but(private=private))
 
 
 def _may_acknowledge(admission: Admission) -> bool:

@@ -4,10 +4,11 @@ A `Posted.address` holds the answer's `ts` and the fields of its `SlackPlace`; `
 posted it, whose tag a retry keeps; and `doubtful`, if it may have been posted twice.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from adapters.chat.content import ChatView
+from adapters.chat.lookups import names_by_key
 from adapters.chat.transport import SentMessage, T, Target
 from adapters.slack import files
 from adapters.slack.api import Api, Payload
@@ -16,7 +17,7 @@ from adapters.slack.errors import THREAD_GONE, UNEDITABLE, SlackError, unless_re
 from adapters.slack.history import read_history
 from adapters.slack.layout import SlackPage, block_pages, is_one_section, with_pings, write_view
 from adapters.slack.notices import Notices
-from adapters.slack.place import SlackPlace, answer_place, conversation, is_command, is_dm
+from adapters.slack.place import PLATFORM, SlackPlace, answer_place, conversation, is_command, is_dm
 from core.assistant import Posted
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
@@ -147,6 +148,9 @@ class SlackTransport:
 
     async def audience(self, origin: Origin) -> Audience:
         return await self._directory.audience(origin)
+
+    async def names(self, ids: Collection[str]) -> Mapping[str, str]:
+        return await names_by_key(PLATFORM, ids, self._directory.names)
 
     async def history(self, origin: Origin) -> tuple[Turn, ...]:
         return await read_history(self._api, self._directory, origin)

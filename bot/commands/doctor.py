@@ -71,7 +71,7 @@ async def _diagnose() -> AsyncIterator[list[Diagnosis]]:
             yield [await try_reviewer(config.modes[DEFAULT_MODE], model.info, model)]
     finally:
         await model.close()
-    yield await diagnose_platforms(settings, config.channels)
+    yield await diagnose_platforms(settings, config.access(settings))
 
 
 async def _web(settings: Settings) -> Diagnosis:

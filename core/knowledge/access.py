@@ -44,11 +44,27 @@ class Access(Value):
     platforms: dict[str, Platform] = {}
     """By name."""
     channels: dict[str, Channel] = {}
-    """By "platform:id"."""
+    """By "platform:id", each with the defaults filled in."""
+    defaults: dict[str, Channel] = {}
+    """By platform: what holds in a channel without an entry."""
     public_collections: tuple[str, ...] = ()
 
     def channel(self, origin: Origin) -> Channel:
-        return self.channels.get(f"{origin.platform}:{origin.channel}", Channel())
+        """Staff can't read a DM, so the defaults give it neither staff nor a help channel."""
+        channel = self.entry(key := f"{origin.platform}:{origin.channel}")
+        if origin.private and key not in self.channels:
+            return channel.but(staff=(), staff_channel=None, help_channel=False)
+        return channel
+
+    def entry(self, key: str) -> Channel:
+        """What holds in the channel "platform:id"."""
+        channel = self.channels.get(key) or self.defaults.get(key.partition(":")[0], Channel())
+        return channel if channel.staff else channel.but(staff_channel=None)
+
+    def entries(self, platform: str) -> dict[str, Channel]:
+        """Those that are switched on, by id. The defaults have an empty id."""
+        keys = [f"{platform}:", *(key for key in self.channels if key.startswith(f"{platform}:"))]
+        return {key.partition(":")[2]: self.entry(key) for key in keys if self.entry(key).enabled}
 
     def usual_audience(self, platform: str) -> Audience:
         """Who reads an ordinary channel there."""
@@ -57,7 +73,7 @@ class Access(Value):
     def is_open(self, key: str) -> bool:
         """Whether others than full members are answered in the channel "platform:id"."""
         is_public = self.usual_audience(key.partition(":")[0]) == "public"
-        return is_public or self.channels.get(key, Channel()).external
+        return is_public or self.entry(key).external
 
     def readable(self, channel: Channel, audience: Audience) -> tuple[str, ...]:
         """What a question in chat may be answered from."""
@@ -71,15 +87,17 @@ class Access(Value):
 
     @property
     def named_collections(self) -> set[str]:
-        listed = (name for channel in self.channels.values() for name in channel.collections or ())
+        entries = (*self.defaults.values(), *self.channels.values())
+        listed = (name for channel in entries for name in channel.collections or ())
         return {*self.public_collections, *listed}
 
     def readers(self, collection: str) -> list[str]:
         """Who can read a collection, in words for the operator."""
         readers = ["the web page, the API and the terminal"]
         for platform in self.platforms.values():
-            if collection in self.readable(Channel(), platform.audience):
-                is_public = platform.audience == "public"
+            usual = self.defaults.get(platform.name, Channel())
+            if usual.enabled and collection in self.readable(usual, platform.audience):
+                is_public = self.is_open(platform.name)
                 who = (
                     f"anyone on {platform.title}"
                     if is_public

@@ -29,9 +29,9 @@ class Chat:
         self.shown = {}
         """The run that each question's message shows."""
         self.reviews, self.calls, self.turns = [], [], []
-        self.audiences = {}
         self.files = {}
         """The bytes of each attached file, by its id."""
+        self.audiences, self.known_names = {}, {}
         self.faults = []
         """What the next writes raise."""
         self.uncertain = []
@@ -80,6 +80,9 @@ class Chat:
 
     async def audience(self, origin):
         return self.audiences.get(origin.user, "member")
+
+    async def names(self, ids):
+        return {id: self.known_names[id] for id in ids if id in self.known_names}
 
     async def history(self, origin):
         return tuple(self.turns)

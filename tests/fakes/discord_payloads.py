@@ -76,7 +76,10 @@ def guild(world, server):
         "managed": True,
         "tags": {"bot_id": str(world.bot.id)},
     }
-    others = [everyone | {"id": str(i), "name": name} for i, name in server.roles.items()]
+    others = [
+        everyone | {"id": str(i), "name": name, "mentionable": i not in server.unmentionable}
+        for i, name in server.roles.items()
+    ]
     roles = [everyone, own, *others]
     return {"id": str(server.id), "name": server.name, "owner_id": "1", "roles": roles}
 

@@ -49,6 +49,7 @@ class Guild:
     members: set = field(default_factory=set)
     roles: dict = field(default_factory=dict)
     """Names by id, of the roles that people can have."""
+    unmentionable: set = field(default_factory=set)
 
 
 @dataclass(eq=False)

@@ -155,6 +155,13 @@ class Methods:
         channel = self._channel(args, joined=False)
         self._scope(f"{_SCOPE_PREFIX[channel.kind]}:read")
         info = {"id": channel.id, "is_member": channel.joined, "is_ext_shared": channel.shared}
+        if channel.kind != "im":
+            info["name"] = (
+                channel.name if channel.kind == "mpim" else channel.title or channel.id.lower()
+            )
+        if channel.refuses == "restricted_action":
+            admins = {"type": ["admin"]}
+            info["properties"] = {"posting_restricted_to": admins, "threads_restricted_to": admins}
         info |= {"is_private": channel.kind != "channel"}
         info |= {"is_archived": channel.refuses == "is_archived"}
         info |= {"is_read_only": channel.refuses == "restricted_action_read_only_channel"}
@@ -215,6 +222,12 @@ class Methods:
         self._scope("users:read")
         require(args.get("user") in self._slack.users, "user_not_found")
         return {"user": self._slack.users[args["user"]]}
+
+    def usergroups_list(self, args):
+        self._scope("usergroups:read")
+        hidden = () if _true(args.get("include_users")) else ("users",)
+        groups = self._slack.groups.values()
+        return {"usergroups": [{k: v for k, v in g.items() if k not in hidden} for g in groups]}
 
     def files_info(self, args):
         self._scope("files:read")

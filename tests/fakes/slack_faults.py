@@ -20,6 +20,7 @@ PER_MINUTE = {
     "conversations.replies": 50,
     "files.info": 100,
     "reactions.add": 50,
+    "usergroups.list": 20,
     "users.info": 100,
     "users.list": 20,
 }

@@ -104,6 +104,7 @@ class Channel:
     """The error that posting here gives, such as `restricted_action`."""
     members: set[str] | None = None
     """None for everyone in the workspace."""
+    title: str = ""
 
     @property
     def name(self):
@@ -132,7 +133,7 @@ class Workspace:
         self.scopes = set(manifest["oauth_config"]["scopes"]["bot"])
         self.events = set(manifest["settings"]["event_subscriptions"]["bot_events"])
         self.features = manifest["features"]
-        self.users, self.channels, self.files = {}, {}, {}
+        self.users, self.channels, self.files, self.groups = {}, {}, {}, {}
         self.messages: dict[tuple[str, str], Message] = {}
         self.private: list[Private] = []
         self._threads = defaultdict(list)
@@ -146,6 +147,10 @@ class Workspace:
         profile = {"display_name": name, "real_name": name}
         self.users[id] = {"id": id, "team_id": TEAM, "name": id.lower(), "profile": profile}
         self.users[id] |= fields
+        return id
+
+    def add_group(self, id, handle, *users):
+        self.groups[id] = {"id": id, "handle": handle, "name": handle.title(), "users": list(users)}
         return id
 
     def add_channel(self, id, **fields):

@@ -22,6 +22,7 @@ class OnSlack:
     def __init__(self, fake, stack):
         self.fake, self._stack = fake, stack
         fake.faults.retry_after = 0
+        fake.add_user(self.sam, "sam")
         self.set_staff_channel(closed=False)
 
     @classmethod
@@ -40,6 +41,9 @@ class OnSlack:
         """The bot's, oldest first."""
         return self.fake.posts()
 
+    def requests(self):
+        return self.fake.calls.total()
+
     def texts(self):
         return [message.shown for message in self.messages()]
 
@@ -55,7 +59,7 @@ class OnSlack:
         self.messages()[0].deleted = True
 
     def set_staff_channel(self, *, closed):
-        self.fake.add_channel(self.staff_channel, joined=not closed)
+        self.fake.add_channel(self.staff_channel, joined=not closed, title="staff")
 
     def let_an_hour_pass(self):
         """Slack remembers nothing that would expire."""
@@ -89,6 +93,9 @@ class OnDiscord:
 
     def messages(self):
         return sorted(all_from_bot(self.fake), key=lambda message: message.id)
+
+    def requests(self):
+        return self.fake.server.calls.total()
 
     def texts(self):
         return [message.content for message in self.messages()]

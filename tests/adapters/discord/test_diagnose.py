@@ -1,6 +1,7 @@
 from yarl import URL
 
 from adapters.discord.diagnose import diagnose
+from core.diagnosis import Named
 from tests.adapters.discord.running import config_for
 from tests.fakes.discord_world import PERMISSIONS, bits
 
@@ -55,7 +56,8 @@ async def test_a_missing_permission_and_an_interactions_endpoint_are_named(fake)
 
 async def test_a_help_channel_is_told_the_intent_and_the_permissions_that_it_lacks(fake):
     async def of(*channel_ids):
-        found = await diagnose(config_for(fake), help_channels=[str(i) for i in channel_ids])
+        named = Named(channels=[("help channel", str(i)) for i in channel_ids])
+        found = await diagnose(config_for(fake), named)
         return [d.detail for d in found if "help channel" in d.subject and d.state == "broken"]
 
     [detail] = await of(fake.forum.id)
@@ -72,4 +74,42 @@ async def test_a_help_channel_is_told_the_intent_and_the_permissions_that_it_lac
         "The bot lacks View Channel there, or is not in that server",
         "Its server is not served",
         *["No text channel or forum has that id"] * 2,
+    ]
+
+
+async def verdicts(fake, **named):
+    found = await diagnose(config_for(fake), Named(**named))
+    count = sum(map(len, named.values()))
+    return [(d.state, d.detail) for d in found[-count:]]
+
+
+async def test_each_channel_and_staff_channel_is_tried(fake):
+    muted = fake.add_channel("muted", fake.guild, denied={"send_messages"})
+    thread = fake.thread("Calls")
+    places = [str(place.id) for place in (fake.general, muted, fake.forum, thread)] + ["7"]
+
+    assert await verdicts(fake, channels=[("channel", id) for id in places]) == [
+        ("ok", "The bot can post in #general"),
+        ("broken", "#muted lacks Send Messages"),
+        ("ok", "The bot can post in #help"),
+        ("broken", "Calls is a thread, which follows its channel's entry"),
+        ("broken", "No text channel or forum has that id"),
+    ]
+    for_staff = await verdicts(fake, channels=[("staff channel", id) for id in places])
+    assert [state for state, _ in for_staff] == ["ok", "broken", "broken", "ok", "broken"]
+
+
+async def test_each_of_the_staff_is_looked_up(fake):
+    support, quiet = (fake.add_role(name, fake.guild) for name in ("Support", "Quiet"))
+    fake.guild.unmentionable.add(quiet)
+    stranger = fake.add_user("eve").id
+    staff = [fake.bob.id, f"role:{support}", f"role:{quiet}", support, stranger, "role:7"]
+
+    assert await verdicts(fake, staff=list(map(str, staff))) == [
+        ("ok", "bob, in Acme"),
+        ("ok", "The role Support, in Acme"),
+        ("warning", "The role Quiet can't be mentioned, so a call notifies nobody in it"),
+        ("broken", "That is the role Support"),
+        ("broken", "No member of a served server has that id"),
+        ("broken", "No role of a served server has that id"),
     ]

@@ -1,6 +1,7 @@
 import pytest
 
 from adapters.slack.diagnose import diagnose
+from core.diagnosis import Named
 from tests.adapters.slack.flows import DOWN, REFUNDS, Held
 from tests.fakes.model import PASS, ScriptedModel
 from tests.fakes.slack import GENERAL
@@ -100,7 +101,8 @@ async def test_the_doctor_names_what_a_help_channel_lacks(
     slack, config, channel, lacks, state, named
 ):
     slack.scopes.discard(lacks)
-    lines = await diagnose(config, help_channels=[slack.add_channel("C0HELP", **channel)])
+    ids = Named(channels=[("help channel", slack.add_channel("C0HELP", **channel))])
+    lines = await diagnose(config, ids)
     [line] = [line for line in lines if "C0HELP" in line.subject]
     assert line.state == state
     assert [word for word in named if word not in line.detail + line.remedy] == []
