@@ -1,6 +1,6 @@
 """What a format's reader gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from core.errors import RedraftError
@@ -14,10 +14,12 @@ DISALLOWED = "disallowed by robots.txt"
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    blocks: Sequence[Block]
+    blocks: Iterable[Block]
+    """A reader of large files gives them one at a time, and they can be gone through once."""
     title: str = ""
     """If empty, an opening heading or else the file's name is the title."""
-    warnings: tuple[str, ...] = ()
+    warnings: Sequence[str] = ()
+    """Complete only once `blocks` has been gone through."""
     part: str = ""
     """Tells apart the documents of a file that holds several."""
     url: str | None = None

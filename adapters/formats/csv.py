@@ -1,18 +1,19 @@
 """CSV and TSV, whatever the delimiter."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import dropwhile, islice
+from typing import Self
 
 from adapters.formats.content import Content, UnreadableError
 from adapters.formats.decoding import decode
+from adapters.formats.headers import GridRow
 from adapters.formats.limits import MAX_TEXT_BYTES
-from adapters.formats.tables import Table, check_size, lines_of, table_of
+from adapters.formats.tables import Table, check_size, table_of
 
 # On a tie the earlier wins: commas turn up inside cells far more often than the others do.
 _DELIMITERS = "\x1f\t;|,"  # No text holds the first, so it stands for a single column.
@@ -23,7 +24,7 @@ _MAX_OPEN_QUOTES = 20
 
 def read(data: bytes) -> Iterator[Content]:
     table = read_table(data)
-    yield Content(list(table.blocks()), warnings=table.warnings)
+    yield Content(table.blocks(), warnings=table.warnings)
 
 
 def read_table(data: bytes) -> Table:
@@ -36,14 +37,41 @@ def read_table(data: bytes) -> Table:
     delimiter = declared[1] if declared else max(_DELIMITERS, key=partial(_regularity, text))
     check_size(cells=text.count(delimiter) // 5)  # Before the parser builds a row of any width.
     open_quotes: list[int] = []
-    table = table_of(lines_of(_records(text, delimiter, open_quotes)))
+    rows = cells = 0
+    for record in _records(text, delimiter, open_quotes):  # A quick pass, to refuse early.
+        filled = len(record) - record.count("")
+        rows, cells = rows + bool(filled), cells + filled
+        check_size(rows=rows, cells=cells)
+    table = table_of(
+        GridRow(number, texts)
+        for number, record in enumerate(_records(text, delimiter, []), 1)
+        if (texts := {column: each for column, cell in enumerate(record) if (each := cell.strip())})
+    )
     warnings = [f"row {number} opens a quote that is never closed" for number in open_quotes]
     return replace(table, warnings=(*decoded.warnings, *warnings, *table.warnings))
 
 
+class _Lines:
+    """A text's lines from any position. `io.StringIO` would copy it at four bytes a character."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.position = 0
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        start = self.position
+        if start >= len(self._text):
+            raise StopIteration
+        self.position = self._text.find("\n", start) + 1 or len(self._text)
+        return self._text[start : self.position]
+
+
 def _regularity(text: str, delimiter: str) -> tuple[float, int]:
     """The share of rows that have the usual number of cells, and that number."""
-    reader = csv.reader(io.StringIO(text[:2_000_000]), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(_Lines(text[:2_000_000]), delimiter=delimiter, skipinitialspace=True)
     everything = [len(row) for row in islice(filter(any, reader), _SAMPLE_ROWS)]
     widths = list(dropwhile(lambda width: width == 1, everything))
     common = Counter(width for width in widths if width > 1)
@@ -57,16 +85,16 @@ def _regularity(text: str, delimiter: str) -> tuple[float, int]:
 
 def _records(text: str, delimiter: str, open_quotes: list[int]) -> Iterator[list[str]]:
     """A stray quote spoils its own row only, instead of swallowing the rest of the file."""
-    stream = io.StringIO(text)
+    stream = _Lines(text)
     reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 0
-    while (start := stream.tell()) < len(text):
+    while (start := stream.position) < len(text):
         number += 1
         try:
             yield next(reader)
         except csv.Error:
-            stream.seek(start)
-            line = stream.readline().rstrip("\n")
+            stream.position = start
+            line = next(stream).rstrip("\n")
             if line.count('"') % 2 == 0:
                 yield next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
                 continue

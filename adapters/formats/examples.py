@@ -44,12 +44,13 @@ def _json_rows(text: str) -> Iterator[tuple[str, object]]:
 
 def _csv_rows(data: bytes) -> Iterator[tuple[str, object]]:
     table = read_table(data)
-    if table.rows and not {_plain(name) for name in table.columns} & {*_COLUMNS["question"]}:
+    rows = list(table.rows)
+    if rows and not {_plain(name) for name in table.columns} & {*_COLUMNS["question"]}:
         found = ", ".join(table.columns) or "no names"
         raise UnreadableError(f'it needs a column named "question", and its first row has {found}')
-    for row in (row for row in table.rows if not row.cells[0].startswith("```")):
+    for row in (row for row in rows if not row.cells[0].startswith("```")):
         cells = (_KEPT_AS_TEXT.sub("", cell) for cell in row.cells)
-        yield f"row {row.number}", dict(zip(table.columns, cells, strict=True))
+        yield f"row {row.number}", dict(zip(row.columns, cells, strict=True))
 
 
 def _example(place: str, row: object) -> Example:

@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 
 from adapters.formats.counters import counter
 from adapters.formats.marks import link_suffix, tidied
-from adapters.formats.tables import check_size, rows_of
+from adapters.formats.tables import Cell, check_size, flattened, rows_of
 from core.knowledge.passages import Block, Code, Heading, Prose, Row
 
 _UNSEEN = {
@@ -149,20 +149,23 @@ def _is_layout(table: HtmlElement) -> bool:
 def _table(table: HtmlElement) -> Iterator[Block]:
     yield from (Prose(flat(caption)) for caption in table.findall("caption"))
     rows = table.xpath("tr | */tr")
-    grid = _grid(rows)
+    cells = _grid(rows)
+    grid = [[cell.text for cell in row] for row in cells]
     heads = next((index for index, row in enumerate(rows) if not _names_columns(row)), len(rows))
     if 0 < heads < len(rows):
         width = max(map(len, grid[:heads]))
         above = [[row[n] for row in grid[:heads] if row[n : n + 1] > [""]] for n in range(width)]
         columns = tuple(" ".join(dict.fromkeys(names)) for names in above)
-        yield from (Row(columns, tuple(cells)) for cells in grid[heads:])
-    elif table.xpath("(tr | */tr)/th"):  # Each row has its own name.
+        yield from (Row(columns, tuple(row)) for row in grid[heads:])
+    elif table.xpath("(tr | */tr)/th") and not table.xpath(
+        "(tr | */tr)/th[2]"
+    ):  # Each row has its own name.
         yield from (
             Row(tuple(row[:1]), (" | ".join(row[1:]),)) if any(row[1:]) else Row((), tuple(row))
             for row in grid
         )
     else:
-        yield from rows_of(grid)
+        yield from rows_of(cells, doubtful=max(map(len, grid), default=0) == 2)
 
 
 def _names_columns(row: HtmlElement) -> bool:
@@ -173,9 +176,9 @@ def _names_columns(row: HtmlElement) -> bool:
     )
 
 
-def _grid(rows: list[HtmlElement]) -> list[list[str]]:
+def _grid(rows: list[HtmlElement]) -> list[list[Cell]]:
     """A merged cell's text goes into each place that it covers."""
-    grid: list[dict[int, str]] = [{} for _ in rows]
+    grid: list[dict[int, Cell]] = [{} for _ in rows]
     count = 0
     for index, row in enumerate(rows):
         column = 0
@@ -185,11 +188,11 @@ def _grid(rows: list[HtmlElement]) -> list[list[str]]:
             across, covered = _span(cell, "colspan"), grid[index : index + _span(cell, "rowspan")]
             count += across * len(covered)
             check_size(cells=count)
-            cells = dict.fromkeys(range(column, column + across), flat(cell))
+            cells = dict.fromkeys(range(column, column + across), _cell(cell))
             for line in covered:
                 line.update(cells)
     check_size(cells=sum(max(line, default=0) for line in grid))
-    return [[line.get(n, "") for n in range(max(line, default=-1) + 1)] for line in grid]
+    return [[line.get(n, Cell()) for n in range(max(line, default=-1) + 1)] for line in grid]
 
 
 def _span(cell: HtmlElement, name: str) -> int:
@@ -197,8 +200,11 @@ def _span(cell: HtmlElement, name: str) -> int:
 
 
 def flat(element: HtmlElement, separator: str = " ") -> str:
-    return separator.join(
-        "; ".join(filter(None, block.cells)) if isinstance(block, Row) else block.text
-        for block in blocks_in(element)
-        if isinstance(block, Row | Prose | Code | Heading)
-    )
+    return flattened(blocks_in(element), separator)
+
+
+def _cell(element: HtmlElement) -> Cell:
+    plain = ".//text()[normalize-space()][not(ancestor::b | ancestor::strong)]"
+    is_bold = re.search(r"font-weight: *(?:bold|[6-9]00)", element.xpath("string(.//@style)"))
+    has_bold = len(element) > 0 and not element.xpath(plain)
+    return Cell(flat(element), element.tag == "th" or bool(is_bold) or has_bold)

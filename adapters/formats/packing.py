@@ -2,6 +2,7 @@
 
 import copy
 import io
+import re
 from collections.abc import Iterator
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
@@ -16,6 +17,8 @@ from adapters.formats.limits import (
 )
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_NOT_HELD = re.compile("/media/|^xl/worksheets/")  # Never parsed, or parsed as a stream.
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 
 
@@ -58,7 +61,7 @@ def checked_office_file(data: bytes) -> io.BytesIO:
     with open_zip(data) as archive:
         members = archive.infolist()
         total = sum(member.file_size for member in members)
-        xml = sum(member.file_size for member in members if "/media/" not in member.filename)
+        xml = sum(member.file_size for member in members if not _NOT_HELD.search(member.filename))
         if xml > MAX_OFFICE_XML_BYTES or total > MAX_FILE_BYTES + MAX_OFFICE_XML_BYTES:
             raise UnreadableError(f"once unpacked, {too_large(MAX_OFFICE_XML_BYTES)}")
         check_ratio(packed=len(data), unpacked=total)
@@ -67,3 +70,18 @@ def checked_office_file(data: bytes) -> io.BytesIO:
                 if index == 0 and b"<!ENTITY" in chunk and "/media/" not in member.filename:
                     raise UnreadableError("declares XML entities, which Office never does")
     return io.BytesIO(data)
+
+
+def transitional_office_file(data: bytes) -> io.BytesIO:
+    """Like `checked_office_file`, with Strict Open XML's namespaces changed to the usual ones."""
+    file = checked_office_file(data)
+    with ZipFile(file) as archive:
+        if not _STRICT.search(archive.read("_rels/.rels")):
+            return file
+        with ZipFile(file := io.BytesIO(), "w") as copied:
+            for name in archive.namelist():
+                part = b"" if "/media/" in name else archive.read(name)
+                copied.writestr(
+                    name, _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", part)
+                )
+    return file

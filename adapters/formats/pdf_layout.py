@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from adapters.formats.headers import is_figure
 from adapters.formats.pdf_lines import LIST_MARKER, TextLine
-from adapters.formats.tables import is_figure
 from core.knowledge.passages import Block, Heading, Place, Prose, Row
 from core.text.scripts import UNSPACED
 

@@ -31,6 +31,7 @@ _SAVE_AS = {
     ".doc": "DOCX", ".odt": "DOCX", ".rtf": "DOCX", ".pages": "DOCX",
     ".xls": "XLSX", ".ods": "XLSX", ".numbers": "XLSX", ".ppt": "PPTX", ".odp": "PPTX",
 }  # fmt: skip
+_OPENING_BLOCKS = 6
 _NOTION_ID = re.compile(r" [0-9a-f]{32}(_all)?$")
 # Postgres refuses NUL, JSON refuses half a surrogate pair, and a soft hyphen splits a search word.
 # A log may hold a terminal's colour codes.
@@ -187,22 +188,21 @@ def document_from(
         title=" ".join(_clean(title).split())[:300] or _NOTION_ID.sub("", PurePosixPath(name).stem),
         passages=(),
         url=content.url and _clean(content.url),
-        warnings=content.warnings,
+        warnings=tuple(content.warnings),
     ).but(passages=passages)  # Validating them would unpack them.
 
 
-def _titled(content: Content) -> tuple[str, list[Block]]:
+def _titled(content: Content) -> tuple[str, Iterator[Block]]:
     """An opening heading of the top level is the title, and no part of the heading paths."""
-    blocks = list(content.blocks)
-    first = next((block for block in blocks if isinstance(block, Heading)), None)
-    if not first or first.level > 1 or content.title not in ("", first.text):
-        return content.title, blocks
-    index = blocks.index(first)
-    if index > 5 or len(first.text) > 300:
-        return content.title, blocks
-    alone = all(isinstance(block, Place) or block is first for block in blocks)
-    blocks[index : index + 1] = [Prose(first.text)] if alone else []
-    return first.text, blocks
+    rest = iter(content.blocks)
+    head = list(itertools.islice(rest, _OPENING_BLOCKS + 10))
+    first = next((block for block in head[:_OPENING_BLOCKS] if isinstance(block, Heading)), None)
+    if not first or first.level > 1 or content.title not in ("", first.text) or first.text[300:]:
+        return content.title, itertools.chain(head, rest)
+    index = head.index(first)
+    alone = all(isinstance(block, Place) or block is first for block in head)
+    head[index : index + 1] = [Prose(first.text)] if alone else []
+    return first.text, itertools.chain(head, rest)
 
 
 def _cleaned(passage: Passage) -> Passage:

@@ -1,52 +1,40 @@
-"""Finding the column names in a grid of cells, as people lay one out."""
+"""A grid of cells as rows that each make sense alone, read as a stream."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, groupby, islice, zip_longest
+from typing import NamedTuple
 
+from adapters.formats import headers
 from adapters.formats.content import UnreadableError
+from adapters.formats.headers import GridRow
 from adapters.formats.limits import MAX_CELLS, MAX_ROWS
-from core.knowledge.passages import Block, Prose, Row
+from core.knowledge.passages import Block, Place, Prose, Row
 
-_FIGURE = re.compile(r"\W{0,3}\d[\d\W]*")
-_PERIOD = re.compile(r"(19|20)\d\d([-/]\d\d){0,2}|\d\d?[./]\d\d?[./]\d{2,4}")
 _LOOK_AHEAD = 50
 
 
-@dataclass(frozen=True, slots=True)
-class GridRow:
-    number: int
-    cells: Mapping[int, str]
-    """The filled cells by column, so that a sparse sheet stays small."""
+class Cell(NamedTuple):
+    text: str = ""
+    is_strong: bool = False
+    """Bold, shaded or marked as a header."""
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     columns: tuple[str, ...] = ()
     """Empty if the first row is data."""
-    rows: tuple[Row, ...] = ()
-    """Each has one cell for each column, and the number that a spreadsheet would show."""
-    titles: tuple[str, ...] = ()
-    """The lines above the column names."""
+    rows: Iterable[Row] = ()
+    """Can be gone through once. Each has its filled cells, and the number that a sheet shows."""
+    above: tuple[Block, ...] = ()
+    """The titles or the form above the column names."""
     warnings: tuple[str, ...] = ()
 
     def blocks(self) -> Iterator[Block]:
-        yield from map(Prose, self.titles)
-        yield from self.rows or [Row((), self.columns)]
-
-
-def lines_of(rows: Iterable[Sequence[str]]) -> list[GridRow]:
-    """The rows that aren't empty, numbered from one."""
-    lines: list[GridRow] = []
-    count = 0
-    for number, row in enumerate(rows, 1):
-        check_size(cells=len(row))
-        if cells := {column: text for column, cell in enumerate(row) if (text := cell.strip())}:
-            lines.append(GridRow(number, cells))
-            count += len(cells)
-            check_size(rows=len(lines), cells=count)
-    return lines
+        yield from self.above
+        rows = iter(self.rows)
+        yield next(rows, Row((), self.columns))
+        yield from rows
 
 
 def check_size(*, rows: int = 0, cells: int = 0) -> None:
@@ -54,83 +42,72 @@ def check_size(*, rows: int = 0, cells: int = 0) -> None:
         raise UnreadableError(f"more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
 
 
-def table_of(lines: Sequence[GridRow]) -> Table:
-    if not lines:
+def table_of(lines: Iterable[GridRow], *, doubtful: bool = False) -> Table:
+    """If `doubtful`, the first row names the columns only where it plainly does."""
+    rest = iter(lines)
+    head = list(islice(rest, _LOOK_AHEAD))
+    if not head:
         return Table()
-    start = _header_index(lines)
-    titles = tuple(" ".join(line.cells.values()) for line in lines[:start])
-    used = sorted({column for line in lines[start:] for column in line.cells})
-    check_size(cells=len(used) * len(lines) // 5)  # Four in five cells may be empty.
-    header, body = lines[start], lines[start + 1 :]
-    names = header.cells
-    if both := _two_row_names(lines[start : start + 3], used):
-        names, body = both, body[1:]
-    columns = tuple(" ".join(names.get(column, "").split()) for column in used)
-    warnings: tuple[str, ...] = ()
-    if _is_data(header):
-        columns, body = (), lines[start:]
-        warnings = (f"row {header.number} holds figures, so it was not taken for column names",)
-    rows = tuple(
-        Row(columns, tuple(line.cells.get(column, "") for column in used), line.number)
-        for line in body
-        if not columns or line.cells != header.cells
+    form = headers.form_length(head)
+    start = form + headers.header_index(head[form:])
+    above: tuple[Block, ...] = (
+        *map(_labelled, head[:form]),
+        *(Prose(" ".join(x.texts)) for x in head[form:start]),
     )
-    return Table(columns, rows, titles, warnings)
+    header, *body = head = head[start:]
+    is_data = doubtful and not headers.is_header(head)
+    if headers.is_form(head) or (is_data and all(len(line.cells) <= 2 for line in head)):
+        return Table((), map(_labelled, chain(head, rest)), above)
+    if is_data or (headers.holds_figures(header) and not header.stands_out):
+        warning = f"row {header.number} holds figures, so it was not taken for column names"
+        return Table((), (_named({}, line) for line in chain(head, rest)), above, (warning,))
+    both = headers.two_row_names(head)
+    names = {column: " ".join(name.split()) for column, name in (both or header.cells).items()}
+    data = (line for line in chain(body[bool(both) :], rest) if line.cells != header.cells)
+    return Table(tuple(names.values()), (_named(names, line) for line in data), above)
 
 
-def rows_of(grid: Iterable[Sequence[str]]) -> Iterator[Block]:
+def rows_of(grid: Iterable[Sequence[Cell]], *, doubtful: bool = False) -> Iterator[Block]:
     """A table inside a page, whose rows have no numbers that a reader could look for."""
-    for block in table_of(lines_of(grid)).blocks():
+    lines: list[GridRow] = []
+    count = 0
+    for number, row in enumerate(grid, 1):
+        check_size(rows=number, cells=(count := count + len(row)))
+        if cells := {
+            column: text for column, cell in enumerate(row) if (text := cell.text.strip())
+        }:
+            strong = {column for column in cells if row[column].is_strong}
+            lines.append(GridRow(number, cells, strong))
+    for block in table_of(lines, doubtful=doubtful).blocks():
         yield Row(block.columns, block.cells) if isinstance(block, Row) else block
 
 
-def _header_index(lines: Sequence[GridRow]) -> int:
-    """Titles and notes above a table are narrower than it is."""
-    widths = [len(set(line.cells.values())) for line in lines[:_LOOK_AHEAD]]
-    common = Counter(width for width in widths if width > 1)
-    usual = max(common, key=lambda width: (common[width], width), default=1)
-    for index, width in enumerate(widths[:-1]):
-        stands_apart = lines[index + 1].number > lines[index].number + 1
-        if width >= usual or (width > usual / 2 and not stands_apart and width > 1):
-            return index
-        if list(lines[index].cells) == list(lines[index + 1].cells)[1:]:
-            return index  # Only the corner is empty.
-    return 0
+def flattened(blocks: Iterable[Block], separator: str = " ") -> str:
+    """Blocks as one text, such as a cell's or a footnote's."""
+    texts = (
+        _inline(b) if isinstance(b, Row) else b.text for b in blocks if not isinstance(b, Place)
+    )
+    return separator.join(filter(None, texts))
 
 
-def _two_row_names(lines: Sequence[GridRow], used: list[int]) -> dict[int, str]:
-    """A second row of names holds units, or divides names that span several columns."""
-    if len(lines) < 3 or lines[1].number > lines[0].number + 1:
-        return {}
-    upper, lower, data = (line.cells for line in lines)
-    key = used[0]
-    has_own_key = key in lower and lower[key] != upper.get(key)
-    if has_own_key or key not in data or upper == lower or any(map(is_figure, lower.values())):
-        return {}
-    over_figures = all(len(unit) <= 12 and is_figure(data.get(n, "")) for n, unit in lower.items())
-    if over_figures and key not in lower and lower.keys() <= upper.keys():
-        units = {n: unit.strip("()[]-–") for n, unit in lower.items()}
-        return {**upper, **{n: f"{upper[n]} ({unit})" for n, unit in units.items() if unit}}
-    spread: list[str] = []
-    for n in used:
-        spread.append(upper.get(n) or "".join(spread[-1:]))
-    if len(set(spread)) == len(spread):
-        return {}
-    return {
-        n: " ".join(dict.fromkeys((name, lower.get(n, ""))))
-        for n, name in zip(used, spread, strict=True)
-    }
+def _inline(row: Row) -> str:
+    pairs = zip_longest(row.columns, row.cells, fillvalue="")
+    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell)
 
 
-def _is_data(line: GridRow) -> bool:
-    """Years, dates and a run such as 1, 2, 3 can name columns. Other figures don't."""
-    figures = [
-        text for text in line.cells.values() if is_figure(text) and not _PERIOD.fullmatch(text)
-    ]
-    counting = len(figures) > 1 and figures == [str(n + 1) for n in range(len(figures))]
-    ranges = all(re.search(r"\d ?[-–] ?\d|\+$|^[<>≤≥]", text) for text in figures)
-    return not counting and not ranges and 2 * len(figures) >= len(line.cells)
+def _named(names: Mapping[int, str], line: GridRow) -> Row:
+    columns = tuple(names.get(column, "") for column in line.cells)
+    cells = tuple(line.cells.values())
+    if len(set(columns)) < len(columns):  # A cell merged across one name is said once.
+        runs = groupby(zip(columns, cells, strict=True))
+        pairs = [pair for first, run in runs for pair in ([first] if first[0] else run)]
+        columns, cells = zip(*pairs, strict=True)
+    return Row(columns, cells, line.number)
 
 
-def is_figure(text: str) -> bool:
-    return _FIGURE.fullmatch(text) is not None
+def _labelled(line: GridRow) -> Row:
+    """A row of a form, in which each value follows its label."""
+    texts = tuple(line.texts)
+    return (
+        Row((), texts, line.number) if len(texts) % 2 else Row(texts[::2], texts[1::2], line.number)
+    )

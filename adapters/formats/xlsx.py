@@ -1,142 +1,169 @@
-"""Excel workbooks."""
+"""Excel workbooks, read a row at a time so that memory doesn't grow with a sheet."""
 
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
+from functools import cache
 from typing import Any
+from zipfile import ZipFile
 
-import openpyxl
-from openpyxl.utils.cell import column_index_from_string
+from lxml import etree
 
-from adapters.formats.content import Content, UnreadableError
-from adapters.formats.limits import MAX_CELLS
+from adapters.formats.content import Content
+from adapters.formats.headers import GridRow
+from adapters.formats.limits import MEGABYTE
 from adapters.formats.packing import checked_office_file
-from adapters.formats.tables import GridRow, check_size, is_figure, table_of
-from adapters.formats.xlsx_numbers import shown
+from adapters.formats.regions import regions
+from adapters.formats.symbols import UNKNOWN, UNKNOWN_WARNING
+from adapters.formats.tables import check_size, table_of
+from adapters.formats.xlsx_cells import CellReader
 from core.knowledge.passages import Block, Heading
 
-_Sheet = Any  # openpyxl's types describe its editable sheets, not the streaming ones.
-_LAST_ROW = 1_048_576
-_RECENT = 20
+_Element = Any
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)"')
-_UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_VALUE = re.compile(rb"v>(?<=[<:]v>)[^<]|t>(?<=[<:]t>)[^<]")
+_RULE = re.compile(rb'dxfId="(\d+)"')
+_UNSEEN = {
+    re.compile(rb' hidden="(?:1|true)"'): "hidden rows or columns were read like the others",
+    re.compile(rb"drawing [\w:]+[ =]"): "its charts, pictures and text boxes were not read",
+}
+_MAX_WARNINGS = 5
 
 
 def read(data: bytes) -> Iterator[Content]:
-    book = openpyxl.load_workbook(
-        checked_office_file(data), read_only=True, data_only=True, keep_links=False
-    )
-    blocks: list[Block] = []
     warnings: list[str] = []
-    cells = _Cells()
-    for sheet in book.worksheets:
-        if sheet.sheet_state != "visible":
-            warnings.append(f'sheet "{sheet.title}" is hidden and was left out')
-            continue
-        lines, faults = cells.of(sheet)
-        tables = [table_of(region) for region in _regions(lines)]
-        blocks += [Heading(2, sheet.title)] if tables else []
-        for table in tables:
-            if len(tables) > 1:
-                blocks.append(Heading(3, ""))  # Keeps each table to passages of its own.
-            blocks += table.blocks()
-            faults += table.warnings
-        warnings += [f'sheet "{sheet.title}": {fault}' for fault in faults[:5]]
-    book.close()
-    yield Content(blocks, warnings=tuple(warnings))
+    yield Content(_blocks(ZipFile(checked_office_file(data)), warnings), warnings=warnings)
 
 
-class _Cells:
-    """Counts across the whole workbook, so that many sheets are no way round a limit."""
-
-    def __init__(self) -> None:
-        self._filled = self._visited = 0
-
-    def of(self, sheet: _Sheet) -> tuple[list[GridRow], list[str]]:
-        grid: defaultdict[int, dict[int, str]] = defaultdict(dict)
-        sheet.reset_dimensions()  # What a sheet declares is often wrong, either way.
-        for number, row in enumerate(sheet.iter_rows(), 1):
-            self._visit(len(row) or 1)
-            if number > _LAST_ROW:
-                raise UnreadableError("damaged: it has more rows than a sheet can")
-            texts = ("" if c.value is None else shown(c.value, c.number_format) for c in row)
-            if cells := {column: text.strip() for column, text in enumerate(texts) if text.strip()}:
-                grid[number] = cells
-                self._filled += len(cells)
-                check_size(rows=len(grid), cells=self._filled)
-        # A streaming sheet has no public way to its merged cells.
-        with sheet._get_source() as source:
-            xml = source.read()
-        for merged in _MERGED.finditer(xml):
-            self._spread(grid, *(part.decode() for part in merged.groups()))
-        faults = ["some formulas have no saved result"] if _UNCALCULATED.search(xml) else []
-        return [GridRow(n, dict(sorted(cells.items()))) for n, cells in grid.items()], faults
-
-    def _spread(self, grid: dict[int, dict[int, str]], *corners: str) -> None:
-        """A cell merged downwards belongs to each of its rows."""
-        column = column_index_from_string(corners[0]) - 1
-        top, bottom = int(corners[1]), int(corners[3])
-        if text := grid.get(top, {}).get(column):
-            self._visit(bottom - top)
-            for number in filter(grid.__contains__, range(top + 1, bottom + 1)):
-                grid[number][column] = text
-
-    def _visit(self, count: int) -> None:
-        self._visited += max(count, 0)
-        if self._visited > 5 * MAX_CELLS:
-            raise UnreadableError(f"spread over more than the limit of {5 * MAX_CELLS:,} cells")
-
-
-def _regions(lines: Sequence[GridRow]) -> Iterator[Sequence[GridRow]]:
-    """The rows of each table on a sheet."""
-    for band in _side_by_side(lines):
-        start = 0
-        for index in range(1, len(band)):
-            after_a_gap = band[index].number > band[index - 1].number + 1
-            above = band[max(start, index - _RECENT) : index]
-            if after_a_gap and _opens_a_table(
-                above, band[index : index + 3], band[start : start + _RECENT]
-            ):
-                yield band[start:index]
-                start = index
-        yield band[start:]
-
-
-def _side_by_side(lines: Sequence[GridRow]) -> list[Sequence[GridRow]]:
-    """An empty column parts two tables, unless the same rows run on across it."""
-    used = sorted({column for line in lines for column in line.cells})
-    runs = [
-        {column for _, column in run}
-        for _, run in groupby(enumerate(used), lambda pair: pair[1] - pair[0])
+def _blocks(archive: ZipFile, warnings: list[str]) -> Iterator[Block]:
+    [path] = (path for _, kind, path in _links(archive, "") if kind == "officeDocument")
+    book, links = _xml(archive, path), list(_links(archive, path))
+    paths = {key: path for name, kind, path in links for key in (name, kind)}
+    sheets = [
+        _Sheet(archive, entry, paths[entry.xpath("string(@*[local-name()='id'])")])
+        for entry in book.iterfind("{*}sheets/{*}sheet")
     ]
-    if not 1 < len(runs) <= 10 or any(len(run) == 1 for run in runs):
-        return [lines] if lines else []
-    bands: list[Sequence[GridRow]] = [
-        [
-            GridRow(line.number, cells)
-            for line in lines
-            if (cells := {column: text for column, text in line.cells.items() if column in run})
-        ]
-        for run in runs
-    ]
-    tops = {next((line.number for line in band if len(line.cells) > 1), 0) for band in bands}
-    names = [text for band in bands for text in set(band[0].cells.values())]
-    return bands if len(tops) > 1 or len(set(names)) < len(names) else [lines]
-
-
-def _opens_a_table(
-    above: Sequence[GridRow], below: Sequence[GridRow], top: Sequence[GridRow]
-) -> bool:
-    """People also leave empty rows inside a table, so a gap alone proves nothing."""
-    body = [line for line in above if len(line.cells) > 1][1:]
-    candidates = [line for line in below if len(line.cells) > 1]
-    if not body or len(candidates) < 2 or any(map(is_figure, candidates[0].cells.values())):
-        return False
-    header = candidates[0].cells
-    if not header.keys() <= {column for line in (*top, *above) for column in line.cells}:
-        return True
-    words_under_figures = (
-        all(is_figure(line.cells.get(column, "")) for line in body) for column in header
+    check_size(cells=sum(sheet.values for sheet in sheets))
+    cells = CellReader(
+        _xml(archive, paths["styles"]) if "styles" in paths else etree.Element("none"),
+        _stream(archive, paths["sharedStrings"], "si") if "sharedStrings" in paths else (),
+        from_1904=book.xpath("string(*/@date1904)") in ("1", "true"),
     )
-    return any(words_under_figures) and any(map(is_figure, candidates[1].cells.values()))
+    for sheet in sheets:
+        if sheet.is_hidden:
+            warnings.append(f'sheet "{sheet.name}" is hidden and was left out')
+            continue
+        yield from sheet.blocks(cells)
+        warnings += [f'sheet "{sheet.name}": {fault}' for fault in sheet.faults][:_MAX_WARNINGS]
+
+
+class _Sheet:
+    def __init__(self, archive: ZipFile, entry: _Element, path: str) -> None:
+        self._archive, self._path = archive, path
+        self.name = entry.get("name", "")
+        self.is_hidden = entry.get("state", "visible") != "visible"
+        self.faults: dict[str, None] = {}
+        self.values = 0
+        self._merges: defaultdict[int, list[tuple[range, int]]] = defaultdict(list)
+        """By top row, the columns and the bottom row of each merged cell."""
+        self._rules: set[int] = set()
+        if not self.is_hidden:
+            self._survey()
+
+    def blocks(self, cells: CellReader) -> Iterator[Block]:
+        if self._rules & cells.striking_rules:
+            self.faults["a conditional format strikes some cells, and they read as unstruck"] = None
+        for index, region in enumerate(regions(lambda: self._lines(cells))):
+            # An empty heading keeps each table to passages of its own.
+            yield Heading(3, "") if index else Heading(2, self.name)
+            table = table_of(region)
+            self.faults |= dict.fromkeys(table.warnings)
+            yield from table.blocks()
+
+    def _survey(self) -> None:
+        """A quick pass over the bytes, for the sheet's size and what is stored after its rows."""
+        with self._archive.open(self._path) as stream:
+            rest = b""
+            while chunk := stream.read(MEGABYTE):
+                xml, opening, unfinished = (rest + chunk).rpartition(b"<")
+                rest = opening + unfinished
+                self.values += len(_VALUE.findall(xml))
+                check_size(cells=self.values)
+                self._rules.update(map(int, _RULE.findall(xml)))
+                self.faults |= {fault: None for sign, fault in _UNSEEN.items() if sign.search(xml)}
+                for left, top, right, bottom in _MERGED.findall(xml):
+                    columns = range(_column(left.decode()), _column(right.decode()) + 1)
+                    self._merges[int(top)].append((columns, int(bottom)))
+
+    def _lines(self, reader: CellReader) -> Iterator[GridRow]:
+        spanning: list[tuple[range, int, str]] = []
+        number = rows = count = 0
+        for row in _stream(self._archive, self._path, "row"):
+            number = int(float(row.get("r", number + 1)))
+            cells, strong = self._filled(row, reader)
+            if not cells:
+                continue
+            spanning = [merge for merge in spanning if merge[1] >= number]
+            for columns, bottom in self._merges.get(number, ()):
+                is_title = len(cells) == 1 and not spanning
+                if columns and (text := cells.get(columns[0])):
+                    spanning.append((columns[:1] if is_title else columns, bottom, text))
+            for columns, _, text in spanning:  # A merged cell belongs to each place that it covers.
+                cells |= dict.fromkeys(columns, text)
+                strong.update(columns if columns[0] in strong else ())
+            rows, count = rows + 1, count + len(cells)
+            check_size(rows=rows, cells=count)
+            yield GridRow(number, dict(sorted(cells.items())) if spanning else cells, strong)
+
+    def _filled(self, row: _Element, reader: CellReader) -> tuple[dict[int, str], set[int]]:
+        cells: dict[int, str] = {}
+        strong: set[int] = set()
+        column, across = -1, ""
+        for cell in row.iterchildren("{*}c"):
+            column = (
+                _column(cell.get("r", "").rstrip("0123456789")) if cell.get("r") else column + 1
+            )
+            style = reader.style(cell)
+            text = reader.text(cell, style)
+            if not text and cell.get("t") != "str" and cell.find("{*}f") is not None:
+                self.faults["some formulas have no saved result"] = None
+            if UNKNOWN in text:
+                self.faults[UNKNOWN_WARNING] = None
+            across = (text or across) if style.continues else ""
+            if text or across:
+                cells[column] = text or across
+                if style.font.is_bold:
+                    strong.add(column)
+        return cells, strong
+
+
+@cache
+def _column(letters: str) -> int:
+    return sum((ord(each) - ord("@")) * 26**place for place, each in enumerate(letters[::-1])) - 1
+
+
+def _links(archive: ZipFile, part: str) -> Iterator[tuple[str, str, str]]:
+    """The id, kind and path of each part that `part` refers to."""
+    folder, name = posixpath.split(part)
+    paths = {path.lower(): path for path in archive.namelist()}
+    for link in _xml(archive, posixpath.join(folder, "_rels", f"{name}.rels")):
+        path = posixpath.normpath(posixpath.join(folder, link.get("Target"))).lstrip("/").lower()
+        if path in paths:
+            yield link.get("Id"), link.get("Type").rpartition("/")[2], paths[path]
+
+
+def _xml(archive: ZipFile, path: str) -> _Element:
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
+    return etree.fromstring(archive.read(path), parser)
+
+
+def _stream(archive: ZipFile, path: str, tag: str) -> Iterator[_Element]:
+    with archive.open(path) as stream:
+        for _, element in etree.iterparse(
+            stream, tag=f"{{*}}{tag}", resolve_entities=False, remove_comments=True
+        ):
+            yield element
+            element.clear()
+            if (parent := element.getparent()) is not None and element.getprevious() is not None:
+                del parent[0]

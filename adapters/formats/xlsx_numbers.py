@@ -2,8 +2,9 @@
 
 import calendar
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 _TOKEN = re.compile(
     r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|AM/PM|General|[#0?][#0?,.]*(?:E[+-]0+)?|\.[#0?]+|'
@@ -13,6 +14,46 @@ _TOKEN = re.compile(
 _SECTIONS = re.compile(r';(?=(?:[^"]*"[^"]*")*[^"]*$)')
 # Excel shows these in the order of whoever opens the file, so they are written unambiguously.
 _REGIONAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
+_CURRENCY = ('"$"#,##0_);("$"#,##0)', '"$"#,##0.00_);("$"#,##0.00)')
+_ACCOUNTING = ("#,##0_);(#,##0)", "#,##0.00_);(#,##0.00)")
+BUILT_IN = {
+    1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 5: _CURRENCY[0], 6: _CURRENCY[0],
+    7: _CURRENCY[1], 8: _CURRENCY[1], 9: "0%", 10: "0.00%", 11: "0.00E+00", 15: "d-mmm-yy",
+    16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM", 19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss",
+    22: "m/d/yy h:mm", 32: "h:mm", 33: "h:mm:ss", 37: _ACCOUNTING[0], 38: _ACCOUNTING[0],
+    39: _ACCOUNTING[1], 40: _ACCOUNTING[1], 41: _ACCOUNTING[0], 42: _CURRENCY[0],
+    43: _ACCOUNTING[1], 44: _CURRENCY[1], 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss",
+    48: "0.0E+0", **dict.fromkeys((14, *range(27, 32), 36, *range(50, 59)), "mm-dd-yy"),
+}  # fmt: skip
+"""The formats that a workbook names by number alone."""
+_LAST_DAY = 2_957_000
+
+
+def displayed(number: str, pattern: str, *, from_1904: bool = False) -> str:
+    """A stored number. Under the format of a date or a time, it counts days."""
+    if pattern == "General" and number.isdecimal():
+        return number
+    try:
+        value = float(number)
+    except ValueError:
+        return number  # An error, such as #N/A.
+    units = _time_units(pattern)
+    if not units or not abs(value) < _LAST_DAY:
+        return shown(value, "General" if units else pattern)
+    elapsed = timedelta(seconds=round(value * 86_400))
+    if "[" in units:
+        return shown(elapsed, pattern)
+    if value < 0:
+        return shown(value, "General")
+    # Excel counts a 29 February 1900 that never was.
+    epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if value < 60 else 30)
+    return shown(epoch + elapsed, pattern)
+
+
+@lru_cache(maxsize=256)
+def _time_units(pattern: str) -> str:
+    tokens = _TOKEN.findall(_SECTIONS.split(pattern[:255])[0].lower())
+    return "".join(token for token in tokens if re.fullmatch(r"[ymdhs]+|\[[hms]+\]", token))
 
 
 def shown(value: object, number_format: str | None) -> str:
@@ -23,8 +64,6 @@ def shown(value: object, number_format: str | None) -> str:
         return _number(Decimal(f"{value:.15g}" if isinstance(value, float) else value), pattern)
     if isinstance(value, timedelta):
         return _duration(round(value.total_seconds()), pattern.lower())
-    if isinstance(value, time):
-        value = datetime.combine(date(1900, 1, 1), value)
     if isinstance(value, datetime) and pattern != "General":
         return _moment(value, _SECTIONS.split(_REGIONAL_DATES.get(pattern, pattern))[0])
     return str(value)

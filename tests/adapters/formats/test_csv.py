@@ -23,8 +23,9 @@ def test_a_table_comes_back_as_it_was_written(rows, delimiter, above, encoding):
     csv.writer(file, delimiter=delimiter).writerows([*above, ["A", "B", "C"], *rows])
     table = read_table(file.getvalue().encode(encoding))
     assert table.columns == ("A", "B", "C")
-    assert [row.cells for row in table.rows] == rows
-    assert table.rows[0].number == len(above) + 2
+    read = list(table.rows)
+    assert [row.cells for row in read] == rows
+    assert read[0].number == len(above) + 2
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,7 @@ def test_a_first_row_of_figures_is_data_and_that_is_told():
 
 def test_an_open_quote_spoils_only_its_own_row():
     table = read_table(b'Plan,Note\nPro,"new\nMax,old\n')
-    assert table.rows[1].cells == ("Max", "old")
+    assert list(table.rows)[1].cells == ("Max", "old")
     assert table.warnings == ("row 2 opens a quote that is never closed",)
 
 
