@@ -1,6 +1,11 @@
 # From the repository's root: docker build --file deploy/Dockerfile --tag redraft .
 FROM python:3.11-slim
 
+# The embedded model's runtime needs OpenMP, which slim images lack.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm -rf /var/lib/apt/lists/*
+
 COPY requirements.txt /source/
 RUN pip install --no-cache-dir --requirement /source/requirements.txt
 COPY pyproject.toml README.md LICENSE /source/

@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from typing import Any
+from collections.abc import AsyncIterator
+from typing import Any, cast
 from urllib.parse import parse_qsl, urlsplit
 
 import aiohttp
@@ -15,6 +16,33 @@ from adapters.models.faults import Fault, read_fault
 from core.model import Reply, Role
 
 CONNECT_SECONDS = 10
+MAX_RESPONSE_BYTES = 32 * 1024 * 1024
+"""A stream takes a few hundred bytes for each token."""
+
+
+class _BoundedBody(httpx2.AsyncByteStream):
+    """The SDK holds a whole reply, or a whole event of a stream, before we see any of it."""
+
+    def __init__(self, body: httpx2.AsyncByteStream) -> None:
+        self._body = body
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._body:
+            if (size := size + len(chunk)) > MAX_RESPONSE_BYTES:
+                raise _EndlessError
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._body.aclose()
+
+
+class _EndlessError(aiohttp.ClientError):
+    pass
+
+
+async def _bound(response: httpx2.Response) -> None:
+    response.stream = _BoundedBody(cast(httpx2.AsyncByteStream, response.stream))
 
 
 class _Client(openai.AsyncOpenAI):
@@ -37,7 +65,9 @@ class Connection:
             max_retries=0,  # The SDK would retry a billing error, and knows no overall deadline.
             timeout=openai.Timeout(None, connect=CONNECT_SECONDS),
             # A redirect would take the question, and perhaps the key, to another address.
-            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
+            http_client=openai.DefaultAioHttpClient(
+                follow_redirects=False, event_hooks={"response": [_bound]}
+            ),
         )
 
     async def send(self, body: dict[str, Any], *, role: Role, into: Completion) -> Reply | Fault:
@@ -102,6 +132,8 @@ async def _receive(stream: openai.AsyncStream[object], completion: Completion) -
             return Fault("address", "the reply was a page, not JSON")
     async for chunk in stream:
         completion.add(chunk)
+        if completion.is_full:
+            break
     return completion.result()
 
 
@@ -109,6 +141,8 @@ def _connection_trouble(error: BaseException) -> str:
     """Describes the error in our own words, since the library's message holds the address."""
     cause: BaseException | None = error
     while cause:
+        if isinstance(cause, _EndlessError):
+            return f"the reply was larger than {MAX_RESPONSE_BYTES >> 20} MB"
         if isinstance(cause, aiohttp.ClientSSLError):
             return "no trusted TLS connection could be made"
         if isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):

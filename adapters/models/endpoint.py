@@ -108,12 +108,14 @@ class EndpointModel:
             seen = completion.seen_quirks
             if isinstance(result, Fault):
                 quirk = quirk_behind(result, body)
+                if result.cause == "no_room" and result.said:  # Only OpenAI and Azure say so.
+                    seen |= {"large_window"}
             else:
                 # Remember the quirks only after a reply, which proves that they were the cause.
                 self._quirks[model] = self._quirks.get(model, quirks) | quirks | seen
                 result = result.but(usage=result.usage + spent)
                 quirk = "reasons" if result.cut_off and "reasons" in seen else None
-            if quirk is None or quirk in quirks:
+            if quirk is None or {quirk} | (seen & {"large_window"}) <= quirks:
                 unexplained = isinstance(result, Fault) and result.cause == "rejected"
                 return Fault("no_images") if unexplained and completion.has_images else result
             if quirk == "reasons":

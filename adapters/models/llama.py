@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from adapters.models import host
-from adapters.models.config import EmbeddedConfig
+from adapters.models.config import IN_EARNEST, EmbeddedConfig
 from adapters.models.weights import memory_needed, obtain, size_on_disk
 from core.errors import SetupError
 
@@ -17,6 +17,7 @@ SPIN_TURNS = "3000"
 BATCH_TOKENS = 128
 """A prompt is read in steps of this size, and can be cancelled between them."""
 LARGEST_PROMPT_CACHE_MIB = 2048
+_INSTALL_OPENMP = "Install the package libgomp1 (Debian, Ubuntu) or libgomp (Fedora, Alpine)."
 
 # DRY penalises only a long run that was just written, so it ends loops. A plain repetition
 # penalty would instead push the model off the names and figures that it should copy.
@@ -30,14 +31,15 @@ _SAMPLING = {
 
 class Llama:
     def __init__(self, config: EmbeddedConfig) -> None:
+        os.environ.setdefault("GOMP_SPINCOUNT", SPIN_TURNS)  # Read once, as the library loads.
+        try:  # Before gigabytes are downloaded for it.
+            import xllamacpp  # type: ignore[import-untyped, unused-ignore]
+        except ImportError as error:
+            remedy = _INSTALL_OPENMP if "libgomp" in str(error) else IN_EARNEST
+            raise SetupError(f"The embedded model can't run here: {error}. {remedy}") from error
         self.path = obtain(config)
         needed = memory_needed(size_on_disk(self.path), config.context_window)
         host.require_memory(needed)
-        os.environ.setdefault("GOMP_SPINCOUNT", SPIN_TURNS)  # Read once, as the library loads.
-        try:
-            import xllamacpp  # type: ignore[import-untyped, unused-ignore]
-        except ImportError as error:
-            raise SetupError(f"The embedded model can't run on this host: {error}.") from error
         params = xllamacpp.CommonParams()
         _configure(params, config, self.path, spare_memory=host.usable_memory() - needed)
         # The library holds the GIL while it loads a model, so wait for the disk beforehand.

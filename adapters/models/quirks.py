@@ -43,7 +43,9 @@ def known_quirks(model: str, provider: str) -> Quirks:
     """What is known of a model before it has replied."""
     if model == OPENAI_MODEL:
         return frozenset(["new_cap", "reasons", "large_window", "low_effort"])
-    return frozenset(["new_cap"] if provider == "OpenAI" else [])
+    if provider == "Gemini":
+        return frozenset(["reasons", "large_window"])
+    return frozenset(["new_cap", "large_window"] if provider == "OpenAI" else [])
 
 
 def write_body(

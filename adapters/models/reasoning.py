@@ -2,37 +2,86 @@
 
 import re
 
-_NAME = "(?:think|thinking|thought)"
-_OPENERS = ("<think>", "<thinking>", "<thought>")
+_PAIRS = (
+    ("<think>", "</think>"),  # DeepSeek, Qwen, GLM, MiniMax, Phi and most others
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),  # EXAONE, Gemini
+    ("<reasoning>", "</reasoning>"),  # gpt-oss on Bedrock
+    ("<seed:think>", "</seed:think>"),
+    ("[THINK]", "[/THINK]"),  # Mistral
+    ("◁think▷", "◁/think▷"),  # Kimi
+    ("<|channel>thought", "<channel|>"),  # Gemma
+    ("<|START_THINKING|>", "<|END_THINKING|>"),  # Cohere
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|channel|>analysis", "<|channel|>final<|message|>"),  # gpt-oss
+    ("<|channel|>commentary", "<|channel|>final<|message|>"),
+)
+_WORDED_PAIRS = (
+    ("analysis", "assistantfinal"),  # gpt-oss, where the server drops special tokens
+    ("Here is my thought process:", "Here is my response:"),  # Granite
+    ("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),  # Apriel
+)
+"""An answer could begin with these words too, so they count only if the second follows."""
+
+_OPENERS = tuple(opener.lower() for opener, _ in _PAIRS)
+_OPEN = "|".join(map(re.escape, _OPENERS))
+_CLOSE = "|".join(re.escape(closer) for _, closer in _PAIRS)
 _CODE = r"(?P<code>```.*?(?:```|\Z)|`[^`\n]+`)"
-_BLOCK = rf"{_CODE}|<{_NAME}>.*?(?:(?P<closed></{_NAME}>)\s*|\Z)"
-_TAG = rf"{_CODE}|<{_NAME}>|(?P<closer>(?<=\n)</think>|</think>(?=[ \t]*(?:[\r\n{{]|\Z)))"
 _FLAGS = re.DOTALL | re.IGNORECASE
+_BLOCK = re.compile(rf"{_CODE}|(?:{_OPEN}).*?(?:(?P<closed>{_CLOSE})\s*|\Z)", _FLAGS)
+_MARK = re.compile(rf"{_CODE}|{_OPEN}|(?P<closer>{_CLOSE})", _FLAGS)
+_HARMONY_HEADER = re.compile(r"^\s*<\|start\|>assistant|(?<=<\|channel\|>final).{1,40}?(?=<\|mes)")
+_AROUND_THE_ANSWER = re.compile(
+    r"^(?:<answer>|<response>|<\|(?:START_RESPONSE|START_TEXT|begin_of_solution)\|>)"
+    r"|(?:</answer>|</response>|<\|(?:END_RESPONSE|END_TEXT|end_of_solution|return|end)\|>"
+    r"|\[END FINAL RESPONSE](?:\s*<\|end\|>)?)$"
+)
 
 
 def unopened_end(text: str) -> int:
     """Where reasoning ends that the chat template opened in the prompt, or else 0."""
-    if "</" in text:
-        for tag in re.finditer(_TAG, text, _FLAGS):
-            if not tag["code"]:
-                return tag.end() if tag["closer"] else 0
+    for mark in _MARK.finditer(text):
+        if not mark["code"]:
+            return mark.end() if mark["closer"] and not _is_mentioned(mark) else 0
     return 0
 
 
 def visible(text: str, *, finished: bool = True) -> str:
-    """The reply without its reasoning. A tag that is quoted as code stays."""
-    if "<" not in text:
-        return text.strip()
+    """The reply without its reasoning. A mark that is quoted as code, or talked about, stays."""
+    whole = text = text.strip()
+    for opener, closer in _WORDED_PAIRS:
+        if text.startswith(opener) and (closer in text or _is_still_reasoning(text, finished)):
+            text = text.partition(closer)[2]
+    text = _HARMONY_HEADER.sub("", text)
     text = text[unopened_end(text) :]
 
     def keep(match: re.Match[str]) -> str:
-        in_a_sentence = text[: match.start()].rpartition("\n")[2].strip()
+        in_a_sentence = text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
         only_mentioned = finished and in_a_sentence and not match["closed"]
         return match[0] if match["code"] or only_mentioned else ""
 
-    shown = re.sub(_BLOCK, keep, text, flags=_FLAGS)
-    if not finished:
-        before, bracket, rest = shown.rpartition("<")
-        if bracket and any(tag.startswith(bracket + rest.lower()) for tag in _OPENERS):
-            shown = before
-    return shown.strip()
+    shown = _BLOCK.sub(keep, text).strip()
+    if shown != whole or shown.startswith("<|"):
+        shown = _AROUND_THE_ANSWER.sub("", shown).strip()
+    return shown if finished else _without_half_a_mark(shown)
+
+
+def _is_still_reasoning(text: str, finished: bool) -> bool:
+    """No sentence begins as gpt-oss does, with its channel's name run into the first word."""
+    return not finished or bool(re.match(r"analysis[A-Z]", text))
+
+
+def _is_mentioned(closer: re.Match[str]) -> bool:
+    """Whether it stands inside a sentence, as in "The </think> tag ends it."."""
+    before = closer.string[max(closer.start() - 2, 0) : closer.start()]
+    after = closer.string[closer.end() : closer.end() + 2]
+    return bool(
+        re.search(r"[\w,:] $|[\"'“‘(]$", before) and re.match(r" [a-z(]|[.,;:\"'”’)]", after)
+    )
+
+
+def _without_half_a_mark(text: str) -> str:
+    for start in range(max(len(text) - max(map(len, _OPENERS)), 0), len(text)):
+        if any(opener.startswith(text[start:].lower()) for opener in _OPENERS):
+            return text[:start].rstrip()
+    return text

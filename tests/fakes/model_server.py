@@ -9,12 +9,37 @@ to an item. The last item repeats.
 
 import asyncio
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from aiohttp import web
+
+INLINE_REASONING = {
+    "Qwen": "<think>\n{thought}\n</think>\n\n{answer}",
+    "DeepSeek, opened in the prompt": "{thought}</think>{answer}",
+    "gpt-oss": "<|channel|>analysis<|message|>{thought}<|end|>"
+    "<|start|>assistant<|channel|>final<|message|>{answer}<|return|>",
+    "gpt-oss, constrained": "<|start|>assistant<|channel|>analysis<|message|>{thought}<|end|>"
+    "<|start|>assistant<|channel|>final <|constrain|>json<|message|>{answer}",
+    "gpt-oss, without special tokens": "analysis{thought}assistantfinal{answer}",
+    "gpt-oss on Bedrock": "<reasoning>{thought}</reasoning>{answer}",
+    "Gemma": "<|channel>thought\n{thought}<channel|>{answer}",
+    "Mistral": "[THINK]{thought}[/THINK]{answer}",
+    "Kimi": "◁think▷{thought}◁/think▷{answer}",
+    "Seed": "<seed:think>{thought}</seed:think>{answer}",
+    "Cohere": "<|START_THINKING|>{thought}<|END_THINKING|>"
+    "<|START_RESPONSE|>{answer}<|END_RESPONSE|>",
+    "Hunyuan": "<think>\n{thought}\n</think>\n<answer>\n{answer}\n</answer>",
+    "Granite": "Here is my thought process:\n{thought}\nHere is my response:\n{answer}",
+    "Apriel": "Here are my reasoning steps:\n{thought}\n"
+    "[BEGIN FINAL RESPONSE]\n{answer}\n[END FINAL RESPONSE]\n<|end|>",
+    "OpenThinker": "<|begin_of_thought|>{thought}<|end_of_thought|>\n"
+    "<|begin_of_solution|>{answer}<|end_of_solution|>",
+}
+"""How each family's reply looks on a server without a reasoning parser."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +117,11 @@ class ModelServer:
     """Fields of a request that get a 400."""
     usage: str = "last"
     """Or "cumulative", in every chunk, or "none"."""
+    thinking: int = 0
+    """Tokens that each reply spends unseen, out of its cap. As with Gemini, only the total shows
+    them, and the reply is cut off."""
+    refuses_a_spent_cap: bool = False
+    """As OpenAI does, answer 400 if `thinking` leaves no room. Otherwise no cap is obeyed."""
     streams: bool = True
     first_token_seconds: float = 0
     tokens_per_second: float | None = None
@@ -141,6 +171,8 @@ class ModelServer:
                 request.transport.close()
                 return web.Response()
         say = Say(item) if isinstance(item, str) else item
+        if self.thinking and (room := _cap(body) - self.thinking) < len(_pieces(say.content)):
+            say = Say("".join(_pieces(say.content)[: max(room, 0)]), finish="length")
         await asyncio.sleep(self.first_token_seconds)
         if body.get("stream") and self.streams:
             return await self._stream(request, body, say)
@@ -151,6 +183,9 @@ class ModelServer:
             return Error(401, "Incorrect API key provided", code="invalid_api_key")
         if self.models is not None and body["model"] not in self.models:
             return Error(404, f"The model `{body['model']}` does not exist", code="model_not_found")
+        if self.refuses_a_spent_cap and _cap(body) <= self.thinking:
+            spent = "max_tokens or model output limit was reached"
+            return Error(400, f"Could not finish the message because {spent}.")
         for name in self.rejects:
             if name in body:
                 message = f"Unsupported parameter: '{name}'"
@@ -171,7 +206,7 @@ class ModelServer:
             await asyncio.sleep(tokens / self.tokens_per_second)
         message = {"role": "assistant", "content": say.content, **say.extra}
         choice = {"index": 0, "message": message, "finish_reason": say.finish}
-        usage = {} if self.usage == "none" else _usage(body, tokens)
+        usage = {} if self.usage == "none" else self._usage(body, tokens)
         head = _head("chat.completion", body, say)
         return web.json_response({**head, "choices": [choice], **usage})
 
@@ -184,7 +219,7 @@ class ModelServer:
             await response.write(f"data: {json.dumps(chunk)}\n\n".encode())
 
         async def send_delta(delta, tokens, finish=None):
-            usage = _usage(body, tokens) if self.usage == "cumulative" else {}
+            usage = self._usage(body, tokens) if self.usage == "cumulative" else {}
             await send([{"index": 0, "delta": delta, "finish_reason": finish}], usage)
 
         clock = asyncio.get_running_loop().time
@@ -197,9 +232,16 @@ class ModelServer:
         if say.finish:
             await send_delta({}, len(pieces), say.finish)
             if self.usage == "last" and body.get("stream_options", {}).get("include_usage"):
-                await send([], _usage(body, len(pieces)))
+                await send([], self._usage(body, len(pieces)))
             await response.write(b"data: [DONE]\n\n")
         return response
+
+    def _usage(self, body, written):
+        read = sum(len(_text(message["content"]).split()) for message in body["messages"])
+        total = read + written + min(self.thinking, _cap(body))
+        return {
+            "usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": total}
+        }
 
 
 async def _held(hold):
@@ -226,7 +268,5 @@ def _text(content):
     return content if isinstance(content, str) else " ".join(p.get("text", "") for p in content)
 
 
-def _usage(body, written):
-    read = sum(len(_text(message["content"]).split()) for message in body["messages"])
-    counts = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
-    return {"usage": counts}
+def _cap(body):
+    return body.get("max_tokens") or body.get("max_completion_tokens") or math.inf

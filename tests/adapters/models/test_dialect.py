@@ -6,7 +6,7 @@ import pytest
 from adapters.models.config import OPENAI_MODEL
 from core.model import Usage
 from tests.adapters.models.asking import request, serving
-from tests.fakes.model_server import Error, Raw, Say
+from tests.fakes.model_server import INLINE_REASONING, Error, Raw, Say
 
 SCHEMA = {"type": "object", "properties": {"decision": {"type": "string"}}}
 
@@ -173,3 +173,69 @@ async def test_a_cap_that_reasoning_used_up_is_raised_and_not_dropped():
     async with serving(spent, "Blue.") as (model, server):
         assert (await model.complete(request(max_tokens=100))).text == "Blue."
     assert [sent.body["max_tokens"] for sent in server.requests] == [100, 8292]
+
+
+@pytest.mark.parametrize("family", INLINE_REASONING)
+async def test_each_familys_inline_reasoning_is_left_out(family):
+    shown = []
+    reply = INLINE_REASONING[family].format(
+        thought="Secret: I could say `no`.", answer="It is blue."
+    )
+    async with serving(reply) as (model, _):
+        assert (await model.complete(request())).text == "It is blue."
+        assert (await model.complete(request(), shown.append)).text == "It is blue."
+    assert not any("Secret" in text for text in shown)
+
+
+@pytest.mark.parametrize("on_text", [None, lambda _: None], ids=["whole", "streamed"])
+@pytest.mark.parametrize("refuses", [False, True], ids=["Gemini", "OpenAI"])
+async def test_hidden_thinking_gets_room_even_in_a_full_window_and_is_counted(refuses, on_text):
+    full = request("Long words. " * 5000, max_tokens=100)
+    thinking = 100 if refuses else 99
+    async with serving("It is blue.", thinking=thinking, refuses_a_spent_cap=refuses) as (
+        model,
+        server,
+    ):
+        first, second = [await model.complete(full, on_text) for _ in range(2)]
+    assert (first.text, first.cut_off) == ("It is blue.", False)
+    assert [sent.body["max_tokens"] for sent in server.requests] == [100, 8292, 8292]
+    assert second.usage.output_tokens == thinking + 3
+
+
+@pytest.mark.parametrize("content", [None, "It was the best of"])
+@pytest.mark.parametrize(
+    "finish",
+    ["content_filter: RECITATION", "content_filter: OTHER", "SAFETY", "PROHIBITED_CONTENT"],
+)
+async def test_a_filtered_reply_is_a_refusal_with_its_reason(finish, content):
+    async with serving(Say(content, finish=finish)) as (model, server):
+        failure = await model.complete(request())
+    assert (failure.kind, len(server.requests)) == ("refused", 1)
+    assert finish.lower() in failure.reason
+
+
+async def test_other_servers_words_for_a_broken_or_cut_off_reply_are_understood():
+    script = Say("It", finish="MALFORMED_FUNCTION_CALL"), Say("It is", finish="MAX_TOKENS")
+    async with serving(*script) as (model, _):
+        reply = await model.complete(request())
+    assert (reply.text, reply.cut_off) == ("It is", True)
+
+
+@pytest.mark.parametrize("on_text", [None, lambda _: None], ids=["whole", "streamed"])
+async def test_a_server_that_ignores_the_cap_is_cut_off(on_text):
+    async with serving("Supercalifragilistic-words. " * 75_000) as (model, server):
+        reply = await model.complete(request(), on_text)
+    assert (len(reply.text), reply.cut_off, len(server.requests)) == (32_000, True, 1)
+
+
+async def test_reasoning_without_end_is_given_up():
+    async with serving("<think>" + ("Hm" * 500 + " ") * 2000) as (model, _):
+        assert "reasoning" in (await model.complete(request(), lambda _: None)).reason
+
+
+@pytest.mark.parametrize("content_type", ["application/json", "text/event-stream"])
+async def test_a_response_is_not_read_past_its_limit(content_type, monkeypatch):
+    monkeypatch.setattr("adapters.models.connection.MAX_RESPONSE_BYTES", 2**20)
+    endless = Raw("data: " + "x" * 2**21, content_type=content_type)
+    async with serving(endless, config={"attempts": 1}) as (model, _):
+        assert "larger than 1 MB" in (await model.complete(request())).reason

@@ -26,6 +26,12 @@ ANY_JSON = st.recursive(
         ("<think>never closed", ""),
         ("a\n</think>\nYes", "Yes"),
         ("a\n</think>Yes", "Yes"),
+        ("Say yes</think>yes", "yes"),
+        ("Say yes. </think> yes", "yes"),
+        ("Say yes </think> Yes", "Yes"),
+        ('Say "yes"</think>Yes', "Yes"),
+        ("<|channel|>final<|message|>Yes", "Yes"),
+        ("analysisWe never finish", ""),
         ('a</think>{"decision": "pass"}', '{"decision": "pass"}'),
     ],
 )
@@ -40,6 +46,10 @@ def test_reasoning_is_taken_out(reply, shown):
         "```\n<think>a</think>\n```",
         "The <think> tag opens it.",
         "The </think> tag ends it.",
+        'It ends with "</think>", as a rule.',
+        "Mistral opens it with [THINK], and gpt-oss with `<|channel|>analysis`.",
+        "analysis of variance compares means.",
+        "<answer>42</answer>",
         "1 < 2 and <b>bold</b> <",
     ],
 )

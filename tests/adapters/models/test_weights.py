@@ -1,6 +1,7 @@
 import asyncio
 import hashlib
 import json
+import sys
 from types import SimpleNamespace
 
 import gguf
@@ -10,7 +11,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from huggingface_hub import constants
 
-from adapters.models import conversion, host
+from adapters.models import conversion, host, llama
 from adapters.models.config import EmbeddedConfig
 from adapters.models.weights import obtain
 from core.errors import SetupError
@@ -195,3 +196,13 @@ def test_a_containers_limits_count(tmp_path, monkeypatch, files):
     monkeypatch.setattr(host, "CGROUPS", tmp_path)
     monkeypatch.setattr(host, "MEMBERSHIP", tmp_path / "membership")
     assert (host.usable_cores(), host.usable_memory()) == (1, 512)
+
+
+async def test_a_host_without_openmp_is_told_before_anything_is_downloaded(tmp_path, monkeypatch):
+    missing = "libgomp.so.1: cannot open shared object file: No such file or directory"
+    (tmp_path / "xllamacpp.py").write_text(f"raise ImportError({missing!r})")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "xllamacpp", raising=False)
+    monkeypatch.setattr(llama, "obtain", lambda config: pytest.fail("The download began."))
+    with pytest.raises(SetupError, match="Install the package libgomp1"):
+        llama.Llama(EmbeddedConfig(folder=tmp_path))
