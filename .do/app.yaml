@@ -1,5 +1,7 @@
-# DigitalOcean App Platform: doctl apps create --spec .do/app.yaml
-# Put in your repository, and give the secrets their values in the control panel.
+# DigitalOcean App Platform. Put in your repository, and then:
+#   doctl databases create redraft --engine pg --size db-s-1vcpu-1gb
+#   doctl apps create --spec .do/app.yaml
+# Give the secrets their values in the control panel.
 name: redraft
 services:
   - name: redraft
@@ -28,3 +30,8 @@ services:
 databases:
   - name: db
     engine: PG
+    # A managed cluster, since a dev database lets its user create no table and no schema.
+    production: true
+    cluster_name: redraft
+    db_name: defaultdb
+    db_user: doadmin

@@ -13,7 +13,9 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -29,9 +31,7 @@ class Postgres:
             nobody = pwd.getpwnam("nobody")
             os.chown(self._folder, nobody.pw_uid, nobody.pw_gid)
             self._account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = _free_port()
 
     def __enter__(self):
         try:
@@ -76,6 +76,36 @@ class Postgres:
             admin.execute(f"CREATE DATABASE {name} OWNER {owner}")
         return f"postgresql+psycopg://{owner}@{address}/{name}"
 
+    def execute(self, url, statements):
+        """As the superuser, in the database of that URL."""
+        name = url.rpartition("/")[2]
+        address = f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
+        with psycopg.connect(address, autocommit=True) as admin:
+            admin.execute(statements)
+
+    @contextmanager
+    def pooled(self, url):
+        """That database's URL through PgBouncer, which pools by the transaction."""
+        program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+        if not program:
+            pytest.skip("Install pgbouncer")
+        settings, port = self._folder / "pgbouncer.ini", _free_port()
+        settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port} user=postgres\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\n"
+            "default_pool_size = 3\nserver_round_robin = 1\n"
+        )
+        settings.chmod(0o644)
+        command = [program, settings]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, **self._account) as pooler:
+            try:
+                assert any(b"process up" in line for line in pooler.stderr)
+                threading.Thread(target=pooler.stderr.read, daemon=True).start()
+                yield url.replace(f":{self.port}/", f":{port}/")
+            finally:
+                pooler.kill()
+
     def _run(self, program, *arguments):
         done = subprocess.run(
             [self._programs / program, "-D", self._folder / "data", *arguments],
@@ -87,6 +117,12 @@ class Postgres:
         if done.returncode:
             log = self._folder / "log"
             raise RuntimeError(f"{program}: {done.stderr}{log.read_text() if log.exists() else ''}")
+
+
+def _free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 @pytest.fixture(scope="session")

@@ -41,6 +41,14 @@ def test_the_app_platform_spec_agrees_with_the_procfile_and_hides_its_secrets():
         assert (variable.get("type") == "SECRET") == is_secret
 
 
+def test_the_app_spec_asks_for_a_database_in_which_tables_may_be_made():
+    [database] = yaml.safe_load((ROOT / ".do/app.yaml").read_text())["databases"]
+    assert database["production"]
+    assert (
+        f"doctl databases create {database['cluster_name']} " in (ROOT / ".do/app.yaml").read_text()
+    )
+
+
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("source")

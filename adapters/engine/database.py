@@ -22,10 +22,16 @@ from core.errors import StorageError
 
 _CONNECTIONS = 5
 _RECONNECT_SECONDS = 0.5
+_MAY_USE_SCHEMA = sa.text("""SELECT CASE
+    WHEN to_regnamespace('dbos') IS NULL THEN has_database_privilege(current_database(), 'CREATE')
+    WHEN NOT has_schema_privilege('dbos', 'USAGE') THEN false
+    WHEN to_regclass('dbos.workflow_status') IS NULL THEN has_schema_privilege('dbos', 'CREATE')
+    ELSE has_table_privilege('dbos.workflow_status', 'INSERT') END""")
 
 
 class EngineDatabase:
     def __init__(self, database: Database) -> None:
+        self._ours = database
         self._gave_up = threading.Event()
         self._file = Path(database.name).with_suffix(".engine.db") if database.is_sqlite else None
         self._name = str(self._file or database.name)
@@ -43,7 +49,11 @@ class EngineDatabase:
         self.url = self.engine.url.render_as_string(hide_password=False)
 
     def check(self) -> None:
-        """Raise `StorageError` for a damaged file, which the engine would only log."""
+        """Raise `StorageError` for missing rights, or a damaged file, which DBOS would only log."""
+        if not self._file:
+            with self._ours.transaction() as connection:
+                if not connection.scalar(_MAY_USE_SCHEMA):
+                    raise self._ours.lacking_rights("it may not create or use the schema dbos")
         if not self._file or not self._file.exists():
             return
         try:

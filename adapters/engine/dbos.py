@@ -89,7 +89,10 @@ class DbosEngine:
                     asyncio.get_running_loop().call_later(_SLOT_FREED_SECONDS, self._wake)
 
         self._workflow = workflow
-        DBOS.launch()
+        try:
+            DBOS.launch()
+        except sa.exc.DBAPIError as error:
+            raise self._database.storage_error(error) from None
         await DBOS.register_queue_async(
             _QUEUE, worker_concurrency=self._concurrency, polling_interval_sec=_POLL_SECONDS
         )

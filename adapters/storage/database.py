@@ -26,7 +26,13 @@ _THREADS = 4
 SQLITE_BUSY_SECONDS = 30
 _TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 10_000}
 """Without these, a connection to a host that has vanished hangs for a quarter of an hour."""
-POSTGRES_OPTIONS: dict[str, Any] = {"pool_pre_ping": True, "connect_args": _TIMEOUTS}
+POSTGRES_OPTIONS: dict[str, Any] = {
+    "pool_pre_ping": True,
+    # A transaction pooler would run a prepared statement on a connection that never prepared it.
+    "connect_args": _TIMEOUTS | {"prepare_threshold": None},
+}
+_LACKS_RIGHTS = ("42501", "3F000")
+"""SQLSTATEs: a privilege is missing; the role may use no schema to create tables in."""
 
 
 class Database:
@@ -54,7 +60,9 @@ class Database:
                     # A reader that later writes fails at once instead of waiting for its turn.
                     connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield connection
-        except (DataError, IntegrityError, ProgrammingError):
+        except (DataError, IntegrityError, ProgrammingError) as error:
+            if getattr(error.orig, "sqlstate", "") in _LACKS_RIGHTS:
+                raise self.lacking_rights(_cause(error)) from error
             raise  # a bug of ours, which retrying would not fix
         except (DBAPIError, PoolTimeoutError) as error:
             raise unusable(self.name, error) from error
@@ -85,6 +93,15 @@ class Database:
         if self.is_sqlite:
             return str(self.url.database)
         return f"{self.url.database} on {self.url.host or 'this host'}"
+
+    def lacking_rights(self, cause: str) -> StorageError:
+        role, database = self.url.username or "your_role", self.url.database
+        return StorageError(
+            f"The role in DATABASE_URL lacks rights in {self.name}: {cause}. "
+            "Use the role that owns the database and its tables, or have it run: "
+            f'GRANT CREATE ON DATABASE "{database}" TO "{role}"; '
+            f'GRANT USAGE, CREATE ON SCHEMA public TO "{role}";'
+        )
 
     def close(self) -> None:
         for threads in (self._threads, self._writer):
@@ -136,8 +153,11 @@ def writes(
 
 
 def unusable(name: str, error: Exception) -> StorageError:
-    cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-    return StorageError(f"The database {name} can't be used: {cause.rstrip('.')}.")
+    return StorageError(f"The database {name} can't be used: {_cause(error)}.")
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
 
 
 def take_turn(connection: sa.Connection, name: str) -> None:

@@ -14,8 +14,7 @@ EPHEMERAL_DISK = (
     "SQLite is on an ephemeral disk: runs and documents are lost when the host replaces it. "
     "Set DATABASE_URL to a Postgres, or put DATA_DIR on a volume."
 )
-_NO_PGVECTOR = "This Postgres has no pgvector, so search uses keywords alone."
-_OFFERS_PGVECTOR = sa.text("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'")
+_NO_PGVECTOR = "This Postgres has no pgvector for this role, so search uses keywords alone."
 _EPHEMERAL_HOSTS = ("DYNO", "K_SERVICE", "CNB_STACK_ID")
 """Heroku, Cloud Run, and any image made by a buildpack."""
 _EPHEMERAL_TYPES = ("overlay", "tmpfs")
@@ -37,8 +36,12 @@ def diagnose(database: Database) -> Diagnosis:
         connection.execute(sa.text("DELETE FROM identifies WHERE at < 0"))
     with database.transaction() as connection:
         if not database.is_sqlite:
-            if not connection.scalar(_OFFERS_PGVECTOR):
-                remedy = "Install the extension `vector` on the server."
+            try:
+                with connection.begin_nested() as trial:
+                    connection.execute(sa.text("CREATE EXTENSION IF NOT EXISTS vector"))
+                    trial.rollback()
+            except sa.exc.DBAPIError:
+                remedy = "Install pgvector, and run CREATE EXTENSION vector there as a superuser."
                 return found(state="warning", detail=_NO_PGVECTOR, remedy=remedy)
         elif (verdict := connection.scalar(sa.text("PRAGMA quick_check(1)"))) != "ok":
             detail = f"{database.name} is damaged: {' '.join(verdict.split())}"

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, closing, suppress
 
 from adapters.storage.database import Database
 from adapters.storage.workers import Heartbeats, WorkerStore
-from bot.serving.tasks import running
+from bot.serving.tasks import every, running
 from core.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -65,32 +65,25 @@ class PostgresCluster(Cluster):
         try:
             while True:
                 await self._until(lease, is_held=True)
-                async with running(work(), self._until(lease, is_held=False)) as (working, losing):
-                    await asyncio.wait([working, losing], return_when=asyncio.FIRST_COMPLETED)
+                working = asyncio.create_task(work())
+                try:
+                    async with running(self._until(lease, is_held=False)) as (losing,):
+                        await asyncio.wait([working, losing], return_when=asyncio.FIRST_COMPLETED)
                     if working.done():
                         return working.result()
+                finally:
+                    working.cancel()
+                    await asyncio.gather(working, return_exceptions=True)
         finally:
             self._wanted.discard(lease)
 
-    async def keep_beating(self) -> None:
-        while True:
-            await asyncio.sleep(_BEAT_SECONDS)
-            try:
-                await self.beat()
-            except StorageError as error:
-                if self._missed:
-                    log.warning("%s", error)
-                self._missed = {}
-
     async def beat(self) -> None:
-        earlier = self._seen.counts
+        earlier, missed, self._missed = self._seen.counts, self._missed, {}
         self._seen = await self._store.beat(self.worker_id, tuple(self._wanted))
         is_unbroken = time.monotonic() - self._last_beat < _LONGEST_GAP_SECONDS
         self._last_beat = time.monotonic()
         self._missed = {
-            worker: self._missed.get(worker, 0) + 1
-            if is_unbroken and earlier.get(worker) == count
-            else 0
+            worker: missed.get(worker, 0) + 1 if is_unbroken and earlier.get(worker) == count else 0
             for worker, count in self._seen.counts.items()
         }
         async with self._beaten:
@@ -115,7 +108,7 @@ async def join_cluster(database: Database) -> AsyncIterator[Cluster]:
         cluster = PostgresCluster(store)
         try:
             await cluster.beat()
-            async with running(cluster.keep_beating()):
+            async with running(every(_BEAT_SECONDS, cluster.beat, vital=True)):
                 yield cluster
         finally:
             # Leaving lets the others take over at once. If it fails, they notice the silence.

@@ -52,12 +52,11 @@ def connect_platforms(
 
 
 async def keep_listening(name: str, listen: Work) -> None:
+    """A refused token is no fault of this worker, and a restart would not mend it."""
     try:
         await listen()
     except SetupError as error:
         log.error("%s is off. %s", name, error)
-    except Exception:
-        log.exception("%s is off.", name)
 
 
 async def wait_to_identify(database: Database) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import time
+from collections.abc import Set
 from contextlib import AsyncExitStack
 from functools import partial
 from itertools import starmap
@@ -27,7 +28,7 @@ from bot.serving.cluster import Work, join_cluster
 from bot.serving.platforms import connect_platforms, keep_listening
 from bot.serving.reconciler import Reconciler
 from bot.serving.sync import keep_synced, sources
-from bot.serving.tasks import every, running
+from bot.serving.tasks import every, running, supervising
 from bot.settings import Settings, revealed
 from bot.wiring import database_url, open_services
 from core.desk.limits import DAY, HOUR
@@ -50,6 +51,7 @@ _YOUNG_OBJECTS = 10_000
 async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> None:
     """Things are closed in the reverse of this order, so listening ends before the runs drain."""
     async with AsyncExitStack() as stack:
+        faults = stack.enter_context(supervising())
         stack.enter_context(lock_sqlite(database_url(settings)))
         services = await stack.enter_async_context(open_services(settings, config))
         READERS.memory = settings.reader_memory_mb * MEGABYTE
@@ -70,16 +72,17 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
             assistant,
             model=services.model.info,
             max_revisions=settings.max_revisions,
-            ready=partial(_is_ready, services, is_up),
+            ready=partial(_is_ready, services, is_up, faults),
             metrics=partial(_metrics, services),
             desk=assistant.desk,
             slack_events=slack_events,
         )
         url = await stack.enter_async_context(listening(app, web_config))
-        stopping = every(_CANCEL_SECONDS, reconciler.stop_unwanted)
+        stopping = every(_CANCEL_SECONDS, reconciler.stop_unwanted, vital=True)
         saving = every(_PROGRESS_SECONDS, reconciler.save_progress)
         await stack.enter_async_context(running(stopping, saving))
-        await engine.launch(workflow.run_part)
+        # In turns: DBOS's own lock around its migrations doesn't hold behind a transaction pooler.
+        await cluster.while_holding("launch", partial(engine.launch, workflow.run_part))
         stack.push_async_callback(engine.stop, within=_DRAIN_SECONDS)
         stack.callback(assistant.stop_starting)
 
@@ -87,7 +90,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
             await asyncio.gather(
                 every(HOUR, partial(_expire, services)),
                 every(_GROUP_SECONDS, assistant.grouper.group),
-                every(_SWEEP_SECONDS, reconciler.sweep),
+                every(_SWEEP_SECONDS, reconciler.sweep, vital=True),
             )
 
         indexing = partial(keep_synced, services.knowledge, sources(settings, config))
@@ -118,7 +121,8 @@ async def _listen(model: ChatModel, listeners: dict[str, Work]) -> None:
             await model.prepare()
         except SetupError as error:
             log.error("%s", error)
-    await asyncio.gather(*starmap(keep_listening, listeners.items()))
+    async with running(*starmap(keep_listening, listeners.items())):
+        await asyncio.Event().wait()
 
 
 async def _expire(services: Services) -> None:
@@ -127,12 +131,12 @@ async def _expire(services: Services) -> None:
         log.info("Deleted %d runs older than %g days.", count, days)
 
 
-async def _is_ready(services: Services, is_up: asyncio.Event) -> bool:
+async def _is_ready(services: Services, is_up: asyncio.Event, faults: Set[object]) -> bool:
     try:
         await asyncio.wait_for(services.runs.still_wanted([]), _HEALTH_SECONDS)
     except (StorageError, TimeoutError):
         return False
-    return is_up.is_set()
+    return is_up.is_set() and not faults
 
 
 async def _metrics(services: Services) -> bytes:
