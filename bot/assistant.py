@@ -126,6 +126,12 @@ class DurableAssistant(SupportActions):
         if run_id and (run := await self._workflow.stored(run_id)):
             await self._stop(run)
 
+    async def run_id_for(self, origin: Origin) -> str | None:
+        return await self._services.runs.id_for(origin)
+
+    async def retried_as(self, run_id: str) -> str | None:
+        return await self._services.runs.retried_as(run_id)
+
     async def run(self, run_id: str) -> Run | None:
         record = await self._workflow.newest(run_id)
         return record.run if record and not self._is_hidden(record) else None

@@ -99,6 +99,14 @@ class Assistant(Protocol):
         """The message that `origin` names was deleted: cancel its run, if it has one."""
         ...
 
+    async def run_id_for(self, origin: Origin) -> str | None:
+        """The newest run that a message has started, for a delivery that was `Ignored`."""
+        ...
+
+    async def retried_as(self, run_id: str) -> str | None:
+        """The newest run that has asked this one's question again."""
+        ...
+
     async def run(self, run_id: str) -> Run | None: ...
 
     def watch(self, run_id: str, *, words: bool = False) -> AsyncGenerator[Run]:

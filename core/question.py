@@ -112,6 +112,8 @@ class Question(Value):
     documents_only: bool = False
     uninvited: bool = False
     """Asked in a help channel without a mention: nothing is posted unless an answer passes."""
+    watched: bool = False
+    """The asker will watch the draft being written, though they may not have connected yet."""
     follows: str | None = None
     """Outside chat, the id of the run that this follows. In chat the conversation says so."""
     from_customer: bool = False

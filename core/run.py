@@ -61,11 +61,21 @@ class Amendment(Value):
     """A display name: untrusted."""
 
 
+class SearchScope(Value):
+    """What a run may be answered from."""
+
+    collections: tuple[str, ...] | None = None
+    """None stands for all."""
+    documents_only: bool = False
+
+
 class Run(Value):
     id: str
     topic: str
     """The question's text."""
     mode: str
+    scope: SearchScope | None = None
+    """None until a chat or follow-up run has begun, and for one that an earlier release stored."""
     stage: Stage | Literal["queued"] = "generate_draft"
     """The stage under way."""
     outcome: Outcome | None = None

@@ -19,7 +19,15 @@ _MAX_NESTING = 20
 _SYNTAX = re.compile(r"[\[*_`~<&|\n]")
 _MAX_SYNTAX = 5_000
 """Far more than a long answer holds. A text beyond it is a runaway, and too slow to parse."""
-_URL_REST = re.compile(f"://{URL_BODY}")
+_LATEX = (
+    r"\\\((?:(?!\\\().)+?\\\)",
+    r"\\\[(?=[^][]*(?:[=+^{]|\\[a-z]))(?:(?!\\\[).)+?\\\]",  # `\[1\]` is only an escaped `[1]`.
+    r"\\begin\{(?P<name>[a-z]+\*?)\}.{0,2000}?\\end\{(?P=name)\}",
+    r"\$\$[^$]+\$\$",
+    r"\$(?=[^$\n]*[\\^{])[^\s$][^$\n]*(?<![\s\\])\$(?!\d)",  # `$5 to $9` are two prices.
+)
+_NETWORK_PATH = r"(?<!\S)\\\\[\w.-]+\\[\w$][\w$.\\-]*"
+_VERBATIM = re.compile("|".join((f"://{URL_BODY}", *_LATEX, _NETWORK_PATH)), re.DOTALL)
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#-]{1,20}(?=\s|$)")
 _ROW_SYNTAX = re.compile(r"[\s|\\>]")
 
@@ -62,13 +70,13 @@ def _parser() -> MarkdownIt:
     parser = VerbatimParser("commonmark", {"html": False, "maxNesting": _MAX_NESTING})
     # A definition such as `[1]: http://…` would vanish, and turn a citation into its link.
     parser.enable(["table", "strikethrough"]).disable("reference")
-    parser.inline.ruler.after("text", "bare_url", bare_url)
+    parser.inline.ruler.after("text", "verbatim", verbatim)
     return parser
 
 
-def bare_url(state: StateInline, silent: bool) -> bool:
-    """Takes a URL whole, so that the `__init__` in it is no emphasis."""
-    match = _URL_REST.match(state.src, state.pos, state.posMax)
+def verbatim(state: StateInline, silent: bool) -> bool:
+    """Takes a URL, a formula or a network path whole, since its `_` and `\\` are no markup."""
+    match = _VERBATIM.match(state.src, state.pos, state.posMax)
     if not match:
         return False
     if not silent:

@@ -104,10 +104,11 @@ class RunStore(Store):
     @reads
     def id_for(self, connection: sa.Connection, origin: Origin) -> str | None:
         """The newest run for a message, which may be a retry."""
-        run_id, delivery = None, _message_key(origin)
-        while found := connection.scalar(_BY_DELIVERY, {"delivery": delivery}):
-            run_id, delivery = found, _retry_key(found)
-        return run_id
+        return _newest(connection, _message_key(origin))
+
+    @reads
+    def retried_as(self, connection: sa.Connection, run_id: str) -> str | None:
+        return _newest(connection, _retry_key(run_id))
 
     async def opened(self, run_id: str, posted: Posted) -> None:
         await self._advance(run_id, ("opening",), phase="waiting", **_columns_of(posted))
@@ -169,6 +170,14 @@ class RunStore(Store):
     async def _advance(self, run_id: str, phases: Sequence[Phase], **values: object) -> None:
         values |= {"run_id": run_id, "phases": phases}
         await self.database.write(lambda connection: connection.execute(_ADVANCE, values).rowcount)
+
+
+def _newest(connection: sa.Connection, delivery: str) -> str | None:
+    """The run that a delivery started or, if that was retried, its last retry."""
+    run_id = None
+    while found := connection.scalar(_BY_DELIVERY, {"delivery": delivery}):
+        run_id, delivery = found, _retry_key(found)
+    return run_id
 
 
 def _mark_as_wrong(connection: sa.Connection, run_id: str, *, by: str) -> None:

@@ -12,7 +12,7 @@ from rich.markdown import Markdown, TableElement
 from rich.table import Table
 from rich.text import Text
 
-from adapters.chat.markdown import bare_url
+from adapters.chat.markdown import verbatim
 
 # Control characters but tab and line feed; bidirectional overrides; lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
@@ -49,7 +49,7 @@ def markdown(text: str) -> Markdown:
     shown = _FoldingMarkdown("", hyperlinks=False, code_theme="ansi_dark")
     # rich's own parser drops whatever looks like HTML, such as the end of `List<String>`.
     parser = MarkdownIt("js-default", {"html": False}).disable(["image", "reference"])
-    parser.inline.ruler.after("text", "bare_url", bare_url)
+    parser.inline.ruler.after("text", "verbatim", verbatim)
     shown.parsed = parser.parse(printable(text))
     for token in (child for block in shown.parsed for child in block.children or ()):
         token.content = printable(token.content)  # the parser decodes `%1B` in a link's text

@@ -61,7 +61,9 @@ class ApiRoutes:
         return reply(self.config)
 
     async def _ask(self, request: web.Request) -> web.StreamResponse:
-        run_id = await self.runs.start(await read_body(request, RunBody))
+        run_id = await self.runs.start(
+            await read_body(request, RunBody), watched=_wants_events(request)
+        )
         if _wants_events(request):
             return await self.runs.stream(request, run_id, as_json)
         return reply(await self.runs.ended(run_id))

@@ -19,7 +19,7 @@ from adapters.web.guards import CLOSED, add_headers, guard
 from adapters.web.page import PageRoutes
 from adapters.web.runs import Runs
 from adapters.web.sign_in import SignIn
-from adapters.web.wire import MAX_BODY_BYTES, RequestError, errors_as_json
+from adapters.web.wire import MAX_BODY_BYTES, RequestError, explain_errors
 from core.assistant import Assistant
 from core.desk.overview import Desk
 from core.errors import SetupError
@@ -48,16 +48,18 @@ def create_app(
         router_enabled=model.router_name is not None,
         max_revisions=max_revisions,
     )
+    trim_slash = web.normalize_path_middleware(append_slash=False, remove_slash=True)
     app = web.Application(
-        middlewares=[errors_as_json, guard(config, sign_in)], client_max_size=MAX_BODY_BYTES
+        middlewares=[trim_slash, explain_errors, guard(config, sign_in)],
+        client_max_size=MAX_BODY_BYTES,
     )
     api = ApiRoutes(assistant, desk, runs, described, ready=ready, metrics=metrics)
-    page = PageRoutes(assistant, runs, model)
+    page = PageRoutes(assistant, desk, runs, model)
     for part in (api, page, Pages(desk, model), Actions(desk), Export(desk)):
         app.add_routes(part.routes())
     app.router.add_post("/slack/events", slack_events or _no_slack)
     if sign_in:
-        app.add_routes([web.get("/sign-in", sign_in.show), web.post("/sign-in", sign_in.submit)])
+        app.add_routes(sign_in.routes())
     app.on_response_prepare.append(add_headers)
     app.on_shutdown.append(runs.release)
     return app

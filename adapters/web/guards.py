@@ -13,10 +13,14 @@ CLOSED = (
     "Redraft listens beyond loopback and WEB_TOKEN is not set, so it offers only /healthz and "
     "/slack/events. Set WEB_TOKEN to use the page and the API."
 )
+_NOT_LOOPBACK = (
+    "On loopback, the Host must be localhost or its address. Behind a proxy, set WEB_TOKEN, and "
+    "either have the proxy send Host: localhost or set HOST=0.0.0.0."
+)
 
 # A health probe has no token, and Slack signs its requests. Both come through proxies and tunnels.
 UNGUARDED = frozenset({"/healthz", "/slack/events"})
-_SIGN_IN = frozenset({"/sign-in", "/static/page.css", "/static/icon.svg"})
+_SIGN_IN = frozenset({"/sign-in", "/sign-out", "/static/page.css", "/static/icon.svg"})
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -39,7 +43,7 @@ def guard(config: WebConfig, sign_in: SignIn | None) -> Middleware:
         if config.closed:
             raise RequestError(403, CLOSED)
         if is_loopback(config.host) and not _names_loopback(request.host):
-            raise RequestError(403, "On loopback, the Host must be localhost or its address.")
+            raise RequestError(403, _NOT_LOOPBACK)
         if _from_elsewhere(request):
             raise RequestError(403, "The request's Origin is another site.")
         if sign_in and request.path not in _SIGN_IN and not sign_in.admits(request):

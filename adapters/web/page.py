@@ -8,19 +8,22 @@ from pathlib import Path
 
 from aiohttp import web
 
-from adapters.web.bodies import CheckBody, RunBody
+from adapters.web.bodies import CheckBody, Name, RunBody
 from adapters.web.runs import Runs
+from adapters.web.sign_in import COOKIE
 from adapters.web.views.forms import ask_page, check_page
 from adapters.web.views.layout import notice_page
+from adapters.web.views.prefill import Prefill, scope_line
 from adapters.web.views.review import verdict_view
 from adapters.web.views.run import run_page, run_parts
-from adapters.web.wire import RequestError, html_reply, read_body
+from adapters.web.wire import RequestError, html_reply, read_body, read_query
 from core.assistant import Assistant
+from core.desk.overview import Desk
 from core.model import ModelInfo
 from core.run import Run
 from core.status import status_line
 
-_SCRIPTS = ("page", "desk", "controls", "clipboard", "live", "receipts")
+_SCRIPTS = ("page", "desk", "controls", "clipboard", "live", "receipts", "state")
 # Named here because a host's own table of types can be wrong, and `nosniff` holds us to it.
 _STATIC = {
     "page.css": "text/css",
@@ -30,9 +33,15 @@ _STATIC = {
 }
 
 
+class _AskBody(RunBody):
+    key: Name | None = None
+    """Made up by the browser, which repeats it if it has to send the question again."""
+
+
 @dataclass(frozen=True)
 class PageRoutes:
     assistant: Assistant
+    desk: Desk
     runs: Runs
     model: ModelInfo
 
@@ -41,6 +50,7 @@ class PageRoutes:
             web.get("/", self._ask_form),
             web.get("/check", self._check_form),
             web.get("/runs/{id}", self._run),
+            web.get("/page/state", self._state),
             web.post("/page/ask", self._ask),
             web.post("/page/check", self._check),
             web.get("/page/runs/{id}", self._follow, allow_head=False),
@@ -49,14 +59,23 @@ class PageRoutes:
         ]
 
     async def _ask_form(self, request: web.Request) -> web.Response:
-        again = None
+        given = read_query(request, Prefill)
         if "again" in request.query:
             with suppress(RequestError):  # The run is gone, and an empty form will do.
-                again = await self.runs.find(request.query["again"])
-        return html_reply(ask_page(self.assistant.modes, self.model, again=again))
+                run = await self.runs.find(request.query["again"])
+                given = Prefill.like(run).model_copy(update={"text": run.topic})
+        collections = await self._collections()
+        return html_reply(ask_page(self.assistant.modes, collections, self.model, given))
 
-    async def _check_form(self, _request: web.Request) -> web.Response:
-        return html_reply(check_page(self.model))
+    async def _check_form(self, request: web.Request) -> web.Response:
+        given = read_query(request, Prefill)
+        return html_reply(check_page(await self._collections(), self.model, given))
+
+    async def _collections(self) -> list[str]:
+        return [scope.collection for scope in await self.desk.scopes()]
+
+    async def _state(self, request: web.Request) -> web.Response:
+        return web.json_response({"signed_in": COOKIE in request.cookies})
 
     async def _run(self, request: web.Request) -> web.Response:
         try:
@@ -66,7 +85,8 @@ class PageRoutes:
         return html_reply(run_page(run, self.model, earlier=await self.runs.earlier(run)))
 
     async def _ask(self, request: web.Request) -> web.Response:
-        run_id = await self.runs.start(await read_body(request, RunBody))
+        body = await read_body(request, _AskBody)
+        run_id = await self.runs.start(body, watched=True, key=body.key or "")
         return web.json_response({"location": f"/runs/{run_id}"})
 
     async def _retry(self, request: web.Request) -> web.Response:
@@ -83,8 +103,8 @@ class PageRoutes:
 
 
 def _snapshot(run: Run) -> str:
-    ended = run.outcome is not None
-    return json.dumps({"html": run_parts(run), "status": status_line(run), "ended": ended})
+    texts = {"html": run_parts(run), "scope": scope_line(run), "status": status_line(run)}
+    return json.dumps({**texts, "ended": run.outcome is not None})
 
 
 async def _static(name: str, _request: web.Request) -> web.FileResponse:

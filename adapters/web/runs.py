@@ -8,7 +8,7 @@ from aiohttp import web
 
 from adapters.web.bodies import RUN_ID, CheckBody, ErrorReply, RunBody
 from adapters.web.wire import RequestError, as_json, explain, unless_refused
-from core.assistant import Accepted, Admission, Assistant, CheckRequest
+from core.assistant import Accepted, Assistant, CheckRequest
 from core.finding import Verdict
 from core.question import Origin, Question
 from core.run import Run
@@ -29,23 +29,29 @@ class Runs:
         self._assistant = assistant
         self._waits: set[asyncio.Timeout] = set()
 
-    async def start(self, body: RunBody) -> str:
-        if body.follows and (await self.find(body.follows, field="follows: ")).outcome is None:
-            raise RequestError(409, "follows: This run has not ended. Wait for it, or cancel it.")
+    async def start(self, body: RunBody, *, watched: bool, key: str = "") -> str:
+        """One `key` starts one run, however often it is sent."""
+        if body.follows and (await self.find(body.follows, field="follows")).outcome is None:
+            raise RequestError(409, "This run has not ended. Wait for it, or cancel it.", "follows")
         question = Question(
             text=body.topic,
-            origin=_WEB,
+            origin=_WEB.but(message=key),
             mode=body.mode,
             collections=body.collections,
             documents_only=body.documents_only,
+            watched=watched,
             follows=body.follows,
         )
-        return _run_id(await self._assistant.ask(question))
+        if isinstance(admission := unless_refused(await self._assistant.ask(question)), Accepted):
+            return admission.run_id
+        if run_id := await self._assistant.run_id_for(question.origin):
+            return run_id
+        raise RequestError(409, "This question was not accepted. Please ask again.")
 
     async def find(self, run_id: str, *, field: str = "") -> Run:
         if RUN_ID.fullmatch(run_id) and (run := await self._assistant.run(run_id)):
             return run
-        raise RequestError(404, f"{field}There is no run with this id. Old runs are deleted.")
+        raise RequestError(404, "There is no run with this id. Old runs are deleted.", field)
 
     async def earlier(self, run: Run) -> list[Run]:
         """The runs that led to this one, oldest first, back to one that is deleted or hidden."""
@@ -63,8 +69,12 @@ class Runs:
             unless_refused(await self._assistant.cancel(run_id, by=_WEB))
 
     async def retry(self, run_id: str) -> str:
+        """A second try leads to the run that the first one started."""
         await self.find(run_id)
-        return _run_id(await self._assistant.retry(run_id, by=_WEB))
+        admission = unless_refused(await self._assistant.retry(run_id, by=_WEB))
+        if isinstance(admission, Accepted):
+            return admission.run_id
+        return await self._assistant.retried_as(run_id) or run_id
 
     async def check(self, body: CheckBody) -> Verdict:
         request = CheckRequest(
@@ -135,12 +145,6 @@ class Runs:
             raise RequestError(503, message) from None
         finally:
             self._waits.discard(wait)
-
-
-def _run_id(admission: Admission) -> str:
-    if isinstance(accepted := unless_refused(admission), Accepted):
-        return accepted.run_id
-    raise RequestError(409, "This question has been asked again already.")
 
 
 async def _keep_alive(response: web.StreamResponse) -> None:

@@ -9,12 +9,13 @@ from urllib.parse import parse_qsl
 from aiohttp import web
 
 from adapters.web.views.forms import sign_in_page
-from adapters.web.wire import RequestError, html_reply
+from adapters.web.wire import RequestError, html_reply, wants_a_page
 
 COOKIE = "redraft_session"
 SESSION_SECONDS = 30 * 24 * 3600
 
-_LOCAL_PATH = re.compile(r"(/[A-Za-z0-9_-]+)+")
+_LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
+"""A path with its query. A browser would read `//` or `/\\` as the start of another host."""
 
 
 class SignIn:
@@ -23,6 +24,13 @@ class SignIn:
 
     def __init__(self, token: str) -> None:
         self._key = _digest(token)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/sign-in", self._show),
+            web.post("/sign-in", self._submit),
+            web.post("/sign-out", self._sign_out),
+        ]
 
     def admits(self, request: web.Request) -> bool:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -34,14 +42,15 @@ class SignIn:
         return signed and int(expiry) > time.time()
 
     def challenge(self, request: web.Request) -> web.Response:
-        if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
-            return _form(then=request.path)
+        if request.method == "GET" and wants_a_page(request):
+            ended = "Your sign-in has ended." if COOKIE in request.cookies else ""
+            return _form(then=request.raw_path, error=ended)
         raise RequestError(401, "Send WEB_TOKEN as a bearer token, or reload the page to sign in.")
 
-    async def show(self, _request: web.Request) -> web.Response:
+    async def _show(self, _request: web.Request) -> web.Response:
         return html_reply(sign_in_page(then="/"))
 
-    async def submit(self, request: web.Request) -> web.Response:
+    async def _submit(self, request: web.Request) -> web.Response:
         form = dict(parse_qsl((await request.read()).decode(errors="replace")))
         then = form.get("then", "/")
         if not self._is_token(form.get("token", "")):
@@ -55,6 +64,11 @@ class SignIn:
             samesite="Lax",  # so that a link to a run opens from chat; no GET changes anything
             secure=request.headers.get("Origin", "").startswith("https://"),
         )
+        return response
+
+    async def _sign_out(self, _request: web.Request) -> web.Response:
+        response = web.Response(status=303, headers={"Location": "/sign-in"})
+        response.del_cookie(COOKIE)
         return response
 
     def _is_token(self, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""JSON in and out. Whatever goes wrong leaves as `{error}`, with its cause."""
+"""Requests in and replies out. Whatever goes wrong leaves with its cause, as JSON or as a page."""
 
 import json
 import logging
@@ -7,14 +7,26 @@ from typing import TypeVar
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from adapters.web.bodies import ErrorReply, RequestBody
+from adapters.web.views.layout import notice_page
 from core.assistant import Refused
 from core.errors import RedraftError, StorageError
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
 
 _STATUS = {"invalid": 400, "forbidden": 403, "limit": 429, "unavailable": 503}
+_NOUNS = {
+    "topic": "question",
+    "answer": "text",
+    "sources": "source",
+    "follows": "earlier run",
+    "author": "author's name",
+    "q": "search",
+    "days": "number of days",
+    "before": "time",
+}
 _Body = TypeVar("_Body", bound=RequestBody)
 _Result = TypeVar("_Result")
 
@@ -22,9 +34,12 @@ log = logging.getLogger(__name__)
 
 
 class RequestError(RedraftError):
-    def __init__(self, status: int, message: str) -> None:
+    """`field` is the part of the request at fault, which a program is told and a person isn't."""
+
+    def __init__(self, status: int, message: str, field: str = "") -> None:
         super().__init__(message)
         self.status = status
+        self.field = field
 
 
 async def read_body(request: web.Request, shape: type[_Body]) -> _Body:
@@ -38,13 +53,13 @@ async def read_body(request: web.Request, shape: type[_Body]) -> _Body:
         raise RequestError(400, f"The body is not JSON: {error}.") from None
     if not isinstance(data, dict):
         raise RequestError(400, "The body must be a JSON object.")
-    return _validated(data, shape)
+    return _validated(request, data, shape)
 
 
 def read_query(request: web.Request, shape: type[_Body]) -> _Body:
     """Parses the query, ignoring a form's empty fields and a shared link's unknown ones."""
     given = request.query.items()
-    return _validated({k: v for k, v in given if v and k in shape.model_fields}, shape)
+    return _validated(request, {k: v for k, v in given if v and k in shape.model_fields}, shape)
 
 
 def unless_refused(result: _Result | Refused) -> _Result:
@@ -53,24 +68,43 @@ def unless_refused(result: _Result | Refused) -> _Result:
     return result
 
 
-def _validated(data: object, shape: type[_Body]) -> _Body:
+def is_for_a_program(request: web.Request) -> bool:
+    return request.path.split("/")[1] in ("api", "healthz", "metrics", "mcp", "slack")
+
+
+def _validated(request: web.Request, data: object, shape: type[_Body]) -> _Body:
     try:
         return shape.model_validate(data)
     except ValidationError as error:
-        raise RequestError(400, _faults(error, shape)) from None
+        faults = error.errors()[:3]
+    if is_for_a_program(request):
+        raise RequestError(400, " ".join(_by_field(fault, shape) for fault in faults))
+    raise RequestError(400, " ".join(map(_in_words, faults)))
 
 
-def _faults(error: ValidationError, shape: type[RequestBody]) -> str:
-    sentences = []
-    for fault in error.errors()[:3]:
-        field = ".".join(map(str, fault["loc"]))[:60] or "body"
-        message = fault["msg"]
-        if fault["type"] == "extra_forbidden":
-            message = f"Unknown field; the fields are {', '.join(sorted(shape.model_fields))}"
-        elif fault["type"] == "string_too_long":
-            message = f"Text is too long; the limit is {fault['ctx']['max_length']:,} characters"
-        sentences.append(f"{field}: {message}.")
-    return " ".join(sentences)
+def _by_field(fault: ErrorDetails, shape: type[RequestBody]) -> str:
+    field = ".".join(map(str, fault["loc"]))[:60] or "body"
+    message = fault["msg"]
+    if fault["type"] == "extra_forbidden":
+        message = f"Unknown field; the fields are {', '.join(sorted(shape.model_fields))}"
+    elif fault["type"] == "string_too_long":
+        message = f"Text is too long; the limit is {fault['ctx']['max_length']:,} characters"
+    return f"{field}: {message}."
+
+
+def _in_words(fault: ErrorDetails) -> str:
+    """For a person, who sees a form's labels and not the names of its fields."""
+    field = str(fault["loc"][0])[:60] if fault["loc"] else "form"
+    subject = f"The {_NOUNS.get(field, field.removesuffix('_id'))}"
+    match fault["type"]:
+        case "blank" | "missing" | "string_too_short":
+            return f"{subject} is empty."
+        case "string_too_long":
+            return f"{subject} is too long: the limit is {fault['ctx']['max_length']:,} characters."
+        case "nul" | "surrogate":
+            return f"{subject} holds a character that can't be stored."
+    rule = fault["msg"].partition(" should ")[2].partition(", unable")[0]
+    return f"{subject} should {rule}." if rule else f"{subject} is not valid."
 
 
 def as_json(value: BaseModel) -> str:
@@ -108,13 +142,31 @@ def explain(error: Exception) -> RequestError:
     return RequestError(500, "Redraft failed on this request. Its log has the cause.")
 
 
+def wants_a_page(request: web.Request) -> bool:
+    """Whether a browser is opening the address, rather than a script or a program calling it."""
+    return "text/html" in request.headers.get("Accept", "")
+
+
 @web.middleware
-async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamResponse:
+async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
     except Exception as error:
-        told = explain(error)
-        response = reply(ErrorReply(error=str(told)), status=told.status)
+        response = _error_reply(request, error)
         if isinstance(error, web.HTTPMethodNotAllowed):
             response.headers["Allow"] = error.headers["Allow"]
         return response
+
+
+def _error_reply(request: web.Request, error: Exception) -> web.Response:
+    told = explain(error)
+    if is_for_a_program(request):
+        message = f"{told.field}: {told}" if told.field else str(told)
+        return reply(ErrorReply(error=message), status=told.status)
+    if not wants_a_page(request):
+        return reply(ErrorReply(error=str(told)), status=told.status)
+    if isinstance(error, web.HTTPNotFound | web.HTTPMethodNotAllowed):
+        page = notice_page("No such page", "There is no page at this address.")
+    else:
+        page = notice_page("This page can't be shown", str(told))
+    return html_reply(page, status=told.status)

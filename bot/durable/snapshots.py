@@ -6,12 +6,15 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from cachetools import FIFOCache
+
 from core.errors import StorageError
 from core.run import Run
 
 _POLL_SECONDS = 1.0
 _POLL_SECONDS_ALONE = 10.0
 """A sole worker needs to poll only to notice that a command has erased a run."""
+_MOST_DRAFTS = 1_000
 
 
 @dataclass(eq=False)
@@ -35,8 +38,14 @@ class Snapshots:
         self._is_here = is_here
         self._stored = stored
         self._watchers: defaultdict[str, set[_Watcher]] = defaultdict(set)
+        self._drafts: FIFOCache[str, Run] = FIFOCache(_MOST_DRAFTS)
+        """What has been written so far, for a watcher who arrives in the middle of a draft."""
 
     def publish(self, run: Run, *, words: bool = False) -> None:
+        if words:
+            self._drafts[run.id] = run
+        else:
+            self._drafts.pop(run.id, None)
         for watcher in self._watchers.get(run.id, ()):
             if watcher.words or not words:
                 watcher.newest = run
@@ -48,6 +57,9 @@ class Snapshots:
     async def watch(self, run_id: str, *, words: bool) -> AsyncGenerator[Run]:
         watcher = _Watcher(words)
         self._watchers[run_id].add(watcher)
+        if words and run_id in self._drafts:
+            watcher.newest = self._drafts[run_id]
+            watcher.changed.set()
         try:
             run = await self._stored(run_id)
             while run:

@@ -97,7 +97,7 @@ class DurableSteps:
         if self.stopped.is_set():
             return STOPPED
         direct = self._services.steps
-        if self._snapshots.wants_words(self.run.id):
+        if self._record.question.watched or self._snapshots.wants_words(self.run.id):
             direct = replace(direct, on_words=self._publish_words)
         complete = partial(direct.complete, request)
         call = asyncio.ensure_future(retry_model(complete, seconds=outage_seconds))

@@ -30,7 +30,7 @@ from core.case import Case
 from core.desk.record import UNANSWERED, Phase, Record
 from core.errors import DeliveryError, StorageError
 from core.loop import run_loop
-from core.run import Run
+from core.run import Run, SearchScope
 
 log = logging.getLogger(__name__)
 
@@ -166,6 +166,7 @@ class Workflow:
             id=record.run.id,
             topic=record.run.topic,
             mode=case.mode.name,
+            scope=SearchScope.model_validate(case.question, from_attributes=True),
             max_revisions=record.run.max_revisions,
             staffed=record.run.staffed,
             follows=record.run.follows,

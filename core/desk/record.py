@@ -7,7 +7,7 @@ from typing import Literal
 from core.assistant import Posted
 from core.modes.mode import DEFAULT_MODE
 from core.question import Question
-from core.run import Run
+from core.run import Run, SearchScope
 from core.value import Value
 
 Phase = Literal["opening", "waiting", "answering", "delivering", "closed"]
@@ -41,10 +41,12 @@ class Record(Value):
 
 
 def new_record(question: Question, max_revisions: int, *, staffed: bool = False) -> Record:
+    inherits = question.origin.in_chat or question.follows
     run = Run(
         id=secrets.token_hex(12),
         topic=question.text,
         mode=question.mode or DEFAULT_MODE,
+        scope=None if inherits else SearchScope.model_validate(question, from_attributes=True),
         max_revisions=max_revisions,
         staffed=staffed,
         follows=question.follows,

@@ -7,6 +7,9 @@ export function say(id, message) {
   if (byId(id).textContent !== message) byId(id).textContent = message;
 }
 
+class SignedOut extends Error {}
+
+// `isFinal`: Redraft itself refused, so nothing was stored. After a lost reply, nobody knows.
 export async function post(path, body = {}) {
   const isFile = body instanceof File;
   const response = await fetch(path, {
@@ -17,8 +20,25 @@ export async function post(path, body = {}) {
     throw new Error("Redraft can't be reached. Is it still running?");
   });
   const reply = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(reply.error ?? `The server answered ${response.status}.`);
-  return reply;
+  if (response.ok) return reply;
+  if (response.status === 401) throw new SignedOut("Your sign-in has ended.");
+  const error = new Error(reply.error ?? `The server answered ${response.status}.`);
+  throw Object.assign(error, { isFinal: "error" in reply });
+}
+
+// Stays pending, so that the button stays pressed while a slow network fetches the next page.
+export function leaveFor(address) {
+  location.assign(address);
+  return new Promise((resolve) => {
+    addEventListener("pageshow", resolve, { once: true }); // Back may restore this very page.
+    setTimeout(resolve, 30_000); // The person may have stopped the loading.
+  });
+}
+
+// In another tab, so that what was typed here stays.
+function signInLink() {
+  const link = { href: "/sign-in", target: "_blank", textContent: "Sign in again in a new tab" };
+  return Object.assign(document.createElement("a"), link);
 }
 
 // A button that is really disabled would lose the keyboard's focus.
@@ -32,6 +52,7 @@ async function press(button, action) {
   } catch (error) {
     say("progress", "");
     alert.textContent = error.message;
+    if (error instanceof SignedOut) alert.append(" ", signInLink(), ", and then try again here.");
     alert.scrollIntoView({ block: "nearest" });
   } finally {
     button.removeAttribute("aria-disabled");

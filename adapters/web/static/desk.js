@@ -1,6 +1,6 @@
 // The desk's forms are sent from here, so that whatever goes wrong, what was typed stays in place.
 
-import { byId, onSubmit, post, say } from "./controls.js";
+import { byId, leaveFor, onSubmit, post, say } from "./controls.js";
 import { setUpReceipts } from "./receipts.js";
 
 const SAID = "desk:said";
@@ -14,7 +14,7 @@ async function send(form, fields) {
   try {
     sessionStorage.setItem(SAID, reply.said);
   } finally {
-    location.assign(reply.location ?? location.pathname + location.search);
+    await leaveFor(reply.location ?? location.pathname + location.search);
   }
 }
 
@@ -46,7 +46,7 @@ async function keepListsFresh() {
   }
 }
 
-setUpForms(document);
+setUpForms(document.querySelector("main"));
 keepListsFresh();
 setUpReceipts();
 

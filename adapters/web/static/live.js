@@ -30,19 +30,25 @@ function isSameElement(one, other) {
 export function watch(run) {
   const events = new EventSource(`/page/runs/${run.dataset.id}`);
   events.onmessage = ({ data }) => {
-    const { html, status, ended } = JSON.parse(data);
+    const { html, scope, status, ended } = JSON.parse(data);
     const hadFocus = run.contains(document.activeElement);
     const template = document.createElement("template");
     template.innerHTML = html;
     update(run, template.content);
     if (hadFocus && !run.contains(document.activeElement)) byId("status").focus();
     if (byId("error").textContent === LOST) say("error", "");
+    say("scope", scope);
     say("progress", status);
     if (ended) events.close();
   };
-  events.onerror = () => {
-    say("error", LOST);
+  events.onerror = async () => {
     // A browser reconnects by itself, but not after an error page, such as a proxy's in a restart.
-    if (events.readyState === EventSource.CLOSED) setTimeout(watch, 3000, run);
+    if (events.readyState === EventSource.CLOSED) {
+      const page = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+      // No outage: the sign-in has ended or the run is deleted, and the page will say which.
+      if ([401, 404].includes(page?.status)) return location.reload();
+      setTimeout(watch, 3000, run);
+    }
+    say("error", LOST);
   };
 }

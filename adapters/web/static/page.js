@@ -1,64 +1,73 @@
 // The server renders and escapes all HTML. This script sends forms and puts that HTML in place.
 
 import { copy } from "./clipboard.js";
-import { byId, onAction, onSubmit, post, say } from "./controls.js";
+import { byId, leaveFor, onAction, onSubmit, post, say } from "./controls.js";
 import { watch } from "./live.js";
 import { setUpReceipts } from "./receipts.js";
 
-async function ask(fields) {
-  const scope = {
-    collection: fields.collection.trim() || null,
-    documents_only: "documents_only" in fields,
-  };
-  const reply = await post("/page/ask", { topic: fields.topic, mode: fields.mode, ...scope });
-  // A run doesn't hold its scope, so the tab keeps it for a rewording. Storage may be forbidden.
-  try {
-    sessionStorage.setItem(reply.location, JSON.stringify(scope));
-  } finally {
-    location.assign(reply.location);
-  }
-}
+const DOCUMENTS_ONLY = "ask:documents-only";
 
-function reword(form, runId) {
-  const { topic, collection, documents_only } = form.elements;
-  topic.selectionStart = topic.value.length;
-  const scope = JSON.parse(sessionStorage.getItem(`/runs/${runId}`)) ?? {};
-  collection.value = scope.collection ?? "";
-  documents_only.checked = scope.documents_only;
-  collection.closest("details").open = scope.collection || scope.documents_only;
-}
+const follow = async (path) => leaveFor((await post(path)).location);
 
-async function check(fields) {
-  byId("verdict").replaceChildren();
-  say("progress", "Checking…");
-  const reply = await post("/page/check", {
-    answer: fields.answer,
-    question: fields.question,
-    sources: fields.source.trim() ? [fields.source] : null,
-    collection: fields.collection.trim() || null,
-    use_model: "use_model" in fields,
+// A question keeps its key until its fate is known, so that sending it again starts no second run.
+const keys = new Map();
+addEventListener("pageshow", () => keys.clear());
+
+async function start(question) {
+  const sent = JSON.stringify(question);
+  if (!keys.has(sent)) keys.set(sent, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  const reply = await post("/page/ask", { ...question, key: keys.get(sent) }).catch((error) => {
+    if (error.isFinal) keys.delete(sent);
+    throw error;
   });
-  say("progress", "");
-  byId("verdict").innerHTML = reply.html;
-  byId("verdict").querySelector("h2").focus();
+  await leaveFor(reply.location);
+}
+
+function setUpAsk(form) {
+  const { topic, documents_only: box } = form.elements;
+  onSubmit(form, (fields) =>
+    start({ ...fields, collection: fields.collection || null, documents_only: box.checked }),
+  );
+  topic.selectionStart = topic.value.length;
+  // Storage may be forbidden, so this comes last. An address that gives the scope goes first.
+  box.addEventListener("change", () => localStorage.setItem(DOCUMENTS_ONLY, box.checked));
+  if (!box.closest("[data-given]")) box.checked = localStorage.getItem(DOCUMENTS_ONLY) === "true";
+}
+
+function setUpCheck(form, verdict) {
+  const contents = () => JSON.stringify([...new FormData(form)]);
+  let checked;
+  const markIfOutdated = () => verdict.classList.toggle("outdated", contents() !== checked);
+  form.addEventListener("input", markIfOutdated);
+  onAction(verdict, { copy });
+  onSubmit(form, async (fields) => {
+    checked = contents();
+    verdict.replaceChildren();
+    say("progress", "Checking…");
+    const reply = await post("/page/check", {
+      answer: fields.answer,
+      question: fields.question,
+      sources: fields.source.trim() ? [fields.source] : null,
+      collection: fields.collection || null,
+      use_model: "use_model" in fields,
+    });
+    say("progress", "");
+    verdict.innerHTML = reply.html;
+    if (!markIfOutdated()) verdict.querySelector("h2").focus();
+  });
 }
 
 function setUpRun(run) {
   onAction(run, {
     copy,
     stop: () => post(`/api/runs/${run.dataset.id}/cancel`),
-    retry: async () => location.assign((await post(`/page/runs/${run.dataset.id}/retry`)).location),
+    retry: () => follow(`/page/runs/${run.dataset.id}/retry`),
   });
-  onSubmit(run, async ({ topic }) => {
-    location.assign((await post("/page/ask", { topic, follows: run.dataset.id })).location);
-  });
+  onSubmit(run, ({ topic }) => start({ topic, follows: run.dataset.id }));
   if ("live" in run.dataset) watch(run);
 }
 
-onSubmit(byId("ask"), ask);
-onSubmit(byId("check"), check);
-onAction(byId("verdict"), { copy });
 setUpReceipts();
 if (byId("run")) setUpRun(byId("run"));
-const again = new URLSearchParams(location.search).get("again");
-if (again && byId("ask")) reword(byId("ask"), again);
+if (byId("check")) setUpCheck(byId("check"), byId("verdict"));
+if (byId("ask")) setUpAsk(byId("ask"));

@@ -1,29 +1,30 @@
 """The pages that take something in: a question, a text to check, the token."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import htpy as h
 
 from adapters.web.views.html import folded
 from adapters.web.views.layout import document, trial_notice
+from adapters.web.views.prefill import Prefill
 from core.model import ModelInfo
 from core.modes.mode import DEFAULT_MODE, Mode
-from core.run import Run
 
 
-def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) -> str:
-    """`again` is a run whose question the asker wants to reword."""
+def ask_page(
+    modes: Mapping[str, Mode], collections: Sequence[str], model: ModelInfo, given: Prefill
+) -> str:
     ordered = sorted(modes.values(), key=lambda mode: mode.name != DEFAULT_MODE)
-    chosen = modes.get(again.mode, ordered[0]) if again else ordered[0]
+    chosen = modes.get(given.mode, ordered[0])
+    is_given = given.documents_only is not None
+    only = check_box("documents_only", "Documents only", checked=bool(given.documents_only))
     form = _form(
         "ask",
-        text_area("topic", "Your question", rows=3, main=True, text=again.topic if again else ""),
+        text_area("topic", "Your question", rows=3, main=True, text=given.text),
         h.fieldset(".modes")[
             h.legend["Mode"], h.div[(_mode(mode, chosen=mode is chosen) for mode in ordered)]
         ],
-        folded(
-            "Documents", _collection(), check_box("documents_only", "Answer from documents only")
-        ),
+        h.div(".scope", data_given=is_given)[_collection(collections, given.collection), only],
         button="Ask",
     )
     lede = "Redraft drafts an answer, reviews it against the evidence, and shows what it changed."
@@ -38,15 +39,15 @@ def ask_page(modes: Mapping[str, Mode], model: ModelInfo, *, again: Run | None) 
     )
 
 
-def check_page(model: ModelInfo) -> str:
+def check_page(collections: Sequence[str], model: ModelInfo, given: Prefill) -> str:
     form = _form(
         "check",
-        text_area("answer", "Your text", rows=6, main=True),
+        text_area("answer", "Your text", rows=6, main=True, text=given.text),
+        h.div(".scope")[_collection(collections, given.collection)],
         folded(
             "Question and sources",
             text_area("question", "The question that it answers", rows=2),
             text_area("source", "A source to check against, instead of the documents", rows=4),
-            _collection(),
             check_box("use_model", "Ask the reviewer model too", checked=True),
         ),
         button="Check",
@@ -111,17 +112,20 @@ def text_area(name: str, label: str, *, rows: int, main: bool = False, text: str
     return h.label(".field")[label, area]
 
 
-def _mode(mode: Mode, *, chosen: bool) -> h.Element:
-    return h.label[
-        h.input(type="radio", name="mode", value=mode.name, checked=chosen),
-        h.strong[mode.name.capitalize()],
-        h.small[mode.description],
-    ]
+def _mode(mode: Mode, *, chosen: bool) -> h.Node:
+    """Only the chosen mode's description is shown, so that the form stays short."""
+    radio = h.input(type="radio", name="mode", value=mode.name, checked=chosen)
+    label = h.label(title=mode.description)[radio, mode.name.capitalize()]
+    return label, h.small[mode.description]
 
 
-def _collection() -> h.Element:
-    field = h.input(name="collection", placeholder="All collections", autocapitalize="none")
-    return h.label(".field")["Collection", field]
+def _collection(names: Sequence[str], chosen: str) -> h.Element:
+    # A collection that is gone stays chosen, or the question would silently search all the others.
+    options = (
+        h.option(value=name, selected=name == chosen)[name or "All collections"]
+        for name in dict.fromkeys(("", *names, chosen))
+    )
+    return h.label(".field")["Collection", h.select(name="collection")[options]]
 
 
 def check_box(name: str, label: str, *, checked: bool = False) -> h.Element:

@@ -29,6 +29,7 @@ def document(title: str, *main: h.Node, model: ModelInfo | None, section: str = 
         h.link(rel="stylesheet", href="/static/page.css"),
         h.link(rel="stylesheet", href="/static/desk.css") if at_desk else None,
         h.script(type="module", src=script) if model else None,
+        h.script(type="module", src="/static/state.js") if model else None,
     ]
     body = h.body[
         h.header[
@@ -64,12 +65,18 @@ def _navigation(section: str) -> h.Element:
 
 
 def _footer(model: ModelInfo) -> h.Element:
+    sign_out = h.form(id="sign-out", method="post", action="/sign-out", hidden=True)[
+        h.input(type="submit", value="Sign out")
+    ]
+    return h.footer[(h.span[name, " "] for name in _model_names(model)), sign_out]
+
+
+def _model_names(model: ModelInfo) -> list[str]:
     if model.router_name:
-        return h.footer[f"Router: {model.router_name}"]
+        return [f"Router: {model.router_name}"]
     if len(names := set(model.models.values())) == 1:
-        return h.footer[f"Model: {names.pop()}"]
-    roles = (h.span[f"{role.capitalize()}: {name} "] for role, name in model.models.items())
-    return h.footer[roles]
+        return [f"Model: {names.pop()}"]
+    return [f"{role.capitalize()}: {name}" for role, name in model.models.items()]
 
 
 def tone_of(run: Run) -> str:

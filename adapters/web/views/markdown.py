@@ -10,22 +10,20 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from adapters.chat.markdown import VerbatimParser, bare_url
+from adapters.chat.markdown import VerbatimParser, verbatim
 from adapters.web.views.html import render
 from adapters.web.views.sentences import ReceiptSentence, Rendered, SentenceMarker
+from core.text.citations import citations as find_citations
 from core.text.links import URL_BODY
 
-_URL_OR_CITATION = re.compile(
-    rf"(?P<url>https?://{URL_BODY})|\[(?P<numbers>[0-9]{{1,3}}(?:, ?[0-9]{{1,3}})*)\]",
-    re.IGNORECASE,
-)
+_URL = re.compile(rf"https?://{URL_BODY}", re.IGNORECASE)
 
 
 @cache
 def _parser() -> MarkdownIt:
     # A reference definition would vanish from the text and turn the citation `[1]` into its link.
     parser = VerbatimParser("js-default", {"html": False}).disable("reference")
-    parser.inline.ruler.after("text", "bare_url", bare_url)
+    parser.inline.ruler.after("text", "verbatim", verbatim)
     return parser
 
 
@@ -89,11 +87,19 @@ class _InlineRenderer:
 
     def _text(self, text: str) -> Iterator[Rendered]:
         done = 0
-        for match in _URL_OR_CITATION.finditer(text):
-            yield Rendered(text[done : match.start()])
-            link = self._link(match["url"]) if match["url"] else self._cite(match["numbers"])
-            yield Rendered(render(link), match[0])
-            done = match.end()
+        for url in _URL.finditer(text):
+            yield from self._with_citations(text[done : url.start()])
+            yield Rendered(render(self._link(url[0])), url[0])
+            done = url.end()
+        yield from self._with_citations(text[done:])
+
+    def _with_citations(self, text: str) -> Iterator[Rendered]:
+        done = 0
+        for start, end, numbers in find_citations(text):
+            if self.citations.issuperset(numbers):
+                yield Rendered(text[done:start])
+                yield Rendered(render(map(_citation, numbers)), text[start:end])
+                done = end
         yield Rendered(text[done:])
 
     def _written_link(self, token: Token, url: str, text: str) -> Rendered:
@@ -106,13 +112,9 @@ class _InlineRenderer:
             return h.a(href=url, rel="noreferrer")[text or url]
         return (text, " (", h.code[url], ")") if text and text != url else h.code[url]
 
-    def _cite(self, numbers: str) -> h.Node:
-        cited = [int(number) for number in numbers.split(",")]
-        if not self.citations.issuperset(cited):
-            return f"[{numbers}]"
-        return [
-            h.a(".citation", href=f"#source-{n}", aria_label=f"Source {n}")[f"[{n}]"] for n in cited
-        ]
+
+def _citation(number: int) -> h.Element:
+    return h.a(".citation", href=f"#source-{number}", aria_label=f"Source {number}")[f"[{number}]"]
 
 
 def _link_text(tokens: Iterator[Token]) -> str:

@@ -12,6 +12,7 @@ from adapters.web.views.forms import error_line
 from adapters.web.views.html import folded, optional, render, titled_list
 from adapters.web.views.layout import document, tone_of, trial_notice
 from adapters.web.views.markdown import render_markdown
+from adapters.web.views.prefill import Prefill, scope_line
 from adapters.web.views.receipts import receipts, with_receipts
 from adapters.web.views.review import finding_list
 from adapters.web.views.sources import source_list
@@ -29,7 +30,7 @@ def run_page(run: Run, model: ModelInfo, *, earlier: Sequence[Run] = ()) -> str:
     return document(
         run.topic[:60],
         earlier_turns(run, earlier),
-        h.p(".meta")[f"Mode: {run.mode}"],
+        h.p(".meta", id="scope")[scope_line(run)],
         topic_heading(run.topic),
         trial_notice(model),
         error_line(),
@@ -101,7 +102,7 @@ def _actions(run: Run) -> Iterator[h.Element]:
         yield from copy_buttons(run)
     if run.can_retry:
         yield h.button(".primary", data_action="retry")["Try again"]
-    yield h.a(".button", href="/")["New question"]
+    yield h.a(".button", href=Prefill.like(run).url("/"))["New question"]
 
 
 def _sources(run: Run) -> Iterator[h.Element]:

@@ -2,6 +2,8 @@ import pytest
 from aiohttp import web
 
 from adapters.web import sign_in
+from tests.adapters.web.test_page import BROWSER
+from tests.adapters.web.test_views import parsed
 
 TOKEN = "open-sesame"
 GUARDED = [
@@ -124,3 +126,17 @@ async def test_every_reply_carries_the_content_security_policy(client, path):
     policy = (await client.get(path)).headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'none'")
     assert "unsafe" not in policy
+
+
+async def test_signing_in_keeps_the_query(connect):
+    client = await connect(token=TOKEN)
+    address = "/desk/runs?q=caf%C3%A9+%26+tea&outcome=declined"
+    form = parsed(await (await client.get(address, headers=BROWSER)).text())
+    response = await type_in(client, TOKEN, then=form.select_one("[name=then]")["value"])
+    assert response.headers["Location"] == address
+
+
+async def test_a_browser_is_told_in_a_page_that_the_server_is_closed(connect):
+    response = await (await connect(host="0.0.0.0")).get("/", headers=BROWSER)
+    assert (response.status, response.content_type) == (403, "text/html")
+    assert "Set WEB_TOKEN" in await response.text()

@@ -3,6 +3,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
+from adapters.web.views.clipboard import plain_text
 from adapters.web.views.markdown import render_markdown
 from adapters.web.views.review import verdict_view
 from adapters.web.views.run import run_page
@@ -47,6 +48,9 @@ def texts(page, selector):
         ("[here](javascript:go)", "here (javascript:go)", []),
         ("![chart](https://other.example/c.png)", "chart (https://other.example/c.png)", []),
         ("So [1, 2], not [9] or `a[1]`", "So [1][2], not [9] or a[1]", ["#source-1", "#source-2"]),
+        ("So [1-2].", "So [1][2].", ["#source-1", "#source-2"]),
+        ("So [1–2], [2; 1]", "So [1][2], [2][1]", [f"#source-{n}" for n in (1, 2, 2, 1)]),
+        ("Not [1-3], [0-1] or argv[1]", "Not [1-3], [0-1] or argv[1]", []),
         ("[1]: https://other.example", "[1]: https://other.example", ["#source-1"]),
         ("List<String> & <b>more</b>", "List<String> & <b>more</b>", []),
     ],
@@ -57,7 +61,39 @@ def test_only_live_urls_and_real_citations_are_links(text, shown, links):
     assert [link["href"] for link in page.select("a")] == links
 
 
-PIECES = [*"[]()<>!*_`#|\"'\n &:-", "\n\n", "```", "~~", "[1]", "|a|\n|-:|\n", LIVE, MARKUP, "js:x"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"So \(a_1 * b_2 * c\) is \(\frac{1}{2}\).",
+        r"\[ x = \{1\,000\} \\ y \]",
+        "\\[\n\\alpha_1 \\% b_1\n\\]",
+        r"$$a \\ b_{1} * c_{2} *$$",
+        r"Either $\{x\}$ or $2 \times 3\%$.",
+        r"\begin{align*} a \\ b \end{align*}",
+        r"Open \\files\_shared\a or C:\Users.",
+    ],
+)
+def test_formulas_and_paths_keep_their_backslashes_on_the_page_and_in_a_copy(text):
+    assert rendered(text).get_text().strip() == plain_text(text) == text
+
+
+def test_prices_and_escaped_brackets_are_no_formulas():
+    page = rendered(r"From $5 **a\_b** to $9, or \$15 \[beta\].")
+    assert page.get_text().strip() == "From $5 a_b to $9, or $15 [beta]."
+    assert texts(page, "strong") == ["a_b"]
+
+
+PIECES = [
+    *"$\\[]()<>!*_`#|\"'\n &:-",
+    "\n\n",
+    "```",
+    "~~",
+    "[1]",
+    "|a|\n|-:|\n",
+    LIVE,
+    MARKUP,
+    "js:x",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join))

@@ -159,4 +159,4 @@ async def test_every_page_fits_a_phone_and_fetches_nothing_else(page, serve, ass
         await page.goto(url + path)
         await page.locator("details").evaluate_all("all => all.forEach(d => d.open = true)")
         assert await page.evaluate("document.documentElement.scrollWidth") == 320, path
-    assert all(path.startswith(("/desk", "/static/")) for path in fetched)
+    assert all(path.startswith(("/desk", "/static/", "/page/")) for path in fetched)

@@ -134,11 +134,11 @@ async def test_an_answer_to_a_gap_is_never_published_by_default(client, desk, ch
 @pytest.mark.parametrize(
     ("url", "cause"),
     [
-        ("/desk?days=0", "days:"),
-        ("/desk/runs?outcome=great", "outcome:"),
-        ("/desk/runs?before=nan", "before:"),
-        ("/desk/runs?q=a%00", "NUL"),
-        ("/desk/documents?page=x", "page:"),
+        ("/desk?days=0", "number of days"),
+        ("/desk/runs?outcome=great", "The outcome should"),
+        ("/desk/runs?before=nan", "The time should"),
+        ("/desk/runs?q=a%00", "holds a character"),
+        ("/desk/documents?page=x", "The page should"),
     ],
 )
 async def test_a_bad_address_gets_a_page_that_names_the_cause(client, url, cause):

@@ -127,7 +127,7 @@ async def test_an_upload_beyond_the_limit_of_other_bodies_is_read(client):
         ({"name": "tool.exe"}, 400, "tool.exe can't be read"),
         ({"data": b""}, 400, "billing.md can't be read"),
         ({"collection": "a b"}, 400, "collection's name"),
-        ({"name": ""}, 400, "name:"),
+        ({"name": ""}, 400, "name is empty"),
         ({"data": b"a" * 1001}, 413, "25 MB"),
     ],
 )
