@@ -39,6 +39,7 @@ class _Body:
     def __init__(self, document: _Element) -> None:
         self.warnings: list[str] = []
         self._part = document.part
+        self._parts = {document.element: document.part}
         self._styles = {style.get(f"{W}styleId"): style for style in document.styles.element}
         self._notes = {
             (kind, note.get(f"{W}id")): note
@@ -70,7 +71,13 @@ class _Body:
 
     def _related(self, kind: str) -> list[_Element]:
         links = [link for link in self._part.rels.values() if link.reltype.endswith(f"/{kind}")]
-        return [parse_xml(link.target_part.blob) for link in links]
+        parts = {parse_xml(link.target_part.blob): link.target_part for link in links}
+        self._parts |= parts
+        return list(parts)
+
+    def _part_of(self, element: _Element) -> _Element:
+        """A link's id means something only in the part that holds it, such as the footnotes."""
+        return self._parts[element.getroottree().getroot()]
 
     def _paragraph(self, paragraph: _Element) -> Iterator[Block]:
         lineage = self._lineage(paragraph, "pPr", "pStyle")
@@ -104,9 +111,10 @@ class _Body:
                 yield Span(linear(element), element.find(f".//{W}strike") is not None)
             elif tag == "r":
                 yield from self._run(element, styles)
-            elif tag == "hyperlink" and (link := self._part.rels.get(element.get(qn("r:id")))):
+            elif tag == "hyperlink":
                 spans = list(self._spans(element, styles))
-                suffix = link_suffix(marked(spans), link.target_ref)
+                link = self._part_of(element).rels.get(element.get(qn("r:id")))
+                suffix = link_suffix(marked(spans), link.target_ref if link else "")
                 yield from (*spans, Span(suffix, all(span.struck for span in spans)))
             elif tag not in _UNSEEN:
                 yield from self._spans(element, styles)
@@ -150,7 +158,8 @@ class _Body:
             case "txbxContent":
                 return "\n" + flattened(self.blocks(element), "\n") + "\n"
             case "graphicData" if element.find(f".//{W}txbxContent") is None:
-                shown = flattened(graphic_blocks(element, self._part, self.warnings), "\n")
+                blocks = graphic_blocks(element, self._part_of(element), self.warnings)
+                shown = flattened(blocks, "\n")
                 return shown and f"\n{shown}\n"
             case "rubyBase":
                 return marked(self._spans(element, []))

@@ -18,24 +18,38 @@ from adapters.formats.limits import (
     MEGABYTE,
     too_large,
 )
+from adapters.formats.pdf_drawings import drawings_on
+from adapters.formats.pdf_grids import lines_of
 from adapters.formats.pdf_layout import blocks_of
-from adapters.formats.pdf_lines import TextLine, lines_on
+from adapters.formats.pdf_lines import TextLine
+from adapters.formats.pdf_words import words_on
+from adapters.formats.symbols import symbol_warnings
 
 # PDFium is not thread-safe, even across documents. Everything is closed before this is released,
 # so that no finaliser calls into it from another thread.
 _PDFIUM = threading.Lock()
 
+_BLANK = "no text on {}: scanned or blank"
+_FIELDS = "the form fields or typed notes on {} were not read"
+_ICONS = "small pictures among the text of {}, which may be ticks or crosses, were not read"
+_UNSURE = "the columns of a table on {} are unclear, so its cells are not named"
+
 
 def read(data: bytes) -> Iterator[Content]:
     _check_streams(data)
+    faults: dict[str, list[int]] = {fault: [] for fault in (_BLANK, _FIELDS, _ICONS, _UNSURE)}
     with _PDFIUM, closing(_open(data)) as document:
-        pages = list(_pages(document))
-    blank = [str(number) for number, lines in enumerate(pages, 1) if not lines]
-    if len(blank) == len(pages):
+        pages = list(_pages(document, faults))
+    if not any(pages):
         raise UnreadableError("no text: it is probably scanned, and needs OCR first")
-    listed = ", ".join(blank[:10]) + (f" and {len(blank) - 10} more" if blank[10:] else "")
-    warning = f"no text on page{'s' * (len(blank) > 1)} {listed}: scanned or blank"
-    yield Content(list(blocks_of(pages)), warnings=(warning,) if blank else ())
+    blocks = list(blocks_of(pages, faults[_UNSURE]))
+    warnings = (fault.format(_listed(numbers)) for fault, numbers in faults.items() if numbers)
+    yield Content(blocks, warnings=(*warnings, *symbol_warnings(blocks)))
+
+
+def _listed(pages: list[int]) -> str:
+    more = f" and {len(pages) - 10} more" if pages[10:] else ""
+    return f"page{'s' * (len(pages) > 1)} {', '.join(map(str, pages[:10]))}{more}"
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:
@@ -64,7 +78,7 @@ def _check_streams(data: bytes) -> None:
             raise UnreadableError(f"once unpacked, {too_large(MAX_PDF_STREAM_BYTES)}")
 
 
-def _pages(document: pdfium.PdfDocument) -> Iterator[list[TextLine]]:
+def _pages(document: pdfium.PdfDocument, faults: dict[str, list[int]]) -> Iterator[list[TextLine]]:
     if len(document) > MAX_PAGES:
         raise UnreadableError(f"more than the limit of {MAX_PAGES:,} pages")
     characters = 0
@@ -73,5 +87,14 @@ def _pages(document: pdfium.PdfDocument) -> Iterator[list[TextLine]]:
             characters += text.count_chars()
             if characters > MAX_TEXT_BYTES:
                 raise UnreadableError(f"its text is {too_large(MAX_TEXT_BYTES)}")
-            lines = lines_on(text)
-        yield lines
+            drawings = drawings_on(page)
+            words = words_on(text, drawings.level)
+        baselines = {(line[0].baseline, line[0].size) for line in words}
+        has_icons = any(0 < y - base < size for _, y in drawings.icons for base, size in baselines)
+        for fault, found in (
+            (_BLANK, not words),
+            (_FIELDS, drawings.has_fields),
+            (_ICONS, has_icons),
+        ):
+            faults[fault] += [index + 1] * found
+        yield lines_of(words, drawings)

@@ -5,11 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import takewhile
 
-from adapters.formats.headers import is_figure
+from adapters.formats.marks import tidied
 from adapters.formats.pdf_lines import LIST_MARKER, TextLine
-from core.knowledge.passages import Block, Heading, Place, Prose, Row
+from adapters.formats.pdf_tables import Tables, table_length
+from core.knowledge.passages import Block, Heading, Place, Prose
 from core.text.scripts import UNSPACED
 
 _HEADING_SCALE = 1.15
@@ -18,25 +19,35 @@ _PAGE_NUMBER = re.compile(r"(?:page|-)? ?(\d+) ?(?:-|(?:of|/) ?\d+)?", re.I)
 _SPACELESS = re.compile(rf"[{UNSPACED}\u3000-\u303f\u30fb\uff00-\uffef]")  # with punctuation
 # PDFium's mark for a hyphen at a line's end.
 _BROKEN_WORD = re.compile(r"\b(\w*)[\x02\ufffe](\w*)")
-_LIGATURE_OR_RADICAL = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf]")
+_LIGATURE_OR_RADICAL = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]")
 
 
-def blocks_of(pages: list[list[TextLine]]) -> Iterator[Block]:
-    levels = _heading_levels(pages)
+def blocks_of(pages: list[list[TextLine]], unsure: list[int]) -> Iterator[Block]:
+    """Adds to `unsure` each page with a table whose cells could not all be given a column."""
+    levels, tables = _heading_levels(pages), Tables()
     for number, lines in enumerate(_spelled_out(pages), 1):
         yield Place(f"page {number}", f"page={number}")
         printed = _PAGE_NUMBER.fullmatch(lines[-1].text) if lines[1:] else None
         body = lines[:-1] if printed and printed[1] == str(number) else lines
-        for tabular, run in groupby(body, lambda line: "\t" in line.text):
-            if tabular:
-                yield from _table(list(run))
-                continue
-            for paragraph in _paragraphs(list(run)):
-                text, level = _joined(paragraph), levels.get((paragraph[0].size, paragraph[0].bold))
-                if level and len(text) < 150 and re.search(r"[^\W\d]{2}", text) and text[-1] != ".":
-                    yield Heading(level, " ".join(text.split()))
-                else:
-                    yield Prose(text)
+        start, tables.unsure = 0, False
+        while start < len(body):
+            if length := table_length(body, start):
+                # A running head may come first, but a caption or a heading opens a new table.
+                is_first = start == 0 or (start == 1 and body[0].size < body[1].size)
+                yield from tables.blocks(body[start : start + length], opens_the_page=is_first)
+            else:
+                prose = list(takewhile(lambda line: "\t" not in line.text, body[start:]))
+                length = len(prose)
+                yield from (_block(paragraph, levels) for paragraph in _paragraphs(prose))
+            start += length
+        unsure += [number] * tables.unsure
+
+
+def _block(paragraph: list[TextLine], levels: dict[tuple[float, bool], int]) -> Block:
+    text, level = _joined(paragraph), levels.get((paragraph[0].size, paragraph[0].bold))
+    if level and len(text) < 150 and re.search(r"[^\W\d]{2}", text) and text[-1] != ".":
+        return Heading(level, " ".join(text.split()))
+    return Prose(tidied(text))
 
 
 def _heading_levels(pages: list[list[TextLine]]) -> dict[tuple[float, bool], int]:
@@ -70,17 +81,6 @@ def _spelled_out(pages: list[list[TextLine]]) -> Iterator[list[TextLine]]:
         return _BROKEN_WORD.sub(rejoined, line)
 
     return ([replace(line, text=spelled(line.text)) for line in lines] for lines in pages)
-
-
-def _table(lines: list[TextLine]) -> Iterator[Row]:
-    """Columns are named only where no cell is missing and the first row is plainly a header."""
-    header, *body = (tuple(line.text.split("\t")) for line in lines)
-    bolder = lines[0].bold and not any(line.bold for line in lines[1:])
-    over_figures = not any(map(is_figure, header)) and all(any(map(is_figure, r)) for r in body)
-    named = bool(body) and (bolder or (len(body) > 1 and over_figures))
-    if named and all(len(cells) == len(header) for cells in body):
-        return (Row(header, cells) for cells in body)
-    return (Row((), cells) for cells in (header, *body))
 
 
 def _paragraphs(lines: list[TextLine]) -> Iterator[list[TextLine]]:

@@ -41,8 +41,9 @@ def _blocks(archive: ZipFile, warnings: list[str]) -> Iterator[Block]:
     book, links = _xml(archive, path), list(_links(archive, path))
     paths = {key: path for name, kind, path in links for key in (name, kind)}
     sheets = [
-        _Sheet(archive, entry, paths[entry.xpath("string(@*[local-name()='id'])")])
+        _Sheet(archive, entry, paths[key])
         for entry in book.iterfind("{*}sheets/{*}sheet")
+        if (key := entry.xpath("string(@*[local-name()='id'])")) in paths
     ]
     check_size(cells=sum(sheet.values for sheet in sheets))
     cells = CellReader(
