@@ -1,5 +1,6 @@
 """redraft.toml: channels, sources and a team's own modes."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -25,6 +26,16 @@ from core.modes.mode import DEFAULT_MODE, Mode, shipped_modes
 from core.value import Value
 
 NAME = "redraft.toml"
+
+_TYPED = re.compile(
+    r"""
+      (?P<kept> "{3}(?:\\.|[^\\])*?"{3,5} | '{3}.*?'{3,5}
+              | "(?:\\.|[^"\\\n])*" | '[^'\n]*' | \#[^\n]* )
+    | [“„](?P<double>[^“”"\n]*)[”“"] | ‘(?P<single>[^‘'\n]*)’
+    | [^\S\r\n] | (?P<unseen>[\u200b\u2060])
+    """,
+    re.S | re.X,
+)
 
 
 class SourceEntry(Value):
@@ -67,7 +78,7 @@ class ConfigFile(Value):
     @classmethod
     def parse(cls, text: str) -> Self:
         try:
-            return cls.model_validate(tomllib.loads(text))
+            return cls.model_validate(tomllib.loads(_TYPED.sub(_as_meant, text)))
         except tomllib.TOMLDecodeError as error:
             hint = " Write a Windows path in 'single quotes'." if "\\" in text else ""
             raise SetupError(f"{NAME} is not valid TOML: {error}.{hint}") from None
@@ -129,3 +140,10 @@ class ConfigFile(Value):
                     f"which is not one of {', '.join(CHECKS)}"
                 )
         return self
+
+
+def _as_meant(match: re.Match[str]) -> str:
+    """Text pasted from a page has no-break spaces and curly quotes. Inside a string they stay."""
+    if match.lastgroup in ("double", "single"):
+        return f'"{match["double"]}"' if match["single"] is None else f"'{match['single']}'"
+    return match["kept"] or ("" if match["unseen"] else " ")

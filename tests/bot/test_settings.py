@@ -88,6 +88,18 @@ def test_a_bad_config_file_names_the_cause(text, cause):
         ConfigFile.parse(text)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'about\u00a0=\u00a0"It\'s 9\u00a0€"',
+        "\u202fabout = “It's 9\u00a0€”\u200b # it's",
+        'about =\u3000"""It\'s 9\u00a0€"""',
+    ],
+)
+def test_a_config_file_pasted_from_a_page_is_read_as_it_looks(line):
+    assert ConfigFile.parse(line).about == "It's 9\u00a0€"
+
+
 def test_a_key_goes_only_to_the_url_that_it_is_for():
     alone = endpoint_config(Settings.read({"OPENAI_API_KEY": "sk-1"}))
     beside = endpoint_config(
