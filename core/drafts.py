@@ -14,7 +14,7 @@ _WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", r
 _STRAY_TAG = re.compile(r"^</?history>$\n*", re.MULTILINE)
 _FENCED = re.compile(r"```(?:json|markdown|md|text)?[ \t]*\n(?P<text>(?:(?!```).)*)```", re.DOTALL)
 _NUMBERED = re.compile(r"^Sentence (\d+):[ \t]*(.*)$", re.IGNORECASE | re.MULTILINE)
-_REMOVED = re.compile(r"[\W_]*(?:removed?|deleted?|omit(?:ted)?)?[\W_]*", re.IGNORECASE)
+_REMOVED = re.compile(r"[\W_]*+(?:removed?|deleted?|omit(?:ted)?)?[\W_]*+", re.IGNORECASE)
 _OUR_PLACEHOLDER = re.compile(r"\W*corrected sentence(?: \d+)?\W*", re.IGNORECASE)
 _OTHER_CITATION = re.compile(
     r"(?P<foreign> ?【\d+:\d+†[^】\n]{0,80}】)"  # counts a file search's hits, not our sources
@@ -28,7 +28,7 @@ _KEYS_OF_A_DRAFT = ("draft", "answer", "text", "revised", "revision", "revised_d
 
 _EVIDENCE = r"(?:\w+ )?(?:sources?|documents?|documentation|passages|context)(?: provided| above)?"
 _NO_ANSWER = re.compile(
-    r"\W*(?:(?:i['’]m |i am )?sorry|unfortunately|i['’]m afraid)?[, ]*(?:but )?"
+    r"\W*+(?:(?:i['’]m |i am )?sorry|unfortunately|i['’]m afraid)?[, ]*(?:but )?"
     rf"(?:the {_EVIDENCE} do(?:es)?(?:n['’]t| not) "
     r"(?:say|mention|cover|contain|specify|provide|hold|state|include|answer)"
     rf"|(?:there is |i (?:have|found) )?no (?:information|mention)(?=.* the {_EVIDENCE})"

@@ -5,6 +5,7 @@ Some servers drop the start of a long prompt without a word, and the instruction
 
 import math
 from collections.abc import Sequence
+from string import ascii_letters
 
 from core.case import Case
 from core.knowledge.source import Source
@@ -21,9 +22,10 @@ _HISTORY_SHARE = 0.3
 
 def count_tokens(text: str) -> int:
     """An estimate that errs high: tokenizers split digits, symbols and other scripts finely."""
-    plain = sum(character.isascii() and character.isalpha() for character in text)
+    encoded = text.encode(errors="replace")
+    plain = len(encoded) - len(encoded.translate(None, ascii_letters.encode()))
     spaces = text.count(" ")
-    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    extra_bytes = len(encoded) - len(text)
     return math.ceil((plain + spaces) / 4 + len(text) - plain - spaces + extra_bytes / 4)
 
 

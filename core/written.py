@@ -25,7 +25,7 @@ _OPENS = re.compile(
 _CLOSES = re.compile(r"\s*```")
 _ENDS_A_LINE = re.compile(r"[ \t]*(?:\n|\Z)")
 _JSON_ONLY = re.compile(r"(?:```(?:json)?\s*)?\{.*\}\s*(?:```)?", re.DOTALL)
-_UNFINISHED = re.compile(r'(?:^|\n)\s*(?:```(?:json)?\s*)?\{\s*(?:"\w*"?)?$')
+_UNFINISHED = re.compile(r'(?:^|\n)[^\S\n]*+(?:```(?:json)?\s*)?\{\s*(?:"\w*"?)?$')
 
 
 class Written(Value):
@@ -96,6 +96,8 @@ def read_written(text: str) -> Written:
 
 def words_so_far(text: str) -> str:
     """Of a reply that is still being written, what people may see."""
+    if "{" not in text:
+        return text
     openings = (o for o in _OPENS.finditer(text) if (o["key"] or "").lower() in _KEYS)
     opening = next(openings, None) or _UNFINISHED.search(text)
     return text[: opening.start()].rstrip() if opening else text

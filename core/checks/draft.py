@@ -20,3 +20,7 @@ class Draft(Value):
     """A person wrote it, so what it says of their own case needs no source."""
     claims: tuple[Claim, ...] = ()
     """The reviewer's receipts. A sentence that has one is held to it, not to all the sources."""
+
+    def __hash__(self) -> int:
+        """The checks look their caches up for each sentence, so this mustn't read every claim."""
+        return hash((self.text, len(self.sources), len(self.claims)))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from core.checks.draft import Draft
 from core.finding import Finding
@@ -33,7 +33,7 @@ def _may_stutter(prose: str) -> bool:
     return max(Counter(zip(words, words[1:], words[2:], strict=False)).values(), default=0) >= 4
 
 
-def _repeated_sentences(text: str, prose: str, spans: list[Span]) -> Iterator[Finding]:
+def _repeated_sentences(text: str, prose: str, spans: Sequence[Span]) -> Iterator[Finding]:
     """Steps and refrains repeat on purpose, so only a sentence that follows itself, or a draft that
     is largely repeats, counts."""
     spans = [(a, b) for a, b in spans if len(prose[a:b].strip()) >= _SHORTEST_REPEAT]

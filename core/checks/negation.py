@@ -1,12 +1,13 @@
 """A "not" that was dropped from a source's sentence, or added to it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
-from core.checks.support.evidence import Evidence, Line, Receipt, evidence_for
+from core.checks.support.evidence import Evidence, Line, evidence_for, receipt_for
 from core.checks.support.statements import quoted, with_receipt, without_courtesy, without_receipt
 from core.checks.support.vocabulary import weight, words
 from core.finding import Finding
@@ -58,11 +59,11 @@ class _Clause(NamedTuple):
 def find(draft: Draft) -> Iterator[Finding]:
     for statement in filter(None, map(without_courtesy, without_receipt(draft))):
         yield from _denials(statement, evidence_for(draft))
-    for statement, claim in with_receipt(draft):
+    for statement, claim in with_receipt(draft).items():
         is_denied = _NOT.search(statement.text) or any(_NOT.search(q.quote) for q in claim.evidence)
         if not (is_denied and claim.evidence):
             continue
-        for finding in _denials(statement, Receipt(draft, claim.evidence)):
+        for finding in _denials(statement, receipt_for(draft, claim.evidence)):
             # Another source may say what the draft says, so all of them must agree on a fix.
             if finding.fix is not None and finding in _denials(statement, evidence_for(draft)):
                 yield finding
@@ -88,12 +89,15 @@ def _denials(statement: Sentence, evidence: Evidence) -> Iterator[Finding]:
             return
 
 
-def _clauses(sentence: str) -> Iterator[_Clause]:
-    for text in _BREAK.split(sentence):
+@lru_cache(maxsize=32)  # each clause of a long sentence is held against the same few lines
+def _clauses(sentence: str) -> Sequence[_Clause]:
+    found = []
+    for text in dict.fromkeys(_BREAK.split(sentence)):
         nots = list(_NOT.finditer(text))
         own = frozenset(words(_NOT.sub(" ", text)))
         if own and len(nots) < 2 and not _SUPPOSED.match(text):
-            yield _Clause(text, own, bool(nots), _denied(text, nots[0]) if nots else None)
+            found.append(_Clause(text, own, bool(nots), _denied(text, nots[0]) if nots else None))
+    return found
 
 
 def _denied(clause: str, negation: re.Match[str]) -> str | None:

@@ -86,7 +86,7 @@ def run_checks(draft: Draft, names: Iterable[str]) -> tuple[Finding, ...]:
     """The findings of the named checks, the gravest first, and each fault once."""
     return joined(
         finding
-        for check in _applying(draft, tuple(names))
+        for check in _applying(draft, names)
         for finding in islice(check.find(draft), _MAX_FROM_ONE_CHECK)
         if not (check.computes and is_a_sources_own(finding, draft))
     )
@@ -102,7 +102,7 @@ def joined(found: Iterable[Finding]) -> tuple[Finding, ...]:
 
 def checked(draft: Draft, names: Iterable[str]) -> tuple[str, ...]:
     """The labels of the named checks that had something to look at."""
-    return tuple(check.label for check in _applying(draft, tuple(names)))
+    return tuple(check.label for check in _applying(draft, names))
 
 
 def risk(findings: Iterable[Finding]) -> float:
@@ -136,6 +136,12 @@ def _covers(graver: Finding, other: Finding) -> bool:
     return not other.stands_alone or (graver.start <= other.start and ends[1] <= ends[0])
 
 
-@lru_cache(maxsize=256)  # a review asks twice, with other runs in between
-def _applying(draft: Draft, names: tuple[str, ...]) -> list[Check]:
-    return [CHECKS[name] for name in dict.fromkeys(names) if CHECKS[name].applies(draft)]
+def _applying(draft: Draft, names: Iterable[str]) -> list[Check]:
+    bare = draft.but(claims=()) if draft.claims else draft
+    checks = (CHECKS[name] for name in dict.fromkeys(names))
+    return [check for check in checks if _applies(check, draft if check.reads_receipts else bare)]
+
+
+@lru_cache(maxsize=2048)  # a review asks twice, with other runs in between
+def _applies(check: Check, draft: Draft) -> bool:
+    return check.applies(draft)

@@ -13,6 +13,7 @@ from core.knowledge.terms import terms
 _MAX_CODE_LENGTH = 24
 _MAX_CODE_WORDS = 5
 _MAX_GROUPINGS = 128
+_SMALL_TALK = frozenset(SMALL_TALK.split())
 _DASH = re.compile("[\u2010-\u2015\u2212]")
 # A code is no piece of a longer word, version or number. Chinese or Japanese may touch it.
 _CODE_START = r"(?<![0-9A-Za-zÀ-ɏ])(?<![0-9][.,])"
@@ -102,7 +103,7 @@ def _may_lead(word: str) -> bool:
         return not word.isdigit() and not _ORDINARY.fullmatch(word)
     if word.isupper():
         return len(word) <= 5
-    return bool(_NO_WORD.fullmatch(word)) and word.lower() not in SMALL_TALK.split()
+    return bool(_NO_WORD.fullmatch(word)) and word.lower() not in _SMALL_TALK
 
 
 def _is_code(part: PartNumber) -> bool:

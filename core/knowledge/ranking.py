@@ -81,9 +81,13 @@ def _without_copies(
     """
     subjects = {term for probe in probes if probe.names_subject for term in probe.subjects}
     shown: dict[tuple[str, str, str], set[str]] = {}
+    wordings = Counter(candidate.wording for candidate in candidates)
     kept: list[int] = []
     for index in order:
         candidate = candidates[index]
+        if wordings[candidate.wording] == 1:
+            kept.append(index)
+            continue
         headings = " ".join(_PLACE.sub("", candidate.source.location).split())
         identity = (_title(candidate.source), headings, candidate.wording)
         held = subjects.intersection((*candidate.heading_terms, *candidate.body_terms))

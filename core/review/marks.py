@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from core.knowledge.source import Source
 from core.review.claims import Quote
 from core.text.editing import replace
-from core.text.sentences import Span, sentences
+from core.text.sentences import sentences
 
 _LOOKS_LIKE_A_MARK = re.compile(r"\[\s*(\d+\.\d+)\s*\]|\(\s*(\d+)\s*\)")
 _MARK = re.compile(r"(\d{1,4})\.(\d{1,4})")
@@ -22,7 +21,7 @@ def neutralised(text: str) -> str:
 
 def marked(source: Source) -> str:
     """Its text, with a mark before each sentence."""
-    starts = (start for start, _ in sentences_of(source.text))
+    starts = (start for start, _ in sentences(source.text))
     marks = {(at, at): f"[{source.number}.{n}] " for n, at in enumerate(starts, start=1)}
     return replace(neutralised(source.text), marks)
 
@@ -47,7 +46,7 @@ def quotes_at(marks: Iterable[str], sources: Sequence[Source]) -> list[Quote | N
     def quote(mark: str) -> Quote | None:
         if not (parts := _MARK.fullmatch(mark)) or (number := int(parts[1])) not in texts:
             return None
-        spans, index = sentences_of(texts[number]), int(parts[2]) - 1
+        spans, index = sentences(texts[number]), int(parts[2]) - 1
         if not 0 <= index < len(spans):
             return None
         return Quote(source=number, quote=texts[number][slice(*spans[index])])
@@ -58,9 +57,3 @@ def quotes_at(marks: Iterable[str], sources: Sequence[Source]) -> list[Quote | N
 def as_citations(text: str) -> str:
     """The reviewer's words for people, who never see the marks: `[2.3]` becomes `[2]`."""
     return _BRACKETED.sub(r"[\1]", text)
-
-
-@lru_cache(maxsize=256)
-def sentences_of(passage: str) -> Sequence[Span]:
-    """Cached, since a passage is split to fit it, to mark it and to look up each mark."""
-    return tuple(sentences(passage))

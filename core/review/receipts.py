@@ -1,9 +1,12 @@
 """A claim for each sentence: from the reviewer's entries, or else from matching its words."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from heapq import nsmallest
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence
+from core.checks.support.evidence import Line
 from core.checks.support.statements import (
     is_heading,
     without_courtesy,
@@ -15,10 +18,10 @@ from core.finding import REVIEWER, Finding
 from core.knowledge.source import Source
 from core.replies import Entry
 from core.review.claims import Claim, Quote, located
-from core.review.marks import as_citations, quotes_at, sentences_of
+from core.review.marks import as_citations, quotes_at
 from core.run import Event
 from core.text.editing import overlap, span_of, without_citations
-from core.text.figures import figures, values
+from core.text.figures import figures
 from core.text.sentences import sentence_texts, sentences
 from core.text.wording import shortened
 
@@ -66,11 +69,11 @@ def read_receipts(
 
 def matched_by_words(draft: Draft) -> tuple[Claim, ...]:
     """A sentence matches the source sentence that has most of its words, and all of its figures."""
-    offered = {
-        Quote(source=source.number, quote=sentence): set(words(f"{source.name} {sentence}"))
+    offered = [
+        Line(source, sentence, frozenset(words(f"{source.name} {sentence}")))
         for source in draft.sources
-        for sentence in (source.text[start:end] for start, end in sentences_of(source.text))
-    }
+        for sentence in sentence_texts(source.text)
+    ]
     text = draft.text
     stated = [
         statement
@@ -80,7 +83,8 @@ def matched_by_words(draft: Draft) -> tuple[Claim, ...]:
     claims = []
     for span in sentences(text):
         claim = Claim(text=text[slice(*span)], status="exempt")
-        if any(overlap(span, (statement.start, statement.end)) for statement in stated):
+        after = bisect_right(stated, span[0], key=lambda statement: statement.end)
+        if after < len(stated) and stated[after].start < span[1]:
             nearest = _nearest(without_citations(claim.text), offered)
             claim = claim.but(status="matched" if nearest else "unbacked", evidence=nearest)
         claims.append(claim)
@@ -97,13 +101,13 @@ def with_own_deeds_exempt(claims: Sequence[Claim]) -> tuple[Claim, ...]:
     )
 
 
-def _nearest(sentence: str, offered: dict[Quote, set[str]]) -> tuple[Quote, ...]:
+def _nearest(sentence: str, offered: Sequence[Line]) -> tuple[Quote, ...]:
     own = set(words(sentence))
     stated = {figure.value for figure in figures(sentence) if not figure.in_words}
     enough = max(_ENOUGH * len(own), _FEWEST_WORDS - len(stated))
-    alike = [quote for quote, theirs in offered.items() if len(own & theirs) >= enough]
-    alike.sort(key=lambda quote: (-len(own & offered[quote]), len(offered[quote])))
-    return next(((quote,) for quote in alike if stated <= values(quote.quote)), ())
+    alike = [line for line in offered if len(own & line.words) >= enough and stated <= line.values]
+    best = nsmallest(1, alike, key=lambda line: (-len(own & line.words), len(line.words)))
+    return tuple(Quote(source=line.source.number, quote=line.text) for line in best)
 
 
 def with_findings(

@@ -1,9 +1,10 @@
 """The `[1]` marks by which an answer cites its sources."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from core.text.caching import remembered
 from core.text.sentences import without_code
 
 _RUN = re.compile(r"(?:\[\d{1,3}(?:(?:[,;] ?|[–-])\d{1,3}){0,20}\])++")
@@ -24,7 +25,8 @@ class Citation(NamedTuple):
     numbers: tuple[int, ...]
 
 
-def citations(text: str) -> list[Citation]:
+@remembered(512)
+def citations(text: str) -> Sequence[Citation]:
     """The citations in order. Code, links, indexing such as `a[1]` and lists of data are none."""
     if "[" not in text:
         return []
@@ -42,13 +44,15 @@ def citations(text: str) -> list[Citation]:
 
 def citation_runs(text: str) -> list[Citation]:
     """With neighbours, such as `[1][2]` or `[1], [2]`, as one."""
-    runs: list[Citation] = []
+    runs: list[list[Citation]] = []
     for mark in citations(text):
-        if runs and text[runs[-1].end : mark.start] in ("", " ", ",", ", "):
-            last = runs.pop()
-            mark = Citation(last.start, mark.end, last.numbers + mark.numbers)
-        runs.append(mark)
-    return runs
+        if not runs or text[runs[-1][-1].end : mark.start] not in ("", " ", ",", ", "):
+            runs.append([])
+        runs[-1].append(mark)
+    return [
+        Citation(run[0].start, run[-1].end, tuple(n for mark in run for n in mark.numbers))
+        for run in runs
+    ]
 
 
 def marks_for(numbers: Iterable[int]) -> str:
@@ -57,7 +61,8 @@ def marks_for(numbers: Iterable[int]) -> str:
 
 def _is_something_else(before: str, marks: str, after: str) -> bool:
     is_link = after.startswith(("(", ": http")) or before.endswith("\\")
-    is_index = _VARIABLE.search(before) or re.match(r" ?=|\.[a-z_]", after)
+    follows_a_variable = not before.endswith(" ") and _VARIABLE.search(before)
+    is_index = follows_a_variable or re.match(r" ?=|\.[a-z_]", after)
     is_data = ("," in marks and _DATA.search(before)) or before.endswith(("[", "= "))
     return bool(is_link or is_index or is_data)
 

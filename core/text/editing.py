@@ -57,9 +57,11 @@ def faulty_sentences(draft: str, findings: Iterable[Finding]) -> dict[Span, list
 
 def replace(draft: str, replacements: Mapping[Span, str]) -> str:
     """Spans must not overlap."""
-    for (start, end), text in sorted(replacements.items(), reverse=True):
-        draft = draft[:start] + text + draft[end:]
-    return draft
+    pieces, done = [], 0
+    for (start, end), text in sorted(replacements.items()):
+        pieces += [draft[done:start], text]
+        done = end
+    return "".join(pieces) + draft[done:]
 
 
 def replace_sentences(draft: str, replacements: Mapping[Span, str]) -> str:
@@ -89,9 +91,10 @@ def _wording(sentence: str) -> str:
 
 
 def without_citations(text: str) -> str:
-    for mark in reversed(citation_runs(text)):
-        text = text[: mark.start].rstrip(" ") + text[mark.end :]
-    return text
+    runs = citation_runs(text)
+    starts = [0, *(mark.end for mark in runs)]
+    kept = (text[start : mark.start].rstrip(" ") for start, mark in zip(starts, runs, strict=False))
+    return "".join(kept) + text[starts[-1] :]
 
 
 def changes(before: str, after: str) -> tuple[Change, ...]:

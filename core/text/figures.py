@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property
 
+from core.text.caching import remembered
 from core.text.units import Unit, unit_at, unit_named
 
 HEDGE = r"(?:about|around|roughly|approx\w*\.?|nearly|almost)"
@@ -84,11 +85,11 @@ class Figure:
     period: Unit | None
     """Of a rate: the month of "$15 per user per month"."""
 
-    @property
+    @cached_property
     def value(self) -> Fraction:
         return self.number * self.scale
 
-    @property
+    @cached_property
     def step(self) -> Fraction:
         """The worth of the last digit."""
         return Fraction(self.scale, 10**self.decimals)
@@ -101,7 +102,7 @@ class Figure:
     def is_measured(self) -> bool:
         return bool(self.unit or self.currency or self.percent)
 
-    @property
+    @cached_property
     def is_year(self) -> bool:
         plain = not (self.is_measured or self.scale > 1)
         return plain and bool(re.fullmatch(r"1\d{3}|20\d\d", self.digits))
@@ -111,9 +112,29 @@ class Figure:
         """It can multiply a price, as the 12 of "12 seats" does."""
         return not (self.currency or self.percent or self.is_year) and self.value > 1
 
+    @cached_property
+    def measure(self) -> str:
+        """Its unit, its currency or "%". Empty for a bare number."""
+        return self.unit.name if self.unit else "%" if self.percent else self.currency
+
+    @cached_property
+    def kind(self) -> str:
+        """Figures of one kind can stand in each other's place."""
+        return self.measure or ("a year" if self.is_year else f"a count of {self.noun}")
+
+    @cached_property
+    def amount(self) -> tuple[int, int, str]:
+        """Its value and kind, in a form that is far quicker to hash and compare than a fraction."""
+        return (*self.value.as_integer_ratio(), self.kind)
+
+    @cached_property
+    def _rounded_from(self) -> tuple[Fraction, Fraction]:
+        return self.value - self.step / 2, self.value + self.step
+
     def rounds(self, value: Fraction, *, roughly: bool = False) -> bool:
         """Whether this is `value`, rounded or cut at its last digit."""
-        if -self.step / 2 <= value - self.value < self.step:
+        low, high = self._rounded_from
+        if low <= value < high:
             return True
         if not roughly:
             return False
@@ -121,6 +142,10 @@ class Figure:
         is_whole = self.value.denominator == 1
         rounding = min(Fraction(10**zeros, 2), abs(value) / 4) if is_whole else 0
         return abs(value - self.value) <= max(abs(value) / 20, rounding)
+
+    def results_from(self, value: Fraction) -> bool:
+        """Whether a calculation that gives `value` gives this. Only a fraction may be rounded."""
+        return self.value == value if value.denominator == 1 else self.rounds(value)
 
     def rewritten(self, value: Fraction) -> str:
         """This figure with another value, in the same format."""
@@ -143,7 +168,7 @@ class Figure:
         return ("-" if value < 0 else "") + self.text.replace(self.digits, digits, 1)
 
 
-@lru_cache(maxsize=32)  # several checks read each sentence
+@remembered(64)  # several checks read each sentence
 def figures(text: str) -> Sequence[Figure]:
     """The figures in order, without their signs. Versions and times of day are none."""
     matches = _FIGURE.finditer(text) if _NUMBER.search(text) else ()
@@ -222,6 +247,8 @@ def _readings(digits: str) -> list[tuple[Fraction, int]]:
     if mixed := re.fullmatch(r"(\d+) (\d)/(\d+)", digits):
         whole, above, below = map(int, mixed.groups())
         return [(whole + Fraction(above, below), 2)] if below else []
+    if digits.isdecimal():
+        return [(Fraction(int(digits)), 0)]
     readings = []
     for group, mark in (",.", ".,"):
         pattern = rf"(\d*|[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}})(?:[{mark}](\d+))?"

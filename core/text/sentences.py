@@ -1,7 +1,9 @@
 """Where a Markdown text's sentences and its code lie."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from core.text.caching import remembered
 
 Span = tuple[int, int]
 
@@ -30,7 +32,8 @@ _INITIAL = re.compile(r"(?:^|\b[A-Z][a-z]+ |\b[A-Z]\. |\bby )[A-Z]$")
 _OPENER = re.compile(r"(?:The|It|This|That|They|You|We|If|In|For|A|An|Then|So)\b")
 
 
-def sentences(text: str) -> list[Span]:
+@remembered(1024)
+def sentences(text: str) -> Sequence[Span]:
     """The spans of the sentences, in order, each with the citations that trail it.
 
     A list item, heading, table row or fenced code block begins and ends a span, and its marker is

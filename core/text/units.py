@@ -74,11 +74,12 @@ def converted(value: Fraction, unit: Unit, into: Unit) -> list[Fraction]:
     return [(value - unit.zero) * size / other + into.zero for size, other in pairs]
 
 
-def factors(unit: Unit) -> set[Fraction]:
+@cache
+def factors(unit: Unit) -> frozenset[Fraction]:
     """What a change from this unit to any other, or back, multiplies by."""
     one = Fraction(1)
     found = {factor for other in _units().values() for factor in converted(one, unit, other)}
-    return found | {1 / factor for factor in found}
+    return frozenset(found | {1 / factor for factor in found})
 
 
 @cache

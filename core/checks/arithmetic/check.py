@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
 from typing import NamedTuple
 
 from core.checks.arithmetic.chains import Side, chains
@@ -30,6 +30,8 @@ _MAX_SLIPS = 20
 _FOR_THE_REVIEWER = 0.4
 _REMEMBERED_RESULTS = 4
 _LONGEST_RUN = 1_000
+_NEARBY = 2_000
+"""In characters: how far from a price a discount or a fee is looked for."""
 
 
 def applies(draft: Draft) -> bool:
@@ -48,7 +50,7 @@ def find(draft: Draft) -> Iterator[Finding]:
     slips: list[Slip] = []
     calculated: set[int] = set()
     worked_out: deque[Fraction] = deque(maxlen=_REMEMBERED_RESULTS)
-    given = values(draft.question)
+    given, doubts = values(draft.question), count()
     for sentence in sentences:
         for wrong in filter(None, map(wrong_conversion, conversions(sentence.text))):
             if may_be_a_sources_unit(wrong.quote, draft):
@@ -57,7 +59,9 @@ def find(draft: Draft) -> Iterator[Finding]:
                 yield sentence.place(wrong, draft.text)
         for start, end, inputs, results, slip in _calculations(sentence.text, slips):
             calculated.update(range(sentence.start + start, sentence.start + end))
-            if _SUPPOSED.search(sentence.text, max(0, start - 12), start):
+            # Each doubt is weighed against all the figures around it, so only the first ones are.
+            is_late = slip and slip.finding.grade == "doubt" and next(doubts) >= _MAX_SLIPS
+            if is_late or _SUPPOSED.search(sentence.text, max(0, start - 12), start):
                 continue
             slip = slip and _as_far_as_sure(slip, given, worked_out, draft)
             given |= inputs
@@ -130,12 +134,15 @@ def _is_adjusted(slip: Slip, draft: Draft) -> bool:
     """Whether a price in words has a discount or a fee in it that another sentence names."""
     if slip.finding.grade == "error" or not (result := slip.result) or not result.currency:
         return False
-    elsewhere = f"{draft.question} {draft.text.replace(slip.finding.quote, ' ')}"
-    rates = [f for line in evidence_for(draft).lines for f in line.figures if f.percent]
+    before, _, after = draft.text.partition(slip.finding.quote)
+    around = f"{before[-_NEARBY:]} {after[:_NEARBY]}".replace(slip.finding.quote, " ")
+    elsewhere = f"{draft.question[-_NEARBY:]} {around}"
+    rates = (f for line in evidence_for(draft).lines for f in line.figures if f.percent)
+    names_a_fee = ADJUSTS_A_PRICE.search(elsewhere)
     changes = (
         slip.right * figure.value / 100 if figure.percent else figure.value
         for figure in (*figures(elsewhere), *rates)
-        if figure.percent or (figure.currency and ADJUSTS_A_PRICE.search(elsewhere))
+        if figure.percent or (figure.currency and names_a_fee)
     )
     return any(result.rounds(slip.right + sign * change) for change in changes for sign in (1, -1))
 
@@ -152,8 +159,9 @@ def _may_be_a_typo(
         return True
     if not (result := slip.result):
         return False
-    stated = re.compile(rf"(?<![\d.,]){re.escape(result.text)}(?![.,]?\d)")
-    if len(result.text) > 2 and any(stated.search(source.text) for source in draft.sources):
+    stated = rf"(?<![\d.,]){re.escape(result.text)}(?![.,]?\d)"
+    holders = (source.text for source in draft.sources if result.text in source.text)
+    if len(result.text) > 2 and any(re.search(stated, text) for text in holders):
         return True
     quote = slip.finding.quote
     new = [figure for figure in figures(quote)[:-1] if figure.value not in given]

@@ -1,7 +1,8 @@
 """An effect that is dated before its cause, or an end before its beginning."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from core.checks.draft import Draft
@@ -154,20 +155,27 @@ def _year_from_sources(
     """
     in_dates = _NAMES.findall(" ".join(each.text for each in claimed).lower())
     words = set(_NAMES.findall(text.lower())) - set(in_dates)
-    known = [
-        (given, source.name, len(words & set(_NAMES.findall(sentence.text.lower()))))
-        for source in draft.sources
-        for sentence in prose(source.text)
-        for given in dates(sentence.text)
-        if given.year and given.exists
-    ]
+    known = _dated(draft)
     options = {}
     for wrong in claimed:
         if not wrong.month or any(wrong.agrees_with(given) for given, _, _ in known):
             continue
-        for given, name, shared in known:
+        for given, name, beside in known:
+            if given.month != wrong.month or len(words & beside) < 2:
+                continue
             earlier, later = (given if each == wrong else each for each in claimed)
             is_same_day = wrong._replace(year=0).agrees_with(given)
-            if shared > 1 and is_same_day and earlier.first <= later.last:
+            if is_same_day and earlier.first <= later.last:
                 options[wrong, given.year] = wrong, given, name
     return next(iter(options.values())) if len(options) == 1 else None
+
+
+@lru_cache(maxsize=2)
+def _dated(draft: Draft) -> Sequence[tuple[Date, str, set[str]]]:
+    """The sources' dates that have a year, each with its source's name and its sentence's words."""
+    found: list[tuple[Date, str, set[str]]] = []
+    for source in draft.sources:
+        for sentence in prose(source.text):
+            beside = set(_NAMES.findall(sentence.text.lower()))
+            found += ((d, source.name, beside) for d in dates(sentence.text) if d.year and d.exists)
+    return found

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from core.checks.facts import rivals
-from core.checks.facts.known import Known, follows, is_same, kind, ranges, with_ranges
+from core.checks.facts.known import (
+    Known,
+    follows,
+    is_same,
+    known_in,
+    not_among,
+    ranges,
+    with_ranges,
+)
 from core.checks.facts.lists import counts_a_list
 from core.checks.facts.rates import comes_to
 from core.checks.facts.rivals import Rival
-from core.checks.reading.assertions import Sentence, prose
+from core.checks.reading.assertions import Sentence, sentence_at
 from core.checks.reading.clauses import clauses
 from core.checks.support.evidence import Evidence, Line
 from core.checks.support.language import ENGLISH
@@ -65,7 +74,7 @@ def beyond(receipt: Evidence, statement: Sentence, worked_out: list[Figure]) -> 
     `worked_out` has the results of earlier sentences, and gains this one's.
     """
     ledger, draft = _Ledger(receipt), receipt.draft.text
-    ledger.given += worked_out
+    ledger.given += worked_out[-_MOST_FIGURES:]
     for _, figure, sentence in _stated([statement], draft):
         if ledger.sourced.holds(figure):
             ledger.given.append(figure)
@@ -85,11 +94,10 @@ def _standing(finding: Finding) -> Finding:
 
 def _stated(statements: Sequence[Sentence], draft: str) -> Iterator[tuple[Sentence, Figure, str]]:
     """Each figure that is a fact, with its statement and the whole sentence of that statement."""
-    whole = {sentence.end: sentence.text for sentence in prose(draft)}
     stated = ((each, figure) for each in statements for figure in with_ranges(each.text))
     for each, figure in islice(stated, _MOST_FIGURES):
         if not _is_no_fact(figure, each.text) and not counts_a_list(figure, each.text, draft):
-            yield each, figure, whole[each.end]
+            yield each, figure, sentence_at(draft, each.start)
 
 
 def _must_be_in(receipt: Evidence, figure: Figure) -> bool:
@@ -124,11 +132,16 @@ class _Ledger:
 
     def __init__(self, evidence: Evidence) -> None:
         self._draft, self._evidence = evidence.draft, evidence
-        same, question = evidence.same_language, evidence.draft.question
-        self.sourced = Known([line.text for line in evidence.lines], same_language=same)
-        self.asked = Known([question], same_language=same)
-        self.given = list(with_ranges(question)[-_MOST_FIGURES:])
-        self._kinds_asked = set(map(kind, self.given))
+        self.given = list(with_ranges(self._draft.question)[-_MOST_FIGURES:])
+        self._kinds_asked = {figure.kind for figure in self.given}
+
+    @cached_property
+    def sourced(self) -> Known:
+        return known_in(self._evidence.text, same_language=self._evidence.same_language)
+
+    @cached_property
+    def asked(self) -> Known:
+        return known_in(self._draft.question, same_language=self._evidence.same_language)
 
     def fault_in(self, figure: Figure, text: str, sentence: str) -> Finding | None:
         """`text` is the statement, and `sentence` also has the clauses that assert nothing."""
@@ -154,7 +167,7 @@ class _Ledger:
         near = [f for line in self._evidence.nearest(words(text)) for f in line.figures]
         unclaimed = [f for f in with_ranges(sentence) if f.text not in text]
         # It may be a total for a quantity in the question, such as 12 seats.
-        is_computed = _COMPUTED.search(text) or self._kinds_asked - {kind(figure)}
+        is_computed = _COMPUTED.search(text) or self._kinds_asked - {figure.kind}
         if (not clear or is_computed) and follows(figure, self.given + unclaimed, near[::-1]):
             return None
         if clear and not _EXAMPLE.search(text) and not _OPERAND.search(text):
@@ -180,7 +193,7 @@ class _Ledger:
         if leads_to(figure, [clear.line] if clear else nearest, stated):
             return True
         others = [f for f in stated if not is_same(f, figure)]
-        return figure.is_count and any(
+        return (figure.is_count and len(others) < len(stated)) and any(
             leads_to(price, nearest, stated) and not leads_to(price, nearest, others)
             for price in own
             if price.currency
@@ -197,7 +210,7 @@ class _Ledger:
 
     def _has_another_period(self, figure: Figure, clear: Rival[Figure]) -> bool:
         right = clear.value
-        if (right.value, kind(right)) != (figure.value, kind(figure)):
+        if right.amount != figure.amount:
             return False
         lines = self._evidence.lines_with.get(figure.value, [])[:_MOST_HOLDERS]
         return not any(is_same(f, figure) and f.period for line in lines for f in line.figures)
@@ -214,8 +227,7 @@ class _Ledger:
                 is_outside = not low.value <= figure.value <= high.value
                 if low in alike and high in alike and figure.unit == high.unit and is_outside:
                     alike.remove(low)
-            unused = (f for f in alike if not any(is_same(f, ours) for ours in stated))
-            return list({f.value: f for f in unused}.values())
+            return list({f.value: f for f in not_among(alike, stated)}.values())
 
         other = rivals.rival(_without(figure, text), self._evidence, offered)
         return other if other and other.value is not figure else None
@@ -224,7 +236,7 @@ class _Ledger:
         self, figure: Figure, text: str, other: Rival[Figure], *, is_safe: bool
     ) -> Finding | None:
         """The sources have the figure, but perhaps for something else."""
-        if Known([other.line.text], same_language=True).holds(figure, roughly=True):
+        if known_in(other.line.text, same_language=True).holds(figure, roughly=True):
             return None
         lines = self._evidence.lines_with.get(figure.value, [])[:_MOST_HOLDERS]
         holders = [ln for ln in lines if any(is_same(f, figure) for f in with_ranges(ln.text))]
@@ -288,7 +300,7 @@ def _without(figure: Figure, text: str) -> str:
 def _can_replace(other: Figure, figure: Figure) -> bool:
     if other.unit and figure.unit:
         return other.unit.dimension == figure.unit.dimension
-    return kind(other) == kind(figure)
+    return other.kind == figure.kind
 
 
 def _doubt(figure: Figure, text: str, problem: str) -> Finding:

@@ -1,9 +1,11 @@
 """Dates and times of day that no source gives, or that the matching source gives otherwise."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import lru_cache
+from operator import or_
+from typing import NamedTuple
 
-from core.checks.draft import Draft
 from core.checks.facts.rivals import ANOTHER_DATE, CLEAR_CONTRADICTION, rival
 from core.checks.reading.assertions import Sentence
 from core.checks.support.evidence import Evidence, Line
@@ -25,13 +27,21 @@ _TIME = re.compile(
 )
 
 
+class _Held(NamedTuple):
+    """What a text has that may bear out a date."""
+
+    dates: frozenset[Date]
+    numbers: frozenset[int]
+    in_digits: frozenset[frozenset[int]]
+    """The parts of each date that is written in digits, in whatever order."""
+    periods: frozenset[int]
+
+
 def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
-    stated = [(each, found) for each in statements for found in _with_month(each.text)]
-    times = [(each, found) for each in statements for found in _TIME.finditer(each.text)]
-    if stated or times:
-        held = "\n".join([*(line.text for line in evidence.lines), evidence.draft.question])
-        yield from _dates(stated[:_MOST_DATES], held, evidence)
-        yield from _times(times[:_MOST_DATES], held, evidence.draft)
+    if stated := [(each, found) for each in statements for found in _with_month(each.text)]:
+        yield from _dates(stated[:_MOST_DATES], evidence)
+    if times := [(each, found) for each in statements for found in _TIME.finditer(each.text)]:
+        yield from _times(times[:_MOST_DATES], evidence)
 
 
 def hidden(text: str) -> str:
@@ -41,21 +51,30 @@ def hidden(text: str) -> str:
     return text
 
 
-def _with_month(text: str) -> list[Date]:
+@lru_cache(maxsize=32)
+def _with_month(text: str) -> Sequence[Date]:
     """A year alone is read as a figure."""
     return [found for found in dates(text) if found.month]
 
 
-def _dates(stated: list[tuple[Sentence, Date]], held: str, evidence: Evidence) -> Iterator[Finding]:
+@lru_cache(maxsize=4)  # each sentence with a receipt asks for the question's again
+def _held_in(text: str) -> _Held:
+    spelled = _DAYS_AFTER_MONTH.sub(r"\1\2; \1\3", _DAYS_BEFORE_MONTH.sub(r"\1\3; \2\3", text))
+    return _Held(
+        frozenset(found._replace(start=0, end=0, text="") for found in _with_month(spelled)),
+        frozenset({0, *map(int, re.findall(r"(?<!\d)\d{1,4}(?!\d)", text))}),
+        frozenset(frozenset({0, *map(int, parts)}) for parts in _IN_DIGITS.findall(text)),
+        frozenset(_periods(text)),
+    )
+
+
+def _dates(stated: list[tuple[Sentence, Date]], evidence: Evidence) -> Iterator[Finding]:
     draft = evidence.draft
-    spelled = _DAYS_AFTER_MONTH.sub(r"\1\2; \1\3", _DAYS_BEFORE_MONTH.sub(r"\1\3; \2\3", held))
-    known = list({found.text: found for found in _with_month(spelled)}.values())
-    numbers = {0, *map(int, re.findall(r"(?<!\d)\d{1,4}(?!\d)", held))}
-    in_digits = {frozenset({0, *map(int, parts)}) for parts in _IN_DIGITS.findall(held)}
-    periods = _periods(held)
+    both = map(or_, _held_in(evidence.text), _held_in(draft.question))
+    known, numbers, in_digits, periods = _Held(*both)
     for statement, found in stated:
         # A source may give the year once for all its dates, or name months in its own language.
-        dated = (other._replace(year=other.year or found.year) for other in known)
+        dated = (d._replace(year=d.year or found.year) for d in known if d.month == found.month)
         is_held = (
             (found.year in numbers and any(map(found.agrees_with, dated)))
             or any({found.year, found.month, found.day} <= parts for parts in in_digits)
@@ -77,8 +96,8 @@ def _periods(text: str) -> set[int]:
     return {count + slack for count in days - {0} for slack in (-1, 0, 1)}
 
 
-def _is_deadline(found: Date, starts: list[Date], periods: set[int]) -> bool:
-    for start in starts:
+def _is_deadline(found: Date, starts: Iterable[Date], periods: Set[int]) -> bool:
+    for start in starts if periods else ():
         year = found.year or start.year
         one, other = (each._replace(year=each.year or year) for each in (found, start))
         if one.exists and other.exists and abs(one.first - other.first).days in periods:
@@ -116,16 +135,19 @@ def _differences(one: Date, other: Date) -> list[str]:
     return [name for name, values in parts.items() if len(values - {0}) > 1]
 
 
-def _times(
-    stated: list[tuple[Sentence, re.Match[str]]], held: str, draft: Draft
-) -> Iterator[Finding]:
-    known = {_on_the_dial(match) for match in _TIME.finditer(held)}
-    known |= {(int(hour) % 12, 0) for hour in re.findall(r"\b(\d\d?) ?(?:[-–点h]|to|o['’]c)", held)}
-    known |= {(0, 0)} if re.search(r"noon|midday|midnight", held, re.I) else set()
+def _times(stated: list[tuple[Sentence, re.Match[str]]], evidence: Evidence) -> Iterator[Finding]:
+    known = _times_in(evidence.text) | _times_in(evidence.draft.question)
     for statement, match in stated:
         if _on_the_dial(match) not in known:
             doubt = _doubt(match[0], match.start(), "No source gives this time of day.")
-            yield statement.place(doubt, draft.text)
+            yield statement.place(doubt, evidence.draft.text)
+
+
+@lru_cache(maxsize=4)
+def _times_in(text: str) -> Set[tuple[int, int]]:
+    known = {_on_the_dial(match) for match in _TIME.finditer(text)}
+    known |= {(int(hour) % 12, 0) for hour in re.findall(r"\b(\d\d?) ?(?:[-–点h]|to|o['’]c)", text)}
+    return known | ({(0, 0)} if re.search(r"noon|midday|midnight", text, re.I) else set())
 
 
 def _on_the_dial(time: re.Match[str]) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise, permutations
 
+from core.text.caching import remembered
 from core.text.figures import Figure, figures
 from core.text.units import Unit, converted, unit_named
 
@@ -39,18 +40,17 @@ _SPELLED = {
 
 
 class Known:
-    def __init__(self, texts: Iterable[str], *, same_language: bool) -> None:
+    def __init__(self, text: str, *, same_language: bool) -> None:
         self._by_unit: dict[tuple[Unit | None, Unit | None], list[Fraction]] = defaultdict(list)
         self._by_value: dict[Fraction, dict[object, Figure]] = defaultdict(dict)
         self._same_language = same_language
-        text = "\n".join(texts)
         self._named = {unit_named(word) for word in set(_UNATTACHED_WORD.findall(text))}
         """Units that stand apart from their figures, as in a table's heading."""
         distinct = {(f.text, f.unit, f.noun, f.period): f for f in _every_reading(text)}
         for figure in distinct.values():
             self._by_unit[figure.unit, figure.period].append(figure.value)
             for value in self._values(figure):
-                self._by_value[value][kind(figure), figure.period] = figure
+                self._by_value[value][figure.kind, figure.period] = figure
         for values in self._by_unit.values():
             values.sort()
 
@@ -84,7 +84,7 @@ class Known:
         """Whether two figures of one value may be one figure: 200 MB is not 200 GB or 200 users."""
         if not _may_share(figure.period, other.period):
             return False
-        ours, theirs = _measure(figure), _measure(other)
+        ours, theirs = figure.measure, other.measure
         if ours and theirs:
             return ours == theirs or {ours, theirs} in _SAME_MEASURE
         if not (figure.unit and other.noun and other.noun.isascii()):
@@ -96,33 +96,41 @@ class Known:
         return is_spelled_out or figure.unit in self._named or other.noun[:2] == figure.noun[:2]
 
     def _is_like(self, figure: Figure, value: Fraction) -> bool:
-        return any(_measure(o) == _measure(figure) for o in self._by_value[value].values())
+        return any(o.measure == figure.measure for o in self._by_value[value].values())
 
 
-def kind(figure: Figure) -> str:
-    """Figures of one kind can stand in each other's place."""
-    return _measure(figure) or ("a year" if figure.is_year else f"a count of {figure.noun}")
+@lru_cache(maxsize=8)  # each sentence with a receipt asks for the question's again
+def known_in(text: str, *, same_language: bool) -> Known:
+    return Known(text, same_language=same_language)
 
 
 def is_same(one: Figure, other: Figure) -> bool:
     """$40 a month may be "$40", but it is not $40 a year."""
-    is_alike = (one.value, kind(one)) == (other.value, kind(other))
-    return is_alike and _may_share(one.period, other.period)
+    return one.amount == other.amount and _may_share(one.period, other.period)
 
 
-def ranges(text: str) -> list[tuple[Figure, Figure]]:
+def not_among(found: Iterable[Figure], others: Iterable[Figure]) -> list[Figure]:
+    """Those that are the same as none of the others."""
+    by_amount = defaultdict(list)
+    for other in others:
+        by_amount[other.amount].append(other)
+    return [f for f in found if not any(is_same(f, other) for other in by_amount[f.amount])]
+
+
+@remembered(64)
+def ranges(text: str) -> Sequence[tuple[Figure, Figure]]:
     """The two ends of each."""
     pairs = pairwise(with_ranges(text))
     return [(low, high) for low, high in pairs if _RANGE.fullmatch(text, low.end, high.start)]
 
 
-@lru_cache(maxsize=16)
+@remembered(64)
 def with_ranges(text: str) -> Sequence[Figure]:
     """The figures, with the 10 of "10 to 12 minutes" in minutes, too."""
     found = list(figures(text))
     for index in range(len(found) - 2, -1, -1):
         low, high = found[index : index + 2]
-        if not _measure(low) and low.scale == 1 and _RANGE.fullmatch(text, low.end, high.start):
+        if not low.measure and low.scale == 1 and _RANGE.fullmatch(text, low.end, high.start):
             scale = high.scale if low.number < high.number else 1
             found[index] = replace(
                 low, unit=high.unit, noun=high.noun, percent=high.percent, scale=scale
@@ -137,16 +145,17 @@ def follows(figure: Figure, given: Sequence[Figure], sourced: Sequence[Figure]) 
     from a `given` figure: one in the question, or earlier in the draft.
     """
     given, sourced = given[-_MOST_OPERANDS:], sourced[-_MOST_OPERANDS:]
-    operands = list({(f.value, kind(f)): f for f in [*sourced, *given]}.values())[-_MOST_OPERANDS:]
+    operands = list({f.amount: f for f in [*sourced, *given]}.values())[-_MOST_OPERANDS:]
     started = {f.value for f in given}
+    is_started = {f.amount: f.value in started for f in operands}
     for one, other in permutations(operands, 2):
         results = list(_sums(figure, one, other))
-        if started & {one.value, other.value}:
+        if is_started[one.amount] or is_started[other.amount]:
             results += _products(figure, one, other)
-        if any(figure.value == r or (r.denominator > 1 and figure.rounds(r)) for r in results):
+        if any(map(figure.results_from, results)):
             return True
     # Sources repeat themselves, and "30 days" in two of them doesn't make 60.
-    distinct = list({(f.value, kind(f)): f for f in sourced}.values())
+    distinct = list({f.amount: f for f in sourced}.values())
     return any(_is_total(figure, group) for group in (given, distinct))
 
 
@@ -154,9 +163,9 @@ def _sums(figure: Figure, one: Figure, other: Figure) -> Iterator[Fraction]:
     if one.is_year and other.is_year:
         yield one.value - other.value
     elif figure.is_year:
-        if one.is_year and _measure(other) == "year":
+        if one.is_year and other.measure == "year":
             yield from (one.value + other.value, one.value - other.value)
-    elif _measure(one) == _measure(other) == _measure(figure) and not one.is_year | other.is_year:
+    elif one.measure == other.measure == figure.measure and not one.is_year | other.is_year:
         yield from (one.value + other.value, one.value - other.value)
 
 
@@ -164,30 +173,26 @@ def _products(figure: Figure, one: Figure, other: Figure) -> Iterator[Fraction]:
     a, b = one.value, other.value
     if not b or one.is_year or other.is_year:
         return
-    if _measure(one) == _measure(other) and figure.percent:
+    if one.measure == other.measure and figure.percent:
         yield from (100 * a / b, 100 * abs(a - b) / b)
-    elif _measure(one) == _measure(other) != _measure(figure):
+    elif one.measure == other.measure != figure.measure:
         yield a / b
-    elif _measure(one) == _measure(figure):
+    elif one.measure == figure.measure:
         if other.percent:
             yield from (a * b / 100, a * (1 + b / 100), a * (1 - b / 100))
-        elif _measure(other) != _measure(one) or not _measure(one):
+        elif other.measure != one.measure or not one.measure:
             yield from (a * b, a / b)
             if one.currency:  # a monthly price, for a year
                 yield from (a * 12, a * b * 12)
 
 
 def _is_total(figure: Figure, parts: Sequence[Figure]) -> bool:
-    alike = (p for p in parts if kind(p) == kind(figure) and _may_share(p.period, figure.period))
+    alike = (p for p in parts if p.kind == figure.kind and _may_share(p.period, figure.period))
     return figure.value == sum(part.value for part in alike) != 0
 
 
 def _may_share(period: Unit | None, other: Unit | None) -> bool:
     return not (period and other) or period == other
-
-
-def _measure(figure: Figure) -> str:
-    return figure.unit.name if figure.unit else "%" if figure.percent else figure.currency
 
 
 def _around(values: list[Fraction], wanted: Fraction) -> list[Fraction]:

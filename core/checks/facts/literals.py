@@ -1,9 +1,11 @@
 """What can only be copied: links, addresses, versions, names of options, and quotations."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import islice
 
+from core.checks.draft import Draft
 from core.checks.facts.rivals import rival
 from core.checks.reading.assertions import LINK, QUOTATION, Sentence
 from core.checks.support.evidence import Evidence, plain
@@ -36,12 +38,44 @@ _AS_AN_EXAMPLE = re.compile(r"\b(?:as|like|e\.g\.|example),? $")
 _OMISSION = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
+class _Held:
+    """What the sources and the question hold. Each form is made when a draft first needs it."""
+
+    def __init__(self, draft: Draft) -> None:
+        texts = [f"{source.name}\n{source.url or ''}\n{source.text}" for source in draft.sources]
+        self.text = plain("\n".join([*texts, draft.question]))
+
+    @cached_property
+    def squeezed(self) -> str:
+        return _squeezed(self.text)
+
+    @cached_property
+    def addresses(self) -> set[str]:
+        return set(map(_bare, _ADDRESS.findall(self.text)))
+
+    @cached_property
+    def versions(self) -> set[str]:
+        """Version 2.4 follows from 2.4.1, and so does 2.4.0 from 2.4."""
+        dotted = (number.split(".") for number in re.findall(r"(?<!\d)\d+(?:\.\d+)+", self.text))
+        return {".".join([*parts, "0"][:length]) for parts in dotted for length in range(2, 7)}
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(re.findall(r"[\w-]+", self.text.lower()))
+
+    @cached_property
+    def spellings(self) -> dict[tuple[str, ...], str]:
+        return {_stems(option): option for option in _OPTION.findall(self.text)}
+
+
+_held = lru_cache(maxsize=4)(_Held)
+
+
 def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
     """Addresses, versions and names of options."""
-    held, text = _held(evidence), _only(statements, evidence.draft.text)
     yield from addresses(evidence, statements)
-    yield from _versions(statements, held, evidence)
-    yield from _options(hide(_ADDRESS, text), held)
+    yield from _versions(evidence, statements)
+    yield from _options(evidence.draft, statements)
 
 
 def may_hold_one(statement: Sentence) -> bool:
@@ -50,12 +84,12 @@ def may_hold_one(statement: Sentence) -> bool:
 
 def names_in_code(evidence: Evidence, statement: Sentence) -> Iterator[Finding]:
     """Any one word in backticks, which a receipt must hold in whatever way it is spelt."""
-    everything = _squeezed(_held(evidence))
-    for match in _first(_NAME_IN_CODE, _only([statement], evidence.draft.text)):
+    draft = evidence.draft
+    for _, match in _first(_NAME_IN_CODE, _as_written([statement], draft)):
         name = match[0]
         is_example = _PLACEHOLDER.search(name) or "<" in name or hidden(name) != name
-        if not is_example and _squeezed(name) not in everything:
-            yield _doubt(match, "No source has this name.", 0.7)
+        if not is_example and _squeezed(name) not in _held(draft).squeezed:
+            yield statement.place(_doubt(match, "No source has this name.", 0.7), draft.text)
 
 
 def hidden(text: str) -> str:
@@ -65,28 +99,21 @@ def hidden(text: str) -> str:
 
 
 def addresses(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
-    held, text = _held(evidence), _only(statements, evidence.draft.text)
-    known = {_bare(address) for address in _ADDRESS.findall(held)}
-    everything = held.lower()
-    for match in _first(_ADDRESS, text):
-        address = _bare(match[0])
-        whole = re.escape(address) + r"(?![\w-]|\.\w)"
-        may_be_a_sample = not evidence.is_receipt or text.count("`", 0, match.start()) % 2
+    draft = evidence.draft
+    for statement, match in _first(_ADDRESS, _as_written(statements, draft)):
+        address, held = _bare(match[0]), _held(draft)
+        may_be_a_sample = not evidence.is_receipt or statement.text.count("`", 0, match.start()) % 2
         host = address.rpartition("@")[2].split("/")[0]
-        if address in known or (may_be_a_sample and _PLACEHOLDER.search(host)):
+        if address in held.addresses or (may_be_a_sample and _PLACEHOLDER.search(host)):
             continue
-        if not re.search(whole, everything):
-            yield _doubt(match, "No source gives this address.", 0.8)
+        if not re.search(re.escape(address) + r"(?![\w-]|\.\w)", held.text.lower()):
+            yield statement.place(_doubt(match, "No source gives this address.", 0.8), draft.text)
 
 
-def _versions(statements: Sequence[Sentence], held: str, evidence: Evidence) -> Iterator[Finding]:
-    dotted = {tuple(number.split(".")) for number in re.findall(r"(?<!\d)\d+(?:\.\d+)+", held)}
-    # "2.4" follows from 2.4.1, and so does "2.4.0" from 2.4.
-    known = {".".join([*parts, "0"][:length]) for parts in dotted for length in range(2, 7)}
-    stated = [(c, match) for c in statements for match in _VERSION.finditer(hide(_ADDRESS, c.text))]
-    for statement, match in stated[:_MOST_OF_A_KIND]:
+def _versions(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
+    for statement, match in _first(_VERSION, _unlinked(statements)):
         number = match[0].removeprefix("v")
-        if number in known:
+        if number in _held(evidence.draft).versions:
             continue
         found = _doubt(match, "No source gives this version.", 0.75)
         if other := rival(statement.text, evidence, lambda line: _VERSION.findall(line.text)):
@@ -96,43 +123,39 @@ def _versions(statements: Sequence[Sentence], held: str, evidence: Evidence) -> 
         yield statement.place(found, evidence.draft.text)
 
 
-def _options(text: str, held: str) -> Iterator[Finding]:
-    everything = _squeezed(held)
-    spellings = {_stems(option): option for option in _OPTION.findall(held)}
-    known = {name.lower() for name in re.findall(r"[\w-]+", held)}
-    for match in _first(_OPTION, text):
-        name = match[0]
-        if name.lower() in known or _PLACEHOLDER.search(name) or text[: match.start()][-1:] == "<":
+def _options(draft: Draft, statements: Sequence[Sentence]) -> Iterator[Finding]:
+    for statement, match in _first(_OPTION, _unlinked(_as_written(statements, draft))):
+        name, held, before = match[0], _held(draft), statement.text[: match.start()][-1:]
+        if name.lower() in held.names or _PLACEHOLDER.search(name) or before == "<":
             continue
-        right = spellings.get(_stems(name))
-        is_marked = name.startswith("--") or name.isupper() or "`" in text[: match.start()][-1:]
+        right = held.spellings.get(_stems(name))
+        is_marked = name.startswith("--") or name.isupper() or before == "`"
         found = _doubt(match, "No source has this name.", 0.7 if is_marked else 0.35)
         if right and _style(right) == _style(name):
-            yield found.but(evidence=f'The sources have "{right}".', fix=right, strength=0.8)
-        elif _squeezed(name) in everything:
-            yield found.but(strength=0.3)
-        else:
-            yield found
+            found = found.but(evidence=f'The sources have "{right}".', fix=right, strength=0.8)
+        elif _squeezed(name) in held.squeezed:
+            found = found.but(strength=0.3)
+        yield statement.place(found, draft.text)
 
 
 def flags_in_code(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
     """Flags in code blocks that no source has. Only a weak doubt: they may be common knowledge."""
-    draft, held = evidence.draft.text, _held(evidence)
-    asserted = _only(statements, draft)
-    prose = without_code(draft)
-    for match in _first(_FLAG, draft):
-        if prose[match.start()] == "\n" and match[0] not in held and match[0] not in asserted:
+    draft = evidence.draft
+    asserted = " ".join(quoted(statement, draft.text) for statement in statements)
+    prose = without_code(draft.text)
+    for _, match in _first(_FLAG, [Sentence(0, draft.text)]):
+        is_known = match[0] in _held(draft).text or match[0] in asserted
+        if prose[match.start()] == "\n" and not is_known:
             yield _doubt(match, "No source has this option.", 0.3)
 
 
 def quotations(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:
     if not evidence.same_language:
         return
-    draft, everything = evidence.draft, _squeezed(_held(evidence))
-    found = [(each, match) for each in statements for match in QUOTATION.finditer(each.text)]
-    for statement, match in found[:_MOST_OF_A_KIND]:
+    draft = evidence.draft
+    for statement, match in _first(QUOTATION, statements):
         parts = _OMISSION.split(match[0].replace(HIDDEN, "…"))
-        if all(_squeezed(part) in everything for part in parts):
+        if all(_squeezed(part) in _held(draft).squeezed for part in parts):
             continue
         before = statement.text[: match.start()]
         is_attributed = _ATTRIBUTED.search(before) or citations(quoted(statement, draft.text))
@@ -143,22 +166,20 @@ def quotations(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[F
         yield statement.place(doubt.but(evidence=nearest), draft.text)
 
 
-def _held(evidence: Evidence) -> str:
-    draft = evidence.draft
-    texts = [f"{source.name}\n{source.url or ''}\n{source.text}" for source in draft.sources]
-    return plain("\n".join([*texts, draft.question]))
+def _as_written(statements: Iterable[Sentence], draft: Draft) -> Iterator[Sentence]:
+    """With their code and links in view."""
+    return (Sentence(each.start, quoted(each, draft.text)) for each in statements)
 
 
-def _only(statements: Sequence[Sentence], text: str) -> str:
-    """The text, blank but for these sentences."""
-    kept = [" "] * len(text)
-    for statement in statements:
-        kept[statement.start : statement.end] = quoted(statement, text)
-    return "".join(kept)
+def _unlinked(statements: Iterable[Sentence]) -> Iterator[Sentence]:
+    return (Sentence(start, hide(_ADDRESS, text)) for start, text in statements)
 
 
-def _first(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    return islice(pattern.finditer(text), _MOST_OF_A_KIND)
+def _first(
+    pattern: re.Pattern[str], statements: Iterable[Sentence]
+) -> Iterator[tuple[Sentence, re.Match[str]]]:
+    found = ((each, match) for each in statements for match in pattern.finditer(each.text))
+    return islice(found, _MOST_OF_A_KIND)
 
 
 def _doubt(match: re.Match[str], problem: str, strength: float) -> Finding:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 
-from core.checks.facts.known import kind
 from core.checks.support.evidence import Evidence, Line
 from core.checks.support.vocabulary import words
 from core.text.figures import Figure
@@ -28,19 +27,18 @@ def comes_to(
     rates = [
         rate
         for rate in line.figures
-        if kind(rate) == kind(figure)
+        if rate.kind == figure.kind
         and (rate.currency or rate.period or _EACH.search(line.text, rate.end, rate.end + 20))
     ]
     if not rates or figure.percent:
         return False
-    counts = [f for f in stated if f.is_count and kind(f) != kind(figure)][:_MOST_FACTORS]
+    counts = [f for f in stated if f.is_count and f.kind != figure.kind][:_MOST_FACTORS]
     times = {Fraction(1), *(f.value for f in counts if not _is_time(f))}
     shares = {Fraction(1), *(_shares(line, stated, context, evidence) if figure.currency else ())}
     for rate in rates[:_MOST_FACTORS]:
         spans = set(_spans(rate, figure, counts, context))
         for span, count, share in product(spans, times, shares):
-            value = rate.value * span * count * share
-            if value == figure.value or (value.denominator > 1 and figure.rounds(value)):
+            if figure.results_from(rate.value * span * count * share):
                 return True
     return False
 
@@ -60,7 +58,7 @@ def _spans(
     if not rate.period:
         return
     for name in _IN_A_YEAR:
-        if set(words(name)) & set(words(context)):
+        if not set(words(name)).isdisjoint(words(context)):
             yield from _ratios(rate.period.name, name)
     for count in counts:
         if count.unit and _is_time(count):

@@ -1,11 +1,12 @@
 """A rival: a source's sentence that makes the draft's statement, but with another value."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from core.checks.facts.known import is_same, ranges, with_ranges
+from core.checks.facts.known import is_same, not_among, ranges, with_ranges
 from core.checks.support.evidence import Evidence, Line
 from core.checks.support.language import ENGLISH
 from core.checks.support.vocabulary import words
@@ -62,14 +63,14 @@ def rival(text: str, evidence: Evidence, offered: Callable[[Line], list[T]]) -> 
         count < shared or other.text == line.text for count, other, _ in offers
     )
     enough = 0.5 if evidence.language == ENGLISH else 0.75
-    is_alike = shared >= enough * len(own) and not is_about_another(text, line)
-    return Rival(values[0], line, is_alone and is_alike)
+    is_clear = is_alone and shared >= enough * len(own) and not is_about_another(text, line)
+    return Rival(values[0], line, is_clear)
 
 
 def is_about_another(text: str, line: Line) -> bool:
     """Whether the line has a different subject, such as "annual plans" for "monthly plans"."""
-    own = set(words(text))
-    ours = {noun for word, noun in _compounds(text) if word not in with_heading(line)}
+    own, theirs = set(words(text)), with_heading(line)
+    ours = {noun for word, noun in _compounds(text) if word not in theirs}
     return any(noun in ours and word not in own for word, noun in _compounds(line.text))
 
 
@@ -82,13 +83,11 @@ def restates(text: str, figure: Figure, other: Rival[Figure]) -> bool:
     line = other.line
     rest = text.replace(figure.text, " ", 1)
     new = set(words(rest)) - with_heading(line) - set(words(_NAMES_A_FIGURE))
+    further = not_among(with_ranges(text), [figure, *with_ranges(line.text)])
     return (
         new <= set(words(figure.unit.name if figure.unit else ""))
         and _qualifiers(rest) <= _qualifiers(line.text)
-        and all(
-            is_same(ours, figure) or any(is_same(ours, f) for f in with_ranges(line.text))
-            for ours in with_ranges(text)
-        )
+        and not further
     )
 
 
@@ -124,6 +123,7 @@ def _qualifiers(text: str) -> set[str]:
     return found - {"no"} if re.match(r"\W*no,", text, re.I) else found
 
 
-def _compounds(text: str) -> list[tuple[str, str]]:
+@lru_cache(maxsize=32)
+def _compounds(text: str) -> Sequence[tuple[str, str]]:
     tokens = [words(token) for token in _TOKEN.findall(text)]
     return [(first[-1], second[0]) for first, second in pairwise(tokens) if first and second]

@@ -1,12 +1,13 @@
 """The sentences that a draft itself stands behind."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from core.checks.reading.clauses import asserted
 from core.finding import Finding
+from core.text.caching import remembered
 from core.text.citations import citations
 from core.text.diff import shared_start
 from core.text.figures import count_numbers
@@ -52,7 +53,7 @@ class Sentence(NamedTuple):
         return finding.but(start=start, quote=quote, fix=fix, evidence=evidence)
 
 
-@lru_cache(maxsize=8)
+@remembered(256)
 def _readable(text: str) -> str:
     """The whole text, in the form that its sentences have."""
     letters = list(without_code(text))
@@ -66,7 +67,7 @@ def _readable(text: str) -> str:
     return re.sub(r"\*\*(?<![\d)]\*\*)|\*\*(?![\d(])", "  ", unlinked)
 
 
-@lru_cache(maxsize=8)
+@remembered(256)
 def prose(text: str) -> Sequence[Sentence]:
     """Every sentence outside code blocks. An endless one is read up to a bound."""
     whole = _readable(text)
@@ -77,13 +78,20 @@ def prose(text: str) -> Sequence[Sentence]:
     ]
 
 
-@lru_cache(maxsize=8)
+def sentence_at(text: str, position: int) -> str:
+    """The sentence of the prose that holds this position, or "" if none does."""
+    found = prose(text)
+    index = bisect_right(found, position, key=lambda sentence: sentence.start) - 1
+    return found[index].text if index >= 0 and position < found[index].end else ""
+
+
+@remembered(256)
 def most_figures(text: str) -> int:
     """A quick upper bound on the number of figures, so that checks can skip most prose."""
     return count_numbers(_readable(text))
 
 
-@lru_cache(maxsize=8)
+@remembered(256)
 def assertions(text: str) -> Sequence[Sentence]:
     """The prose without questions, hypotheticals and mistakes that are named as such."""
     found = prose(text)
@@ -95,7 +103,7 @@ def assertions(text: str) -> Sequence[Sentence]:
     ]
 
 
-@lru_cache(maxsize=8)
+@remembered(256)
 def own_words(text: str) -> Sequence[Sentence]:
     """The assertions with quotations hidden, since a slip in one is somebody else's."""
     return [

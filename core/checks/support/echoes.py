@@ -3,7 +3,7 @@
 import re
 
 from core.checks.draft import Draft
-from core.checks.reading.assertions import prose
+from core.checks.reading.assertions import sentence_at
 from core.checks.support.evidence import evidence_for
 from core.checks.support.vocabulary import words
 from core.finding import Finding
@@ -16,18 +16,15 @@ def is_a_sources_own(finding: Finding, draft: Draft) -> bool:
     """Whether one sentence of a source has the finding's words, and its sentence's figures."""
     if finding.start is None:
         return False
-    around = next((s.text for s in prose(draft.text) if s.start <= finding.start < s.end), "")
-    quote, stated = _squeezed(finding.quote), values(around)
-    return any(
-        quote in _squeezed(line.text) and stated <= {figure.value for figure in line.figures}
-        for line in evidence_for(draft).lines
-    )
+    stated = values(sentence_at(draft.text, finding.start))
+    quote = _squeezed(finding.quote)
+    return any(quote in _squeezed(line.text) for line in evidence_for(draft).lines_holding(stated))
 
 
 def is_worked_out_alike(calculation: str, draft: Draft) -> bool:
     """Whether a source gives the same result for the same figures, in whatever words."""
     stated = [(f.value, f.unit, f.currency) for f in figures(calculation)]
-    for line in evidence_for(draft).lines if len(stated) > 1 else ():
+    for line in evidence_for(draft).lines_holding(values(calculation)) if len(stated) > 1 else ():
         held = [f for f in line.figures if (f.value, f.unit, f.currency) in stated]
         is_same = [(f.value, f.unit, f.currency) for f in held] == stated
         if is_same and _RESULTS_IN.search(line.text, held[-2].end, held[-1].start):
@@ -43,7 +40,7 @@ def may_be_a_sources_unit(conversion: str, draft: Draft) -> bool:
     evidence = evidence_for(draft)
     for whole, part in (both, both[::-1]):
         name = set(words(conversion[whole.end : whole.label_end]))
-        for line in evidence.lines:
+        for line in evidence.lines_holding({part.value / whole.value}) if whole.value else ():
             sizes = (f for f in line.figures if f.value * whole.value == part.value)
             is_named = name <= line.words
             if any((is_named and f.unit == part.unit) or not evidence.same_language for f in sizes):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -15,6 +15,7 @@ from core.review.claims import Quote
 from core.text.figures import Figure, figures
 from core.text.sentences import sentence_texts
 
+MOST_NEAREST = 20
 _MOST_LINES_A_WORD = 200
 _LONGEST_LINE = 600
 _LONGEST_EXCERPT = 240
@@ -35,6 +36,10 @@ class Line:
     def figures(self) -> Sequence[Figure]:
         return figures(self.text)
 
+    @cached_property
+    def values(self) -> frozenset[Fraction]:
+        return frozenset(figure.value for figure in self.figures)
+
     @property
     def as_evidence(self) -> str:
         text = " ".join(self.text.split())
@@ -52,6 +57,7 @@ class Evidence:
         self.words_of: dict[int, set[str]] = defaultdict(set)
         """By the source's number."""
         self._holding: dict[str, list[Line]] = defaultdict(list)
+        self._nearest: dict[frozenset[str], list[Line]] = {}
         for line in self.lines:
             self.words_of[line.source.number] |= line.words
             for word in line.words:
@@ -61,31 +67,43 @@ class Evidence:
         self.language = language_of(draft)
 
     @cached_property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @cached_property
     def same_language(self) -> bool:
         return shares_language(self._whole)
 
     def nearest(self, wanted: Iterable[str], limit: int = 3) -> list[Line]:
         """The lines that hold most of these words, and of those the shortest."""
-        shared: Counter[Line] = Counter()
-        for word in sorted(set(wanted)):
-            shared.update(self._holding.get(word, [])[:_MOST_LINES_A_WORD])
-        return sorted(shared, key=lambda line: (-shared[line], len(line.words)))[:limit]
+        if (key := frozenset(wanted)) not in self._nearest:
+            shared: Counter[Line] = Counter()
+            for word in sorted(key):
+                shared.update(self._holding.get(word, [])[:_MOST_LINES_A_WORD])
+            ranked = sorted(shared, key=lambda line: (-shared[line], len(line.words)))
+            self._nearest[key] = ranked[:MOST_NEAREST]
+        return self._nearest[key][:limit]
 
     @cached_property
     def lines_with(self) -> dict[Fraction, list[Line]]:
         """By the value of a figure."""
         lines: dict[Fraction, list[Line]] = defaultdict(list)
         for line in self.lines:
-            for value in {figure.value for figure in line.figures}:
+            for value in line.values:
                 lines[value].append(line)
         return lines
+
+    def lines_holding(self, values: Set[Fraction]) -> list[Line]:
+        """Those that have a figure for each of these values."""
+        fewest = min((self.lines_with.get(v, []) for v in values), key=len, default=self.lines)
+        return [line for line in fewest if values <= line.values]
 
     @cached_property
     def values_of(self) -> dict[int, set[Fraction]]:
         """The values of each source's figures, by its number."""
         values: dict[int, set[Fraction]] = defaultdict(set)
         for line in self.lines:
-            values[line.source.number].update(figure.value for figure in line.figures)
+            values[line.source.number] |= line.values
         return values
 
     @cached_property
@@ -111,17 +129,25 @@ class Receipt(Evidence):
     is_receipt = True
 
     def __init__(self, draft: Draft, quotes: Sequence[Quote]) -> None:
+        texts = defaultdict(list)
+        for quote in quotes:
+            texts[quote.source].append(quote.quote)
         quoted = (
-            source.but(text=text)
-            for source in draft.sources
-            if (text := "\n\n".join(q.quote for q in quotes if q.source == source.number))
+            s.but(text="\n\n".join(texts[s.number])) for s in draft.sources if texts[s.number]
         )
         super().__init__(draft.but(sources=tuple(quoted), claims=()))
         self._whole = draft
 
     def nearest(self, wanted: Iterable[str], limit: int = 3) -> list[Line]:
-        """Every line, nearest first: the reviewer chose them, so all are relevant."""
-        return list(dict.fromkeys([*super().nearest(wanted, len(self.lines)), *self.lines]))
+        """Nearest first, whatever the limit: the reviewer chose them, so all are relevant."""
+        lines = [*super().nearest(wanted, MOST_NEAREST), *self.lines[:MOST_NEAREST]]
+        return list(dict.fromkeys(lines))[:MOST_NEAREST]
+
+
+@lru_cache(maxsize=8)
+def receipt_for(draft: Draft, quotes: tuple[Quote, ...]) -> Receipt:
+    """Cached, since every item of a list may rest on the same long sentence."""
+    return Receipt(draft, quotes)
 
 
 def plain(text: str) -> str:

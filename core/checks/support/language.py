@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from core.checks.draft import Draft
 from core.checks.support.vocabulary import words
+from core.text.caching import remembered
 
 ENGLISH = "en"
 
@@ -29,6 +30,7 @@ _SHORT = 12
 _ONLY_ENGLISH = re.compile(r"\b(?:the|and|you|your|with|this|that|what|how|yes)\b|n['’]t\b", re.I)
 
 
+@lru_cache(maxsize=2)  # each check asks, and so does each receipt
 def shares_language(draft: Draft) -> bool:
     """Whether the draft's words can be held against those of its sources."""
     if not draft.sources:
@@ -51,7 +53,7 @@ def language_of(draft: Draft) -> str:
     return _language(f"{draft.question[-_SAMPLE // 10 :]} {draft.text}")
 
 
-@lru_cache(maxsize=32)  # each check asks, and so does each receipt
+@remembered(1024)
 def _language(text: str) -> str:
     """A language's code, the name of a script other than Latin, or "" if it can't be told."""
     found = _WORD.findall(text[:_SAMPLE].lower())

@@ -1,12 +1,14 @@
 """The sentences of a draft that need a source."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Mapping
 from functools import lru_cache
 
 from core.checks.draft import Draft
 from core.checks.reading.assertions import Sentence, assertions
 from core.review.claims import Claim, located
+from core.text.caching import remembered
 
 _MOST_STATEMENTS = 400
 _SOURCES = (
@@ -56,7 +58,7 @@ _OWN_DEED = re.compile(
 _TITLE = re.compile(r" *(?:[A-Z][\w'’-]* *){1,6}")
 
 
-@lru_cache(maxsize=2)
+@remembered(256)
 def statements(text: str) -> tuple[Sentence, ...]:
     """Its assertions, but for those that admit that the sources are silent."""
     listed = {entry.end() for entry in _LIST_OF_SOURCES.finditer(text)}
@@ -69,19 +71,22 @@ def statements(text: str) -> tuple[Sentence, ...]:
     return tuple(found)
 
 
-def with_receipt(draft: Draft) -> Iterator[tuple[Sentence, Claim]]:
+@lru_cache(maxsize=2)
+def with_receipt(draft: Draft) -> Mapping[Sentence, Claim]:
     """The statements for which the reviewer gave an entry."""
     given = [(span, c) for span, c in located(draft.claims, draft.text) if c.status != "unbacked"]
+    found = {}
     for statement in statements(draft.text) if given else ():
-        for (start, end), claim in given:
-            if start <= statement.start < end:
-                yield statement, claim
+        index = bisect_right(given, statement.start, key=lambda entry: entry[0][0]) - 1
+        if index >= 0 and statement.start < given[index][0][1]:
+            found[statement] = given[index][1]
+    return found
 
 
 def without_receipt(draft: Draft) -> list[Sentence]:
     """The statements without a receipt: only these are looked for in the sources by their words."""
-    taken = {statement.start for statement, _ in with_receipt(draft)}
-    left = [statement for statement in statements(draft.text) if statement.start not in taken]
+    taken = with_receipt(draft)
+    left = [statement for statement in statements(draft.text) if statement not in taken]
     return list(filter(None, map(without_own_deed, left))) if draft.by_person else left
 
 

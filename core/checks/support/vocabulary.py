@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from core.knowledge.terms import terms
+from core.text.caching import remembered
 from core.text.scripts import KANA_AND_HAN
 
 # Words that a faithful answer adds freely: they join, hedge, frame or point at the sources.
@@ -78,19 +79,22 @@ _PLURAL_OF_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
 _STEM_LENGTH = 6
 
 
-def words(text: str) -> list[str]:
+@remembered(256)  # each figure of a sentence asks for its words, and the question's
+def words(text: str) -> tuple[str, ...]:
     """In order, each cut to a form that its inflections and synonyms share. Figures are none."""
-    filler, synonyms = _tables()
-    return [
-        synonyms.get(term, term)[:_STEM_LENGTH]
-        for term in terms(_PLURAL_OF_ACRONYM.sub("", text))
-        if (term in synonyms or term not in filler) and _is_word(term)
-    ]
+    return tuple(filter(None, map(_as_word, terms(_PLURAL_OF_ACRONYM.sub("", text)))))
 
 
 def weight(found: Iterable[str]) -> float:
     """How many words these are: a Chinese or Japanese word has about two characters."""
     return sum(0.5 if _HAN.match(word) else 1 for word in found)
+
+
+@lru_cache(maxsize=10_000)
+def _as_word(term: str) -> str:
+    filler, synonyms = _tables()
+    carries_a_claim = (term in synonyms or term not in filler) and _is_word(term)
+    return synonyms.get(term, term)[:_STEM_LENGTH] if carries_a_claim else ""
 
 
 def _is_word(term: str) -> bool:
