@@ -27,6 +27,10 @@ features:
       type: message
       callback_id: save_answer
       description: "For staff: keep this reply as an approved answer."
+    - name: Send to asker
+      type: message
+      callback_id: send_to_asker
+      description: "For staff: send this reply to a call's asker."
 oauth_config:
   scopes:
     bot:

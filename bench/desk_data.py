@@ -116,11 +116,10 @@ def fill(database, *, runs, documents, approved):
     weights = [0.35 if (now // DAY - age + 3) % 7 >= 5 else 1 for age in range(DAYS)]  # weekends
     ages = sorted(age + chance.random() for age in chance.choices(range(DAYS), weights, k=runs))
     times = sorted(min((now // DAY + 1 - age) * DAY, now - age * 3_600) for age in ages)
-    led = set()
     for start in range(0, runs, _BATCH):
         rows = defaultdict(list)
         for at in times[start : start + _BATCH]:
-            for table, row in _run(chance, at, led):
+            for table, row in _run(chance, at):
                 rows[table].append(row)
         _insert(database, rows)
     knowledge = {
@@ -137,7 +136,7 @@ def _insert(database, rows):
                 connection.execute(sa.insert(table), values)
 
 
-def _run(chance, at, led):
+def _run(chance, at):
     (outcome,) = chance.choices([*_OUTCOMES], [*_OUTCOMES.values()])
     platform, channel = chance.choice(_PLACES)
     topic, passage = chance.choice([*_ANSWERED.items()])
@@ -214,15 +213,13 @@ def _run(chance, at, led):
             },
         )
     if run.is_miss or downs:
-        gap = wording_key(wordings[0])
-        state = "follows" if gap in led else "leads"
-        led.add(gap)
         yield (
             tables.gaps,
             {
                 "run_id": run.id,
-                "gap": gap,
-                "state": state,
+                "gap": wording_key(wordings[0]),
+                "wording": wording_key(run.topic),
+                "state": "placed",
                 "private": private,
                 "asked_at": at,
                 "collections": json.dumps(["default"]),

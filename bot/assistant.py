@@ -8,8 +8,8 @@ from functools import partial
 
 from cachetools import FIFOCache
 
-from adapters.storage.desk import SqlDeskStore
 from adapters.storage.gaps import SqlGapStore
+from adapters.storage.notices import NoticeStore
 from adapters.storage.outbox import OutboxKind
 from bot.checking import check_for
 from bot.desk import OperatorDesk
@@ -18,6 +18,7 @@ from bot.durable.workflow import Workflow
 from bot.services import Services
 from core.assistant import Accepted, Admission, CheckRequest, Ignored, Refused, Surface
 from core.desk.admission import admit
+from core.desk.calls import person_of
 from core.desk.gaps import GapGrouper
 from core.desk.limits import Load
 from core.desk.record import Record, new_record
@@ -46,9 +47,9 @@ class DurableAssistant(SupportActions):
     def __init__(
         self, services: Services, workflow: Workflow, *, workers: Callable[[], int] = lambda: 1
     ) -> None:
-        database = services.database
-        grouper = GapGrouper(SqlGapStore(database), services.knowledge.embedder, services.computing)
-        super().__init__(SqlDeskStore(database), services.access, grouper, self._start_outbox)
+        gaps, embedder = SqlGapStore(services.database), services.knowledge.embedder
+        grouper = GapGrouper(gaps, embedder, services.background, services.computing)
+        super().__init__(services.desk, services.access, grouper, self._start_outbox)
         self.desk = OperatorDesk(services, self)
         self._services = services
         self._workflow = workflow
@@ -97,6 +98,9 @@ class DurableAssistant(SupportActions):
         decided = triage(message, channel, thread)
         if decided.joined_by:
             await conversations.join(origin, by_staff=decided.joined_by == "staff")
+        if decided.answers_calls:
+            for run_id in await self._services.desk.answer_calls_in(origin, person_of(origin)):
+                self._start_outbox("call", run_id)
         return decided.handling
 
     async def retry(self, run_id: str, *, by: Origin) -> Admission:
@@ -125,6 +129,7 @@ class DurableAssistant(SupportActions):
         run_id = await self._services.runs.id_for(origin)
         if run_id and (run := await self._workflow.stored(run_id)):
             await self._stop(run)
+            await NoticeStore(self._services.database).forget(run_id)
 
     async def run_id_for(self, origin: Origin) -> str | None:
         return await self._services.runs.id_for(origin)

@@ -1,7 +1,9 @@
 """The desk in the web page, wired from the stored overview, the library and the desk's rules."""
 
+import asyncio
 import hashlib
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
@@ -9,17 +11,30 @@ from adapters.storage.overview import SqlOverview
 from bot.services import Services
 from core.assistant import Refused
 from core.desk.admission import storable
-from core.desk.approved import Approved, Scope, refuse_scope_name
+from core.desk.approved import Approved, Consequence, Scope, refuse_scope_name
+from core.desk.approving import ApprovalRequest
+from core.desk.messages import CallStep, Person
 from core.desk.overview import Gap, all_scopes, examples_from
-from core.desk.plans import ApprovalRequest
 from core.desk.staff import display_name
-from core.desk.support import SupportActions
+from core.desk.support import UNKNOWN_RUN, SupportActions
 from core.evaluation.scoring import Example
 from core.knowledge.access import refuse_collection_name
 from core.knowledge.catalogue import Listing, Report
 from core.knowledge.document import Document, Skipped, Unchanged
 
 _MOST_EXAMPLES = 1_000
+_GROUPING_SECONDS = 1.0
+
+
+def _with_names(scope: Scope, names: Mapping[str, str]) -> Scope:
+    def named(text: str) -> str:
+        return re.sub(r"\w+:\w+", lambda key: names.get(key[0], key[0]), text)
+
+    return scope.but(label=named(scope.label), readers=named(scope.readers))
+
+
+def _named(name: str) -> str:
+    return display_name(name) or "the support desk"
 
 
 class OperatorDesk(SqlOverview):
@@ -27,19 +42,43 @@ class OperatorDesk(SqlOverview):
         super().__init__(services.database, shows_private=services.settings.desk_shows_private)
         self._services = services
         self._actions = actions
+        self._grouping: asyncio.Task[None] | None = None
+        self.names = services.names
+        self.history = services.knowledge.approved.history
         self._library = services.knowledge.library
 
     async def gaps(self, *, limit: int) -> list[Gap]:
-        await self._actions.grouper.group()
+        """Gives new questions a moment to be grouped. A slow model goes on after the reply."""
+        if not self._grouping or self._grouping.done():
+            self._grouping = asyncio.create_task(self._actions.grouper.group())
+        if (await asyncio.wait([self._grouping], timeout=_GROUPING_SECONDS))[0]:
+            self._grouping.result()
         return await self.ranked_gaps(limit)
+
+    async def work_on_call(self, run_id: str, step: CallStep, *, name: str) -> str | Refused:
+        if not await self.record(run_id):
+            return UNKNOWN_RUN
+        return await self._actions.step_call(run_id, step, Person(name=_named(name)))
+
+    async def send_to_asker(self, run_id: str, text: str, *, name: str) -> str | Refused:
+        if not await self.record(run_id):
+            return UNKNOWN_RUN
+        return await self._actions.answer_call(run_id, text, Person(name=_named(name)))
 
     async def scopes(self, *channels: str) -> list[Scope]:
         indexed = [collection.name for collection in await self._library.collections()]
-        return all_scopes(indexed, channels, self._services.access)
+        access = self._services.access
+        names = await self.names([*channels, *access.channels])
+        return [_with_names(scope, names) for scope in all_scopes(indexed, channels, access)]
 
     async def approved(self) -> list[Approved]:
+        await self._services.knowledge.approved.notice_returns()
         await self._services.knowledge.approved.suspend_outdated()
         return await self._services.knowledge.approved.listed()
+
+    async def consequences(self, run_id: str, scopes: Sequence[Scope]) -> list[Consequence]:
+        record = await self.record(run_id)
+        return await self._actions.consequences(record.run.topic, record, scopes) if record else []
 
     async def approve(
         self,
@@ -49,24 +88,28 @@ class OperatorDesk(SqlOverview):
         *,
         author: str = "",
         replaces: str | None = None,
-        gap_id: str | None = None,
+        wordings: Sequence[str] = (),
         run_id: str | None = None,
+        seen: str | None = None,
     ) -> Approved | Refused:
         if problem := refuse_scope_name(collection):
             return Refused(kind="invalid", message=problem)
-        author = display_name(author) or "the support desk"
         request = ApprovalRequest(
             question=question,
             answer=answer,
             collection=collection,
-            author=author,
-            approver=author,
+            author=_named(author),
+            approver=_named(author),
             record=await self.record(run_id) if run_id else None,
             replaces=replaces,
-            gap_id=gap_id,
+            wordings=wordings,
+            seen=seen,
         )
         saved = await self._actions.save_answer(request)
-        return saved if isinstance(saved, Refused) else saved[0]
+        return saved if isinstance(saved, Refused) else saved[0].answer
+
+    async def retire(self, approved_id: str, *, name: str = "") -> None:
+        await self.retire_as(approved_id, _named(name))
 
     async def documents(self) -> list[Listing]:
         return await self._library.documents()

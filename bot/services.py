@@ -1,12 +1,15 @@
 """The long-lived things that commands and the workflow share."""
 
 import asyncio
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 from adapters.storage.conversations import Conversations
 from adapters.storage.database import Database
+from adapters.storage.desk import SqlDeskStore
 from adapters.storage.outbox import OutboxStore
 from adapters.storage.runs import RunStore
+from bot.background import BackgroundModel
 from bot.config_file import ConfigFile
 from bot.knowledge import Knowledge
 from bot.metrics import Metrics
@@ -43,6 +46,7 @@ class Services:
         )
         self.database = database
         self.runs = RunStore(database)
+        self.desk = SqlDeskStore(database)
         self.outbox = OutboxStore(database)
         self.conversations = Conversations(database)
         self.model = model
@@ -59,6 +63,21 @@ class Services:
             calls=asyncio.Semaphore(settings.concurrent_runs),
             reference=reference,
         )
+        self.background = None
+        """The model for the desk's own judgements. A small one is not trusted with them."""
+        knowledge.writer_judges = not (model.info.small or model.info.trial)
+        if knowledge.writer_judges:
+            self.background = BackgroundModel(
+                self.steps, self.runs, self.limits, self.metrics, slots=settings.concurrent_runs
+            )
+
+    async def names(self, keys: Iterable[str]) -> Mapping[str, str]:
+        """The display names of channels and people, by "platform:id", as far as they are known."""
+        wanted = set(keys) - {""}
+        found: dict[str, str] = {}
+        for surface in self.surfaces.values() if wanted else ():
+            found |= await surface.names(wanted)
+        return found
 
     def case_for(self, question: Question) -> Case:
         reply_mode = self.modes[REPLY_MODE]

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, Collection, Mapping
 from typing import Literal, Protocol
 
 from core.desk.approved import Approval, Proposal
+from core.desk.messages import Bulletin, Call, CallMessage, CallStep, StaffReply
 from core.desk.triage import Handling, IncomingMessage
 from core.finding import Verdict
 from core.knowledge.access import Channel
@@ -23,7 +24,7 @@ class Accepted(Value):
 class Refused(Value):
     """No run starts. Show `message` to the asker, privately where the platform can."""
 
-    kind: Literal["invalid", "forbidden", "limit", "unavailable"]
+    kind: Literal["invalid", "forbidden", "conflict", "limit", "unavailable"]
     """`unavailable`: it could not be stored, so the delivery must not be acknowledged."""
     message: str
 
@@ -122,7 +123,22 @@ class Assistant(Protocol):
         ...
 
     async def call_person(self, run_id: str, *, by: Origin) -> str | Refused:
-        """Staff are pinged once for a run, whoever clicks and however often."""
+        """Staff are pinged once while the call waits, whoever clicks and however often."""
+        ...
+
+    async def work_on_call(self, run_id: str, step: CallStep, *, by: Origin) -> str | Refused:
+        """For staff."""
+        ...
+
+    async def call_to_answer(self, run_id: str | None, *, by: Origin) -> str | Refused:
+        """For staff: the id of the run whose call they may answer.
+
+        Without `run_id`, it is the call that `by.conversation` stands under.
+        """
+        ...
+
+    async def send_to_asker(self, run_id: str, text: str, *, by: Origin) -> str | Refused:
+        """For staff: post the text under the answer, ping the asker, and close the call."""
         ...
 
     async def propose(self, run_id: str, *, by: Origin) -> Proposal | Refused:
@@ -134,6 +150,10 @@ class Assistant(Protocol):
 
         Its question is empty if the bot was never asked in that thread.
         """
+        ...
+
+    async def warned(self, proposal: Proposal) -> Proposal | Refused:
+        """The proposal with its consequences, once its question has been filled in."""
         ...
 
     async def approve(self, approval: Approval, *, by: Origin) -> str | Refused:
@@ -152,19 +172,6 @@ class Posted(Value):
     """Whatever the adapter needs to edit it from any worker, after any restart. Never a token."""
     conversation: str
     """The `Origin.conversation` that follow-ups to this answer will have."""
-
-
-class Call(Value):
-    """A call for a person: the only message that pings."""
-
-    staff: tuple[str, ...]
-    """Whom to ping: ids of users, and of roles as "role:ID"."""
-    channel: str | None
-    """Where to post it, with a link to the answer. None: in the answer's thread."""
-    searched: str
-    """What was searched, as plain text. It may hold documents' titles."""
-    open_points: tuple[str, ...]
-    """What stayed open, as plain text from models and documents."""
 
 
 class Surface(Protocol):
@@ -201,8 +208,25 @@ class Surface(Protocol):
 
     async def call(
         self, question: Question, posted: Posted, run: Run, call: Call, *, uncertain: bool
+    ) -> CallMessage | None:
+        """Post the call, pinging its staff and nobody else, or edit in its new state.
+
+        None if it was posted before and can't be found.
+        """
+        ...
+
+    async def relay(
+        self, question: Question, posted: Posted, run: Run, reply: StaffReply, *, uncertain: bool
     ) -> None:
-        """Post the call with the question, pinging its staff and nobody else."""
+        """Post the reply under the answer, pinging those who wait for it."""
+        ...
+
+    async def announce(self, channel: str, bulletin: Bulletin, *, uncertain: bool) -> None:
+        """Post one message in a staff channel. It pings nobody."""
+        ...
+
+    async def link(self, question: Question, posted: Posted | None) -> str:
+        """The URL of the answer, or of a question that has none. Empty if it is refused."""
         ...
 
     async def audience(self, origin: Origin) -> Audience:

@@ -65,6 +65,11 @@ class Case(Value):
         return self.model.small or self.model.trial
 
     @property
+    def is_chat(self) -> bool:
+        """A small model can't tell small talk from a question, so a question mark decides."""
+        return self.is_small and not any(mark in self.question.text for mark in "?？؟")
+
+    @property
     def writer_decides(self) -> bool:
         """Whether the sources answer the question. For a small model, search decides."""
         has_documents = self.searches and (self.searched or bool(self.sources))

@@ -21,6 +21,15 @@ class Change(Value):
     after: str
 
 
+class PageChange(Value):
+    """Sentences of a document, and what replaced them. Either side may be empty."""
+
+    page: str
+    url: str | None = None
+    before: str
+    after: str
+
+
 class Event(Value):
     """A stage that has ended."""
 
@@ -108,7 +117,9 @@ class Run(Value):
     clarifying: bool = False
     """The question was too vague to search, and the answer asks for more."""
     small_talk: bool = False
-    """What was overheard in a help channel asked for nothing, so declining it leaves no gap."""
+    """The message asked for nothing, so declining it leaves no gap."""
+    uncovered: bool = False
+    """The documents should have had the answer, and it came from general knowledge instead."""
     follows: str | None = None
     """The id of the run that this one follows."""
     dispute: Literal["upheld", "corrected"] | None = None

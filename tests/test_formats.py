@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from core.desk.likeness import wording_key
 from core.desk.overview import RunFilter
 from core.knowledge.search import Query
 from tests.fakes.model import ScriptedModel
@@ -36,6 +37,12 @@ async def test_format_0003_opens_whole(tmp_path):
         assert [gap.question for gap in await desk.gaps(limit=9)] == [declined.question]
         assert [call.line.id for call in await desk.calls(limit=9)] == [declined.id]
         assert [answer.answer for answer in await desk.approved()] == ["Yes, within five days."]
+        [answer], [gap] = await desk.approved(), await desk.gaps(limit=9)
+        assert [(v.answer, v.by) for v in await desk.history(answer.id)] == [
+            (answer.answer, answer.author)
+        ]
+        assert [wording.id for wording in gap.wordings] == [wording_key(declined.question)]
+        assert await desk.work_on_call(declined.id, "claim", name="Sam") == "The call is yours."
 
 
 @pytest.mark.slow

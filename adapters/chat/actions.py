@@ -1,11 +1,14 @@
-"""The buttons under a run's message."""
+"""The buttons under a run's message, and under a call for a person."""
 
 from collections.abc import Mapping
 from typing import Literal
 
+from core.desk.messages import Call, CallStep
 from core.run import Run
 
-Action = Literal["stop", "retry", "up", "down", "call", "correct", "write", "remove"]
+Action = Literal[
+    "stop", "retry", "up", "down", "call", "correct", "write", "remove", "send", CallStep
+]
 """These stand in messages already posted, so none can be renamed."""
 
 LABELS: Mapping[Action, str] = {
@@ -17,6 +20,11 @@ LABELS: Mapping[Action, str] = {
     "correct": "Approve or correct",
     "write": "Write the answer",
     "remove": "Remove",
+    "claim": "Claim",
+    "unclaim": "Unclaim",
+    "send": "Send to asker",
+    "close": "Mark as handled",
+    "reopen": "Reopen",
 }
 FOR_STAFF: frozenset[Action] = frozenset({"correct", "write", "remove"})
 """Everybody sees them: no platform shows a button to some readers only."""
@@ -37,3 +45,9 @@ def actions_for(run: Run, *, has_answer: bool) -> tuple[Action, ...]:
     if run.is_miss and not run.amendment:
         return ("call", *common, *for_staff)
     return (*common, "call", *for_staff)
+
+
+def call_actions(call: Call) -> tuple[Action, ...]:
+    if call.state == "handled":
+        return ("reopen", "send")
+    return ("claim" if call.state == "waiting" else "unclaim", "send", "close")

@@ -10,19 +10,19 @@ from core.assistant import Admission, Assistant, CheckRequest, Help, Refused, Th
 from core.desk.admission import SWITCHED_OFF
 from core.desk.approved import Approval, Proposal
 from core.finding import Verdict
-from core.question import File, Origin, Question
+from core.question import File, Origin, Question, Turn
 
 CHECK_INTERRUPTED = "The check didn't finish. Please try again."
 DRAFT_INTERRUPTED = "I couldn't start that draft. Please try again."
 DRAFTING_IN_DM = "I'm drafting the reply in my DM with you, where only you see it"
 
+REPLY_ADVICE = "This is posted in the asker's thread under your name, and they are notified."
+MOST_CONSEQUENCES = 5
+"""A dialog shows no more, and an answer that has more is saved on the desk's page."""
 _THUMBS_UP = "👍"
 _NOTHING_TO_CHECK = "That message has no text to check."
 _NOTHING_TO_REPLY_TO = "That message has no text or file to reply to."
 _OUR_OWN = "That message is mine. Choose **Draft a reply** on the customer's message."
-
-PressResult = Proposal | Refused | str | None
-"""A dialog's content, a refusal, a confirmation, or nothing to say."""
 
 
 class VoteReason(NamedTuple):
@@ -30,6 +30,18 @@ class VoteReason(NamedTuple):
 
     run_id: str
     text: str
+
+
+class CallReply(NamedTuple):
+    """What staff are about to send to the asker of a call."""
+
+    run_id: str
+    text: str
+
+
+Form = Approval | VoteReason | CallReply
+PressResult = Proposal | CallReply | Refused | str | None
+"""A dialog's content, a refusal, a confirmation, or nothing to say."""
 
 
 class Notice(NamedTuple):
@@ -71,15 +83,29 @@ async def press(assistant: Assistant, action: str, run_id: str, by: Origin) -> P
         case "correct" | "write" | "remove":
             # For `remove`, this refuses whoever isn't staff before they are asked to confirm.
             return await assistant.propose(run_id, by=by)
+        case "claim" | "unclaim" | "close" | "reopen":
+            return await assistant.work_on_call(run_id, action, by=by)
+        case "send":
+            return await reply_to_call(assistant, "", by=by, run_id=run_id)
         case "confirm_removal":
             return await assistant.remove_answer(run_id, by=by)
     return None
 
 
-async def submit(assistant: Assistant, form: Approval | VoteReason, *, by: Origin) -> str | Refused:
+async def submit(assistant: Assistant, form: Form, *, by: Origin) -> str | Refused:
     if isinstance(form, Approval):
         return await assistant.approve(form, by=by)
+    if isinstance(form, CallReply):
+        return await assistant.send_to_asker(form.run_id, form.text, by=by)
     return await assistant.vote(form.run_id, by=by, up=False, reason=form.text)
+
+
+async def reply_to_call(
+    assistant: Assistant, text: str, *, by: Origin, run_id: str | None = None
+) -> CallReply | Refused:
+    """The dialog's content for "Send to asker", on a call or on a message under one."""
+    found = await assistant.call_to_answer(run_id, by=by)
+    return found if isinstance(found, Refused) else CallReply(found, text)
 
 
 async def check_this(assistant: Assistant, text: str, *, by: Origin) -> Verdict | Refused:
@@ -121,7 +147,7 @@ async def save_as_answer(
     text: str,
     *,
     by: Origin,
-    find_question: Callable[[], Awaitable[str]],
+    find_question: Callable[[], Awaitable[Turn | None]],
     find_conversation: Callable[[], Awaitable[Origin | None]] | None = None,
 ) -> tuple[Proposal | Refused, Origin]:
     """The dialog's content for a colleague's reply, and the conversation that it belongs to.
@@ -134,4 +160,6 @@ async def save_as_answer(
         return proposal, by
     if find_conversation and (other := await find_conversation()):
         return await save_as_answer(assistant, text, by=other, find_question=find_question)
-    return proposal.but(question=await find_question()), by
+    if asked := await find_question():
+        return await assistant.warned(proposal.but(question=asked.text, asker=asked.user)), by
+    return proposal, by

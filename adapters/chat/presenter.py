@@ -9,10 +9,12 @@ from typing import Generic
 from cachetools import LRUCache
 
 from adapters.chat.content import ChatView
+from adapters.chat.desk_views import bulletin_view, call_view, reply_view
 from adapters.chat.pacing import EditPacer
 from adapters.chat.transport import P, SentMessage, Target, Transport
-from adapters.chat.views import answer_view, call_view, is_replaced, open_points_view, review_view
-from core.assistant import Call, Posted
+from adapters.chat.views import answer_view, is_replaced, open_points_view, review_view
+from core.assistant import Posted
+from core.desk.messages import Bulletin, Call, CallMessage, StaffReply
 from core.errors import DeliveryError
 from core.question import Question
 from core.run import Run
@@ -76,20 +78,65 @@ class Presenter(Generic[P]):
 
     async def call(
         self, question: Question, posted: Posted, run: Run, call: Call, *, uncertain: bool
-    ) -> None:
-        in_thread = Target(question, run, "call", posted, uncertain, pings=call.staff)
+    ) -> CallMessage | None:
+        # A call of an earlier release has no recorded message, so it is looked for.
+        unsure = uncertain or call.is_posted
+        pings = call.staff if call.state == "waiting" and not call.is_posted else ()
+        in_thread = Target(question, run, "call", posted, unsure, pings=pings, serial=call.number)
+        if message := call.message:
+            target = replace(in_thread, channel=message.channel if message.conversation else None)
+            return await self._show_call(target, call, message.link)
+        link = await self.link(question, posted)
         # An earlier attempt may have fallen back to the thread.
         if call.channel and not await self._find_landed(in_thread):
-            in_channel = replace(in_thread, channel=call.channel)
             try:
-                view = call_view(run, call, link=await self._transport.link(in_thread))
-                await self._transport.write_view(in_channel, view, self._write_all)
-                return
+                return await self._show_call(replace(in_thread, channel=call.channel), call, link)
             except DeliveryError as error:
                 if not error.permanent:
                     raise
                 logger.warning("A call goes to its thread, not to %s: %s", call.channel, error)
-        await self._transport.write_view(in_thread, call_view(run, call), self._write_all)
+        return await self._show_call(in_thread, call, link)
+
+    async def relay(
+        self, question: Question, posted: Posted, run: Run, reply: StaffReply, *, uncertain: bool
+    ) -> None:
+        target = Target(
+            question, run, "reply", posted, uncertain, pings=reply.pings, serial=reply.number
+        )
+        await self._transport.write_view(target, reply_view(reply), self._write_all)
+
+    async def announce(self, channel: str, bulletin: Bulletin, *, uncertain: bool) -> None:
+        view = bulletin_view(bulletin)
+        await self._transport.announce(channel, bulletin, view, uncertain=uncertain)
+
+    async def link(self, question: Question, posted: Posted | None) -> str:
+        try:
+            return await self._transport.link(question, posted)
+        except DeliveryError as error:
+            if not error.permanent:
+                raise
+            logger.warning("A message goes without its link: %s", error)
+            return ""
+
+    async def _show_call(self, target: Target, call: Call, link: str) -> CallMessage | None:
+        async def write(target: Target, pages: list[P]) -> list[SentMessage]:
+            if known := call.message:
+                found = [SentMessage(known.channel, i, "call", n) for n, i in enumerate(known.ids)]
+            elif not (found := await self._find_landed(target)) and call.is_posted:
+                return []
+            # With a digest that no page has, each is edited to show the call as it now stands.
+            stale = found if target.pings else [replace(sent, digest="stale") for sent in found]
+            return await self._reconcile(target, pages, stale)
+
+        view = call_view(target.run, call, link=link if target.channel else "")
+        if not (sent := await self._transport.write_view(target, view, write)):
+            return None
+        return CallMessage(
+            channel=sent[0].channel,
+            ids=tuple(each.id for each in sent),
+            conversation=self._transport.conversation_under(sent[0]) if target.channel else "",
+            link=link,
+        )
 
     def _view(self, target: Target) -> ChatView:
         quote = self._transport.quotes_question(target.question, target.run)

@@ -6,13 +6,14 @@ from typing import Literal, Protocol, TypeVar
 
 from adapters.chat.content import ChatView
 from core.assistant import Posted
+from core.desk.messages import Bulletin
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
 
 T = TypeVar("T")
 P = TypeVar("P", bound="ChatPage")
 
-Role = Literal["answer", "continuation", "review", "call"]
+Role = Literal["answer", "continuation", "review", "call", "reply"]
 
 
 class ChatPage(Protocol):
@@ -38,6 +39,8 @@ class Target:
     pings: tuple[str, ...] = ()
     channel: str | None = None
     """For a call that goes to the staff's channel instead of under the answer."""
+    serial: int = 1
+    """Which of the run's calls or replies it is."""
 
     @property
     def address(self) -> dict[str, str]:
@@ -97,8 +100,16 @@ class Transport(Protocol[P]):
     async def find_related(self, target: Target) -> list[SentMessage]:
         """Every message that may hold the answer's words, whichever run posted it."""
 
-    async def link(self, target: Target) -> str:
-        """The answer's URL."""
+    async def link(self, question: Question, posted: Posted | None) -> str:
+        """The answer's URL, or the question's if there is no answer."""
+
+    def conversation_under(self, sent: SentMessage) -> str:
+        """The `Origin.conversation` of the replies to a message of ours in a channel."""
+
+    async def announce(
+        self, channel: str, bulletin: Bulletin, view: ChatView, *, uncertain: bool
+    ) -> None:
+        """Post as much of the view as fits in one message, unless an earlier attempt has."""
 
     async def confide(self, origin: Origin, run: Run, view: ChatView) -> bool:
         """Show the view to the asker alone if customers may be reading. Returns whether it did."""

@@ -1,7 +1,6 @@
 """What people see in chat. Each view is a pure function, so a repeated edit is harmless."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import replace
 
 from adapters.chat.actions import actions_for
 from adapters.chat.content import Block, ChatLine, ChatView, CodeBlock, Span
@@ -10,7 +9,7 @@ from adapters.chat.inline import literal, one_line
 from adapters.chat.markdown import parse
 from adapters.chat.receipts import receipt_lines
 from adapters.chat.reviews import review_blocks
-from core.assistant import Call
+from adapters.chat.sections import quoted, sections, texts, title, titled
 from core.finding import CORRECTED_TEXT, Verdict
 from core.knowledge.source import Source
 from core.review.claims import STATUS_WORDS, not_checked
@@ -23,27 +22,26 @@ _NEAREST = 3
 _EXCERPT = 200
 _QUESTION = 500
 _NAME = 200
-_OPEN_POINTS = 4
 _SIZES = (Size(6, 240), Size(5, 180), Size(4, 150), Size(3, 120), Size(2, 100), Size(1, 50))
 
 
 def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) -> ChatView:
     """The one message that shows a run, at any stage."""
     live = live_urls(run)
-    question = _quoted(run.topic, _QUESTION, live) if quote_question else []
+    question = quoted(run.topic, _QUESTION, live) if quote_question else []
     if run.amendment:
         return _amended_view(run, run.amendment, question)
     shown = _shows_text(run, show_drafts)
-    content = _sections(
+    content = sections(
         question,
-        [_title(FOUND_WRONG)] if run.corrected_by else (),
+        [title(FOUND_WRONG)] if run.corrected_by else (),
         parse(run.answer, live) if shown else (),
         _left_open(run, live) if shown and not run.for_customer else (),
         _open_findings(run, live) if shown else (),
-        _texts([run.reason], live),
+        texts([run.reason], live),
         _source_lines(run.cited_sources) if shown and not run.for_customer else (),
         _nearest(run.sources, live) if not shown and run.outcome not in (None, "cancelled") else (),
-        _texts(run.notes, live) if not (shown and run.for_customer) else (),
+        texts(run.notes, live) if not (shown and run.for_customer) else (),
     )
     # The rest of the status line describes the draft, so it goes only with one.
     status = status_line(run) if shown else headline(run)
@@ -53,10 +51,10 @@ def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) ->
 def _amended_view(run: Run, amendment: Amendment, question: Iterable[Block]) -> ChatView:
     """Staff have had the last word, so neither findings nor a reason stand beside it."""
     if amendment.kind == "removed":
-        content = _sections(question, [ChatLine((Span("This answer was removed."),))])
+        content = sections(question, [ChatLine((Span("This answer was removed."),))])
         return ChatView(content, headline(run), actions_for(run, has_answer=False))
     written = run.answer if amendment.kind == "corrected" else ""
-    content = _sections(
+    content = sections(
         question,
         parse(run.answer, live_urls(run) | urls_held((), written)),
         () if run.for_customer else _source_lines(run.cited_sources),
@@ -81,9 +79,9 @@ def review_view(
     reviewed = any(review.decision != "unreviewed" or review.findings for review in run.reviews)
     kept_apart: tuple[Block, ...] = ()
     if run.for_customer and _shows_text(run, show_drafts):
-        sources = _titled("Sources", _source_lines(run.cited_sources))
-        kept_apart = _sections(
-            () if is_agent_told else _left_open(run, live), sources, _texts(run.notes, live)
+        sources = titled("Sources", _source_lines(run.cited_sources))
+        kept_apart = sections(
+            () if is_agent_told else _left_open(run, live), sources, texts(run.notes, live)
         )
     if not reviewed and not kept_apart:
         return None
@@ -99,26 +97,7 @@ def open_points_view(run: Run) -> ChatView | None:
     live = live_urls(run)
     if not (run.for_customer and (points := _left_open(run, live))):
         return None
-    return ChatView(_sections(_quoted(run.topic, _EXCERPT, live), points))
-
-
-def call_view(run: Run, call: Call, *, link: str = "") -> ChatView:
-    """A call for a person. The adapter puts the pings before it; `link` leads to the answer."""
-    title = _title("A person is asked for")
-    if link:
-        title = ChatLine((*title.spans, Span(" · "), Span("Open the thread", url=link)))
-    live = live_urls(run)
-    searched = shortened(one_line(call.searched), _EXCERPT)
-    points = [shortened(one_line(point), _EXCERPT) for point in call.open_points if point.strip()]
-    if len(points) > _OPEN_POINTS:
-        points[_OPEN_POINTS - 1 :] = [f"and {len(points) - _OPEN_POINTS + 1:,} more"]
-    return ChatView(
-        _sections(
-            [title, *_quoted(run.topic, _QUESTION, live)],
-            _titled("Searched", _texts([searched], live)),
-            _titled("Still open", (ChatLine(literal(point, live), lead="• ") for point in points)),
-        )
-    )
+    return ChatView(sections(quoted(run.topic, _EXCERPT, live), points))
 
 
 def verdict_view(verdict: Verdict, *, about: str = "") -> ChatView:
@@ -126,7 +105,7 @@ def verdict_view(verdict: Verdict, *, about: str = "") -> ChatView:
     live = urls_held(verdict.sources)
     found = f": {counted(len(verdict.findings), 'finding')}" if verdict.findings else ""
     account = [
-        _title(verdict.headline + found),
+        title(verdict.headline + found),
         *feedback_blocks(verdict.feedback, verdict.findings, live, _SIZES[0]),
     ]
     for finding in verdict.findings:
@@ -137,12 +116,12 @@ def verdict_view(verdict: Verdict, *, about: str = "") -> ChatView:
         ChatLine(literal(shortened(one_line(text), _EXCERPT), live), lead="• ")
         for text in not_checked(verdict.claims)[: _SIZES[0].items]
     ]
-    content = _sections(
-        _quoted(about, _EXCERPT, live),
+    content = sections(
+        quoted(about, _EXCERPT, live),
         account,
-        _titled(CORRECTED_TEXT, [CodeBlock(verdict.corrected)] if verdict.corrected else []),
+        titled(CORRECTED_TEXT, [CodeBlock(verdict.corrected)] if verdict.corrected else []),
         receipt_lines(verdict.claims, verdict.sources, live, _SIZES[1]),
-        _titled(STATUS_WORDS["exempt"], unchecked),
+        titled(STATUS_WORDS["exempt"], unchecked),
         _source_lines(verdict.sources),
     )
     return ChatView(content, verdict.label)
@@ -166,18 +145,18 @@ def _shows_text(run: Run, show_drafts: bool) -> bool:
 
 def _open_findings(run: Run, live: Set[str]) -> list[Block]:
     lines = (line for finding in run.open_findings for line in finding_lines(finding, live))
-    return _titled("Open findings", lines)
+    return titled("Open findings", lines)
 
 
 def _left_open(run: Run, live: Set[str]) -> list[Block]:
-    return _titled(LEFT_OPEN, (ChatLine(literal(part, live), lead="• ") for part in left_open(run)))
+    return titled(LEFT_OPEN, (ChatLine(literal(part, live), lead="• ") for part in left_open(run)))
 
 
 def _nearest(sources: Sequence[Source], live: Set[str]) -> list[Block]:
     lines: list[Block] = []
     for source in sources[:_NEAREST]:
-        lines += [ChatLine(_name(source), lead="• "), *_quoted(source.text, _EXCERPT, live)]
-    return _titled("Nearest passages", lines)
+        lines += [ChatLine(_name(source), lead="• "), *quoted(source.text, _EXCERPT, live)]
+    return titled("Nearest passages", lines)
 
 
 def _source_lines(sources: Iterable[Source]) -> Iterator[ChatLine]:
@@ -190,29 +169,3 @@ def _name(source: Source) -> tuple[Span, ...]:
     if source.url and is_web_url(source.url):
         return (Span(name or source.url, url=source.url),)
     return literal(name, frozenset())
-
-
-def _quoted(text: str, size: int, live: Set[str]) -> list[Block]:
-    beginning = shortened(one_line(text), size)
-    return [ChatLine(literal(beginning, live), quoted=True)] if beginning else []
-
-
-def _texts(texts: Iterable[str], live: Set[str]) -> list[Block]:
-    return [ChatLine(literal(text, live)) for text in texts if text.strip()]
-
-
-def _title(text: str) -> ChatLine:
-    return ChatLine((Span(text, frozenset({"bold"})),))
-
-
-def _titled(title: str, blocks: Iterable[Block]) -> list[Block]:
-    body = list(blocks)
-    return [_title(title), *body] if body else []
-
-
-def _sections(*sections: Iterable[Block]) -> tuple[Block, ...]:
-    return tuple(
-        block if index else replace(block, spaced=True)
-        for section in sections
-        for index, block in enumerate(section)
-    )

@@ -56,6 +56,7 @@ def command_tree(
     add_menu("Check this", handlers.check)
     add_menu("Draft a reply", handlers.draft)
     add_menu("Save as answer", handlers.save)
+    add_menu("Send to asker", handlers.send)
     for mode, (description, option) in _SHORTCUTS.items():
         if mode in modes:
             add_shortcut(mode, description, option)

@@ -10,7 +10,7 @@ from typing import TypeVar
 import discord
 
 from adapters.chat import dispatch
-from adapters.chat.dispatch import PressResult, VoteReason
+from adapters.chat.dispatch import CallReply, Form, PressResult
 from adapters.chat.views import verdict_view
 from adapters.discord import conversations, dialogs, reading, responses, wording, writing
 from adapters.discord.attachments import Attachments
@@ -83,6 +83,16 @@ class DiscordInteractions:
             propose = partial(self._propose_reply, interaction, message)
             await self._offer(interaction, propose, writer=message.author)
 
+    async def send(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        me = interaction.client.user
+        by = origin_of(interaction, follows=conversations.goes_on_from(message, me))
+
+        async def propose() -> tuple[PressResult, Origin]:
+            text = reading.text_of(message, me)
+            return await dispatch.reply_to_call(self.assistant, text, by=by), by
+
+        await self._offer(interaction, propose)
+
     async def click(self, interaction: discord.Interaction) -> None:
         """Serve a button or a submitted dialog."""
         purpose = Purpose.of(interaction)
@@ -93,7 +103,7 @@ class DiscordInteractions:
         async def propose() -> tuple[PressResult, Origin]:
             return await dispatch.press(self.assistant, purpose.action, purpose.run_id, by), by
 
-        if purpose.action in ("correct", "write"):
+        if purpose.action in ("correct", "write", "send"):
             await self._offer(interaction, propose)
         elif purpose.action == "give_reason":
             dialog = dialogs.reason_dialog(purpose._replace(action="reason"))
@@ -133,7 +143,7 @@ class DiscordInteractions:
         self,
         interaction: discord.Interaction,
         purpose: Purpose,
-        form: Approval | VoteReason | None,
+        form: Form | None,
         by: Origin,
     ) -> list[str]:
         """Returns what is left to tell the person."""
@@ -199,7 +209,7 @@ class DiscordInteractions:
         propose: Callable[[], Awaitable[tuple[PressResult, Origin]]],
         writer: discord.abc.User | None = None,
     ) -> None:
-        """Show the approval dialog, or say why not."""
+        """Show a dialog for staff, or say why not."""
         proposal: PressResult = wording.TRY_AGAIN
         with contextlib.suppress(*FAILURES):
             async with asyncio.timeout(_DIALOG_SECONDS):
@@ -210,6 +220,10 @@ class DiscordInteractions:
         if isinstance(proposal, Proposal):
             dialog = dialogs.approval_dialog(proposal, by.conversation, writer=writer)
             await responses.open_dialog(interaction, dialog)
+        elif isinstance(proposal, CallReply):
+            await responses.open_dialog(
+                interaction, dialogs.reply_dialog(proposal, by.conversation)
+            )
         elif proposal:
             await responses.refuse_at_once(interaction, reply_texts(proposal)[0])
 
@@ -233,12 +247,12 @@ class DiscordInteractions:
             by=by,
             find_conversation=lambda: in_time(conversations.moved(client, by), None),
             find_question=lambda: in_time(
-                reading.question_before(client, message, interaction.channel), ""
+                reading.question_before(client, message, interaction.channel), None
             ),
         )
 
 
-def _typed(form: Approval | VoteReason | None) -> list[str]:
+def _typed(form: Form | None) -> list[str]:
     """Give back what was typed, since Discord closes a submitted dialog and can't reopen it."""
     if form is None:
         return []

@@ -1,7 +1,6 @@
 """A view as Discord messages: parts that fit, each with a line of small print under it."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
@@ -9,7 +8,7 @@ from adapters.chat.actions import Action
 from adapters.chat.content import ChatView
 from adapters.chat.dispatch import words_of
 from adapters.chat.render import render
-from adapters.chat.transport import Role
+from adapters.chat.transport import Role, Target
 from adapters.chat.verbatim import pieces
 from adapters.chat.views import notice_view
 from adapters.discord import wording
@@ -21,8 +20,17 @@ _STATUS_LIMIT = 200
 _SMALL_PRINT = 150
 """Room beside the status for the part's number, a remark and the run's id."""
 _PINGS_A_PAGE = 40
-_MARK = re.compile(r" ((Answer(?=,)|Review|Call)(?:, part (\d+))? · run \S+)\Z")
-_ROLES: dict[str, Role] = {"Answer": "continuation", "Review": "review", "Call": "call"}
+_MARK = re.compile(
+    r" (?P<kind>Answer(?=,)|Review|Call|Reply)(?: (?P<serial>\d+))?(?:, part (?P<part>\d+))?"
+    r" · run \S+\Z"
+)
+_NOTICE = re.compile(r" Notice \w+\Z")
+_ROLES: dict[str, Role] = {
+    "Answer": "continuation",
+    "Review": "review",
+    "Call": "call",
+    "Reply": "reply",
+}
 
 
 @dataclass(frozen=True)
@@ -62,30 +70,31 @@ def answer_pages(view: ChatView, run_id: str) -> list[DiscordPage]:
     ]
 
 
-def review_pages(view: ChatView, run_id: str) -> list[DiscordPage]:
-    return _numbered("Review", [DiscordPage(part) for part in _parts(view)], run_id)
-
-
 def is_one_page(view: ChatView) -> bool:
     return len(_parts(view)) <= 1
 
 
-def call_pages(view: ChatView, run_id: str, staff: Sequence[str]) -> list[DiscordPage]:
-    """One message, unless the staff are too many to name in one."""
-    once = tuple(dict.fromkeys(staff))
+def thread_pages(view: ChatView, target: Target) -> list[DiscordPage]:
+    """A review, a call or a reply. Staff who are too many to name in one message get several."""
+    once = tuple(dict.fromkeys(target.pings))
     groups = [once[start : start + _PINGS_A_PAGE] for start in range(0, len(once), _PINGS_A_PAGE)]
     beside = DiscordPage("", pings=once[:_PINGS_A_PAGE]).text
-    both = zip_longest(_parts(view, beside=beside), groups)
-    return _numbered(
-        "Call", [DiscordPage(part or "", pings=group or ()) for part, group in both], run_id
+    kind = target.role.capitalize() + f" {target.serial}" * (target.serial > 1)
+    first, *rest = (
+        DiscordPage(
+            part or "",
+            pings=group or (),
+            mark=f"{kind}{f', part {number}' * (number > 1)} · {run_mark(target.run.id)}",
+        )
+        for number, (part, group) in enumerate(zip_longest(_parts(view, beside=beside), groups), 1)
     )
+    return [replace(first, status=_status(view), actions=view.actions), *rest]
 
 
-def bare_call(text: str) -> DiscordPage:
-    """What remains of a call once the answer that it quoted has been replaced."""
-    found = _MARK.search(text)
-    assert found
-    return DiscordPage(wording.CALL_DEALT_WITH, mark=found[1])
+def bulletin_page(view: ChatView, bulletin_id: str) -> DiscordPage:
+    first, *rest = _parts(view)
+    remark = wording.MORE_ON_THE_DESK if rest else ""
+    return DiscordPage(first, remark=remark, mark=f"Notice {bulletin_id}")
 
 
 def texts(view: ChatView) -> list[str]:
@@ -108,6 +117,11 @@ def follows_answer(text: str) -> bool:
     return _MARK.search(text) is not None
 
 
+def is_between_people(text: str) -> bool:
+    """Whether a message of ours is a call, a reply of staff's or a notice for them."""
+    return read_mark(text)[0] in ("call", "reply") or _NOTICE.search(text) is not None
+
+
 def read_mark(text: str) -> tuple[Role, int]:
     """The role of a message of ours, and its position among the messages of that role.
 
@@ -115,15 +129,13 @@ def read_mark(text: str) -> tuple[Role, int]:
     """
     if not (found := _MARK.search(text)):
         return "answer", 0
-    role = _ROLES[found[2]]
-    return role, int(found[3] or 1) - (2 if role == "continuation" else 1)
+    role = _ROLES[found["kind"]]
+    return role, int(found["part"] or 1) - (2 if role == "continuation" else 1)
 
 
-def _numbered(kind: str, pages: Sequence[DiscordPage], run_id: str) -> list[DiscordPage]:
-    return [
-        replace(page, mark=f"{kind}{f', part {index + 1}' if index else ''} · {run_mark(run_id)}")
-        for index, page in enumerate(pages)
-    ]
+def serial_of(text: str) -> int:
+    found = _MARK.search(text)
+    return int((found and found["serial"]) or 1)
 
 
 def run_mark(run_id: str) -> str:

@@ -9,7 +9,7 @@ import discord
 from adapters.chat.dispatch import notice_for
 from adapters.discord import conversations, reading, wording, writing
 from adapters.discord.failures import FAILURES, persistently
-from adapters.discord.layout import reply_texts
+from adapters.discord.layout import is_between_people, reply_texts
 from adapters.discord.permissions import explained
 from adapters.discord.place import DiscordPlace
 from adapters.discord.servers import Servers
@@ -49,6 +49,7 @@ class MessageHandler:
             origin=origin,
             position=_position(message, place),
             addresses_us=self._is_addressed(message),
+            is_reply=message.reference is not None,
             opens_with_other_mention=reading.addressee(message) not in (None, message.author.id),
         )
         handling = await self._triage(incoming)
@@ -100,6 +101,9 @@ class MessageHandler:
     def _is_addressed(self, message: discord.Message) -> bool:
         quoted = reading.replied_to(message)
         is_reply_to_us = quoted is not None and quoted.author == self._client.user
+        if quoted and is_reply_to_us and is_between_people(quoted.content):
+            # A reply pings us by itself, so only a typed mention counts here.
+            return quoted.author.id in message.raw_mentions
         return (
             self._client.user in message.mentions or _mentions_our_role(message) or is_reply_to_us
         )

@@ -75,22 +75,25 @@ def replied_to(message: discord.Message) -> discord.Message | None:
     return quoted if isinstance(quoted, discord.Message) else None
 
 
-async def question_before(client: discord.Client, message: discord.Message, channel: object) -> str:
+async def question_before(
+    client: discord.Client, message: discord.Message, channel: object
+) -> Turn | None:
     """What a message answers: the one that it replies to, or else the first of its thread."""
     quoted = replied_to(message)
     if quoted and quoted.author != client.user and (text := text_of(quoted, client.user)):
-        return text
+        return Turn(speaker="other", text=text, user=str(quoted.author.id))
     if not isinstance(channel, discord.Thread):
-        return ""
+        return None
     # A thread has the id of its first message. Only a forum post holds that message itself.
     is_post = isinstance(channel.parent, discord.ForumChannel)
     holder = client.get_partial_messageable(channel.id if is_post else channel.parent_id)
-    text = ""
+    text, author = "", channel.owner_id
     with contextlib.suppress(discord.Forbidden, discord.NotFound):
         first = await holder.fetch_message(channel.id)
         if first.author != client.user and first != message:
-            text = text_of(first, client.user)
-    return f"{channel.name}\n\n{text}".strip() if is_post else text or channel.name
+            text, author = text_of(first, client.user), first.author.id
+    text = f"{channel.name}\n\n{text}".strip() if is_post else text or channel.name
+    return Turn(speaker="other", text=text, user=str(author))
 
 
 async def history(client: discord.Client, origin: Origin) -> tuple[Turn, ...]:

@@ -9,6 +9,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 
 import discord
@@ -16,7 +17,6 @@ import discord
 from adapters.chat.content import ChatView
 from adapters.chat.lookups import NAME_SECONDS, Lookups, names_by_key
 from adapters.chat.transport import SentMessage, T, Target
-from adapters.chat.views import is_replaced
 from adapters.discord import layout, reading, wording, writing
 from adapters.discord.attachments import Attachments
 from adapters.discord.buttons import answer_buttons
@@ -28,6 +28,7 @@ from adapters.discord.place import PLATFORM, DiscordPlace, is_command
 from adapters.discord.servers import sees_all_text
 from adapters.discord.session import Session
 from core.assistant import Posted
+from core.desk.messages import Bulletin
 from core.errors import DeliveryError
 from core.knowledge.intent import text_to_transform
 from core.question import Audience, File, Origin, Question, Turn
@@ -35,6 +36,7 @@ from core.run import Run
 
 logger = logging.getLogger(__name__)
 
+_CLOCK_SKEW_SECONDS = 300
 _RELATED_WITHIN = 300
 """An amendment reads this many messages after the answer, in its thread and in its channel."""
 
@@ -51,11 +53,9 @@ class DiscordTransport:
         view: ChatView,
         write: Callable[[Target, list[DiscordPage]], Awaitable[T]],
     ) -> T:
-        if target.role == "review":
-            return await write(target, layout.review_pages(view, target.run.id))
-        if target.role == "call":
-            return await write(target, layout.call_pages(view, target.run.id, target.pings))
-        return await write(target, _answer_pages(target, view))
+        if target.role in ("answer", "continuation"):
+            return await write(target, _answer_pages(target, view))
+        return await write(target, layout.thread_pages(view, target))
 
     def fits(self, view: ChatView) -> bool:
         return layout.is_one_page(view)
@@ -102,15 +102,11 @@ class DiscordTransport:
         return target.posted
 
     async def edit(self, target: Target, sent: SentMessage, page: DiscordPage) -> None:
+        buttons = answer_buttons(page.actions, target.run.id)
         async with self._session.use() as client:
-            await writing.edit(client, int(sent.channel), int(sent.id), page)
+            await writing.edit(client, int(sent.channel), int(sent.id), page, buttons)
 
     async def delete(self, target: Target, sent: SentMessage) -> None:
-        """Once staff have replaced the answer, a call stays, but loses what it quoted."""
-        if sent.role == "call" and sent.digest and is_replaced(target.run):
-            if (bare := layout.bare_call(sent.digest)).digest != sent.digest:
-                await self.edit(target, sent, bare)
-            return
         async with self._session.use() as client:
             await writing.delete(client, int(sent.channel), int(sent.id))
 
@@ -119,7 +115,9 @@ class DiscordTransport:
         found = [
             replace(sent, digest="")  # a run's pages never change, and an edit would drop a remark
             for sent in await self._read(target, limit=None)
-            if sent.role == target.role and sent.digest.endswith(mark)
+            if sent.role == target.role
+            and sent.digest.endswith(mark)
+            and layout.serial_of(sent.digest) == target.serial
         ]
         return _with_recorded(target, found) if target.role == "continuation" else found
 
@@ -131,13 +129,30 @@ class DiscordTransport:
         parts = (sent for sent in found if sent.role == "continuation")
         # Numbered afresh, so that the text stays in order if somebody has deleted a part.
         in_order = [replace(sent, number=number) for number, sent in enumerate(parts)]
-        return _with_recorded(target, in_order) + [s for s in found if s.role in ("review", "call")]
+        return _with_recorded(target, in_order) + [s for s in found if s.role == "review"]
 
-    async def link(self, target: Target) -> str:
-        place, answer_id = _anchor(target)
+    async def link(self, question: Question, posted: Posted | None) -> str:
+        place, message_id = _place_of(question.origin, posted.address if posted else {})
         async with self._session.use() as client:
             server = (await client.http.get_channel(place.id)).get("guild_id", "@me")
-        return f"https://discord.com/channels/{server}/{place.id}/{answer_id}"
+        return f"https://discord.com/channels/{server}/{place.id}/{message_id}"
+
+    def conversation_under(self, sent: SentMessage) -> str:
+        return sent.id
+
+    async def announce(
+        self, channel: str, bulletin: Bulletin, view: ChatView, *, uncertain: bool
+    ) -> None:
+        page = layout.bulletin_page(view, bulletin.id)
+        since = datetime.fromtimestamp(bulletin.since - _CLOCK_SKEW_SECONDS, UTC)
+        async with self._session.use() as client:
+            place = client.get_partial_messageable(int(channel))
+            with contextlib.suppress(discord.Forbidden):
+                async for said in place.history(limit=None if uncertain else 0, after=since):
+                    if said.author == client.user and said.content.endswith(page.mark):
+                        return
+            send = partial(writing.send, place, key=f"{channel} {page.mark}")
+            await writing.despite_automod(send, page)
 
     async def confide(self, origin: Origin, run: Run, view: ChatView) -> bool:
         """By DM, since any server may have customers in it."""
@@ -251,10 +266,13 @@ def _answer_pages(target: Target, view: ChatView) -> list[DiscordPage]:
 
 def _anchor(target: Target) -> tuple[DiscordPlace, int]:
     """The place and id of the answer, or of the question while there is no answer."""
-    origin, thread = target.question.origin, target.address.get("thread")
-    asked = DiscordPlace.named_by(origin)
+    return _place_of(target.question.origin, target.address)
+
+
+def _place_of(origin: Origin, address: dict[str, str]) -> tuple[DiscordPlace, int]:
+    asked, thread = DiscordPlace.named_by(origin), address.get("thread")
     place = DiscordPlace("thread", int(thread), asked.id) if thread else asked
-    return place, int(target.address.get("message", origin.message))
+    return place, int(address.get("message", origin.message))
 
 
 def _wants_thread(target: Target) -> bool:

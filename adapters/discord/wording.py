@@ -31,7 +31,7 @@ DMS_CLOSED = (
 TAKE_OUT_DETAILS = "Take customers' details out of the question and the answer."
 WHAT_YOU_TYPED = "This is what you typed, for **Copy Text**:"
 CONFIRM = "Remove this answer and its review for everybody? That can't be undone."
-CALL_DEALT_WITH = "A person was asked for, and staff have dealt with it."
+MORE_ON_THE_DESK = "The rest is on the desk's page"
 DID_NOT_FIT = (
     "⚠️ **The {noun} is too long to save whole: its last {characters:,} characters are not "
     "in this dialog.** Shorten it so that nothing needed is missing."

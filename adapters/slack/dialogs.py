@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from adapters.chat.dispatch import VoteReason
+from adapters.chat.dispatch import MOST_CONSEQUENCES, REPLY_ADVICE, CallReply, Form, VoteReason
 from adapters.chat.verbatim import pieces
 from adapters.slack import fields
 from adapters.slack.api import Payload
 from adapters.slack.layout import SECTION_LIMIT, plain_text
-from core.desk.approved import Approval, Proposal, Scope
+from core.desk.approved import Approval, Proposal, Scope, keys_of
 from core.question import Origin
 from core.value import Value
 
-APPROVAL, REASON = "approval", "reason"
+APPROVAL, REASON, REPLY = "approval", "reason", "reply"
 """The `callback_id` of each modal that can be submitted."""
-APPROVAL_TITLE, REASON_TITLE = "Save an answer", "Feedback"
+APPROVAL_TITLE, REASON_TITLE, REPLY_TITLE = "Save an answer", "Feedback", "Send to asker"
 
 _QUESTION, _ANSWER, _SCOPE = "question", "answer", "scope"
 _MAX_OPTIONS = 100
@@ -28,6 +28,8 @@ class Subject(Value):
     by: Origin
     run_id: str | None = None
     writer: Origin | None = None
+    asker: str = ""
+    seen: str | None = None
 
 
 def notice(title: str, text: str) -> Payload:
@@ -35,13 +37,20 @@ def notice(title: str, text: str) -> Payload:
 
 
 def approval_dialog(proposal: Proposal, *, by: Origin, writer: Origin | None) -> Payload:
+    consequences = proposal.consequences[:MOST_CONSEQUENCES]
     blocks = [
-        *_paragraphs(_ADVICE),
+        *_paragraphs("\n\n".join([_ADVICE, *(f"⚠ {each.text}" for each in consequences)])),
         *fields.text_inputs(_QUESTION, "Question", proposal.question),
         *fields.text_inputs(_ANSWER, "Answer", proposal.answer),
         *_scope_blocks(proposal.scopes),
     ]
-    subject = Subject(by=by, run_id=proposal.run_id, writer=writer)
+    subject = Subject(
+        by=by,
+        run_id=proposal.run_id,
+        writer=writer,
+        asker=proposal.asker,
+        seen=keys_of(consequences),
+    )
     return _modal(APPROVAL_TITLE, blocks, close="Cancel", submit="Save") | _about(APPROVAL, subject)
 
 
@@ -56,19 +65,29 @@ def reason_dialog(run_id: str, *, by: Origin) -> Payload:
     return _modal(REASON_TITLE, blocks, close="Skip", submit="Send") | _about(REASON, subject)
 
 
-def submitted(submission: Payload) -> tuple[Origin, Approval | VoteReason]:
+def reply_dialog(reply: CallReply, *, by: Origin) -> Payload:
+    blocks = [*_paragraphs(REPLY_ADVICE), *fields.text_inputs(_ANSWER, "Reply", reply.text)]
+    subject = Subject(by=by, run_id=reply.run_id)
+    return _modal(REPLY_TITLE, blocks, close="Cancel", submit="Send") | _about(REPLY, subject)
+
+
+def submitted(submission: Payload) -> tuple[Origin, Form]:
     """Who submitted a modal, and what they entered."""
     view = submission["view"]
     subject, values = Subject.model_validate_json(view["private_metadata"]), view["state"]["values"]
     by = subject.by.but(user=submission["user"]["id"])
     if view["callback_id"] == REASON:
         return by, VoteReason(subject.run_id or "", fields.entered(REASON, values))
+    if view["callback_id"] == REPLY:
+        return by, CallReply(subject.run_id or "", fields.entered(_ANSWER, values))
     return by, Approval(
         question=fields.entered(_QUESTION, values),
         answer=fields.entered(_ANSWER, values),
         collection=values[_SCOPE][fields.VALUE]["selected_option"]["value"],
         run_id=subject.run_id,
         writer=subject.writer,
+        asker=subject.asker,
+        seen=subject.seen,
     )
 
 

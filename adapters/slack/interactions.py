@@ -13,7 +13,7 @@ from functools import partial
 from cachetools import FIFOCache
 
 from adapters.chat import dispatch
-from adapters.chat.dispatch import PressResult, VoteReason
+from adapters.chat.dispatch import CallReply, PressResult, VoteReason
 from adapters.chat.views import verdict_view
 from adapters.slack import dialogs, files, markup
 from adapters.slack.api import Api, Payload
@@ -27,7 +27,7 @@ from adapters.slack.notices import Notices
 from adapters.slack.place import PLATFORM, draft_origin, enclosing_thread, message_origin
 from core.assistant import Accepted, Assistant, Refused
 from core.desk.approved import Proposal
-from core.question import Origin
+from core.question import Origin, Turn
 
 log = logging.getLogger(__name__)
 
@@ -111,6 +111,13 @@ class SlackInteractions:
         else:
             await self._offer(shortcut, partial(self._propose_reply, message), message.get("user"))
 
+    async def send(self, shortcut: Payload) -> None:
+        async def propose(by: Origin) -> PressResult:
+            text = await self._plain(markup.written(shortcut["message"]))
+            return await dispatch.reply_to_call(self.assistant, text, by=by)
+
+        await self._offer(shortcut, propose, title=dialogs.REPLY_TITLE)
+
     async def _serve_click(self, click: Payload, action: str, run_id: str) -> None:
         # Slack has asked for the confirmation by now.
         is_removal = action == "remove"
@@ -119,9 +126,13 @@ class SlackInteractions:
         )
         if action in ("correct", "write"):
             return await self._offer(click, press)
+        if action == "send":
+            return await self._offer(click, press, title=dialogs.REPLY_TITLE)
         by = await self._origin(click)
         if action != "down":
-            return await self._tell(by, await press(await self._named(by) if is_removal else by))
+            return await self._tell(
+                by, await press(by if action == "up" else await self._named(by))
+            )
         dialog = dialogs.reason_dialog(run_id, by=by)
         result, modal = await asyncio.gather(press(by), self._open(click, dialog))
         if not modal:
@@ -159,9 +170,9 @@ class SlackInteractions:
         return admission if isinstance(admission, Refused) else None
 
     async def _propose_reply(self, message: Payload, by: Origin) -> Proposal | Refused:
-        async def opening() -> str:
+        async def opening() -> Turn | None:
             turns = await read_history(self.api, self.directory, by)
-            return next((turn.text for turn in turns if turn.message == enclosing_thread(by)), "")
+            return next((turn for turn in turns if turn.message == enclosing_thread(by)), None)
 
         text = await self._plain(markup.written(message))
         found, _ = await dispatch.save_as_answer(self.assistant, text, by=by, find_question=opening)
@@ -172,20 +183,25 @@ class SlackInteractions:
         interaction: Payload,
         propose: Callable[[Origin], Awaitable[PressResult]],
         writer_id: str | None = None,
+        title: str = dialogs.APPROVAL_TITLE,
     ) -> None:
-        """Show the approval modal. A trigger lasts three seconds, so it opens first, empty."""
+        """Show a modal for staff. A trigger lasts three seconds, so it opens first, empty."""
         modal, by = await asyncio.gather(
-            self._open(interaction, dialogs.notice(dialogs.APPROVAL_TITLE, _LOADING)),
+            self._open(interaction, dialogs.notice(title, _LOADING)),
             self._origin(interaction),
         )
         if not modal:
             return await self._tell(by, _NOT_OPENED)
         by = await self._named(by)
         if isinstance(proposal := await propose(by), Refused):
-            return await self._refuse_in(modal, dialogs.APPROVAL_TITLE, by, proposal)
-        assert isinstance(proposal, Proposal)
+            return await self._refuse_in(modal, title, by, proposal)
         writer = await self._named(Origin(platform=PLATFORM, user=writer_id)) if writer_id else None
-        if not await self._update(modal, dialogs.approval_dialog(proposal, by=by, writer=writer)):
+        if isinstance(proposal, Proposal):
+            dialog = dialogs.approval_dialog(proposal, by=by, writer=writer)
+        else:
+            assert isinstance(proposal, CallReply)
+            dialog = dialogs.reply_dialog(proposal, by=by)
+        if not await self._update(modal, dialog):
             await self._tell(by, _NOT_OPENED)
         return None
 

@@ -126,7 +126,9 @@ def _button(action: Action, run_id: str) -> Payload:
     if action == "remove":
         button["confirm"] = {
             "title": plain_text("Remove this answer?"),
-            "text": plain_text("Its text and its review go, for everyone. Only staff can do this."),
+            "text": plain_text(
+                "Its text and review go for everyone, and an answer saved from it is retired."
+            ),
             "confirm": label,
             "deny": plain_text("Keep"),
             "style": "danger",

@@ -3,6 +3,7 @@
 CHECK_SHORTCUT = "check_this"
 DRAFT_SHORTCUT = "draft_reply"
 SAVE_SHORTCUT = "save_answer"
+SEND_SHORTCUT = "send_to_asker"
 
 SCOPES = {
     "app_mentions:read": "hear mentions",

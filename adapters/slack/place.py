@@ -30,6 +30,11 @@ def conversation(channel: str, thread: str) -> str:
     return f"{channel}:{thread}"
 
 
+def earlier_than(moment: float) -> str:
+    """A `ts` before that moment, also if Slack's clock differs from ours."""
+    return f"{moment - _CLOCK_SKEW_SECONDS:.6f}"
+
+
 def message_origin(
     channel: str, ts: str, *, user: str, parent: str | None, start_thread: bool = True
 ) -> Origin:
@@ -54,7 +59,7 @@ def command_origin(channel: str, *, user: str, trigger: str) -> Origin:
         conversation=conversation(channel, name),
         message=name,
         user=user,
-        address={"after": f"{time.time() - _CLOCK_SKEW_SECONDS:.6f}"},
+        address={"after": earlier_than(time.time())},
     )
 
 

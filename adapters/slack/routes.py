@@ -10,7 +10,7 @@ from slack_bolt.authorization import AuthorizeResult
 from adapters.chat.actions import LABELS
 from adapters.slack.api import Api, Payload, sdk_logger
 from adapters.slack.interactions import SlackInteractions
-from adapters.slack.manifest import CHECK_SHORTCUT, DRAFT_SHORTCUT, SAVE_SHORTCUT
+from adapters.slack.manifest import CHECK_SHORTCUT, DRAFT_SHORTCUT, SAVE_SHORTCUT, SEND_SHORTCUT
 from adapters.slack.questions import Questions
 
 _ANY = re.compile(".*")
@@ -63,6 +63,7 @@ def bolt_app(api: Api, questions: Questions, interactions: SlackInteractions) ->
     app.message_shortcut(CHECK_SHORTCUT)(afterwards(interactions.check))
     app.message_shortcut(DRAFT_SHORTCUT)(afterwards(interactions.draft))
     app.message_shortcut(SAVE_SHORTCUT)(afterwards(interactions.save))
+    app.message_shortcut(SEND_SHORTCUT)(afterwards(interactions.send))
     app.view_submission(_ANY)(on_submission)
     return app
 

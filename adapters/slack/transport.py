@@ -17,8 +17,17 @@ from adapters.slack.errors import THREAD_GONE, UNEDITABLE, SlackError, unless_re
 from adapters.slack.history import read_history
 from adapters.slack.layout import SlackPage, block_pages, is_one_section, with_pings, write_view
 from adapters.slack.notices import Notices
-from adapters.slack.place import PLATFORM, SlackPlace, answer_place, conversation, is_command, is_dm
+from adapters.slack.place import (
+    PLATFORM,
+    SlackPlace,
+    answer_place,
+    conversation,
+    earlier_than,
+    is_command,
+    is_dm,
+)
 from core.assistant import Posted
+from core.desk.messages import Bulletin
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
 
@@ -70,7 +79,7 @@ class SlackTransport:
             "chat.postMessage",
             channel=place.channel,
             thread_ts=place.thread,
-            metadata=_metadata(target, page, number),
+            metadata=_metadata(_tag(target), page, number),
             **page.as_post,
         )
         return SentMessage(place.channel, reply["ts"], target.role, number)
@@ -107,7 +116,7 @@ class SlackTransport:
         return self.record(replace(target, uncertain=doubtful), [answer])
 
     async def edit(self, target: Target, sent: SentMessage, page: SlackPage) -> None:
-        metadata = _metadata(target, page, sent.number)
+        metadata = _metadata(_tag(target), page, sent.number)
         await self._api.write(
             "chat.update", channel=sent.channel, ts=sent.id, metadata=metadata, **page.arguments
         )
@@ -130,12 +139,32 @@ class SlackTransport:
         found = await self._tagged(below, {"run_id": target.address["run"]})
         return [sent for sent in found if sent.role in ("continuation", "review")]
 
-    async def link(self, target: Target) -> str:
-        channel, ts = target.address["channel"], target.address["ts"]
-        with unless_refused("link to an answer"):
-            reply = await self._api.read("chat.getPermalink", channel=channel, message_ts=ts)
-            return str(reply["permalink"])
-        return ""
+    async def link(self, question: Question, posted: Posted | None) -> str:
+        channel, ts = question.origin.channel, question.origin.message
+        if posted:
+            channel, ts = posted.address["channel"], posted.address["ts"]
+        reply = await self._api.read("chat.getPermalink", channel=channel, message_ts=ts)
+        return str(reply["permalink"])
+
+    def conversation_under(self, sent: SentMessage) -> str:
+        return conversation(sent.channel, sent.id)
+
+    async def announce(
+        self, channel: str, bulletin: Bulletin, view: ChatView, *, uncertain: bool
+    ) -> None:
+        place = SlackPlace(channel, None, earlier_than(bulletin.since))
+        tag = {"run_id": bulletin.id, "role": "bulletin"}
+
+        async def write(pages: list[SlackPage], _again: bool) -> None:
+            metadata = _metadata(tag, pages[0], 0)
+            await self._api.write(
+                "chat.postMessage", channel=channel, metadata=metadata, **pages[0].as_post
+            )
+
+        with unless_refused("look for a message to the staff"):
+            if uncertain and await self._tagged(place, tag):
+                return
+        await write_view(view, write)
 
     async def confide(self, origin: Origin, run: Run, view: ChatView) -> bool:
         if is_dm(origin.channel):
@@ -201,14 +230,15 @@ def _place(target: Target) -> SlackPlace:
 
 
 def _tag(target: Target) -> dict[str, str]:
-    """A retry takes over the answer and its continuation, but has its own review and call."""
-    run_id = target.run.id
-    owner = run_id if target.role == "call" else target.address.get("run", run_id)
-    retry = run_id if target.role == "review" and run_id != owner else ""
-    return {"run_id": owner, "role": target.role, "retry": retry}
+    """A retry takes over the answer and its continuation, but has its own review and calls."""
+    run_id, role = target.run.id, target.role
+    owner = run_id if role in ("call", "reply") else target.address.get("run", run_id)
+    retry = run_id if role == "review" and run_id != owner else ""
+    serial = str(target.serial) if target.serial > 1 else ""
+    return {"run_id": owner, "role": role, "retry": retry, "serial": serial}
 
 
-def _metadata(target: Target, page: SlackPage, number: int) -> Payload:
-    tag = {name: value for name, value in _tag(target).items() if value}
-    payload = tag | {"page": number, "digest": page.digest}
+def _metadata(tag: dict[str, str], page: SlackPage, number: int) -> Payload:
+    fields = {name: value for name, value in tag.items() if value}
+    payload = fields | {"page": number, "digest": page.digest}
     return {"event_type": "redraft_message", "event_payload": payload}

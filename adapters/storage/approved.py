@@ -1,51 +1,87 @@
-"""Approved answers, and the documents behind them."""
+"""Approved answers and their history. adapters/storage/approved_pages.py has their documents."""
 
-import hashlib
+import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
-from adapters.storage.database import Store, insert_if_new, reads, writes
-from adapters.storage.documents import DOCUMENTS
-from adapters.storage.passages import PASSAGES
-from adapters.storage.run_tables import approved, approved_documents, approved_people
-from core.desk.approved import Approved
+from adapters.storage import approved_pages, notices
+from adapters.storage.database import Store, insert_if_new, reads, take_turn, writes
+from adapters.storage.run_tables import (
+    approved,
+    approved_documents,
+    approved_people,
+    approved_versions,
+)
+from core.desk.approved import Approved, ApprovedVersion
+from core.desk.approving import ApprovalPlan
 from core.desk.likeness import Meaning, meaning_of
-from core.desk.plans import ApprovalPlan, DocumentKey
+from core.desk.notices import StaffNotice
 from core.knowledge.search import Embedder
 
 _COLUMNS = set(Approved.model_fields) - {"documents"}
 _STATES = ("suspended", "active", "retired")
-_ACTIVE = sa.select(approved).where(approved.c.state == "active")
+_VERSIONED = ("version", "question", "answer", "collection", "state", "reason")
+_ALL = sa.select(*(approved.c[name] for name in _COLUMNS))
+_IS_ACTIVE = approved.c.state == "active"
+_GONE = " has gone."
 
 
 class SqlApprovedStore(Store):
-    async def active(self, collections: Sequence[str] | None) -> list[tuple[Approved, Meaning]]:
-        return await self.database.read(lambda connection: active(connection, collections))
+    @reads
+    def active(
+        self, connection: sa.Connection, collections: Sequence[str] | None
+    ) -> list[tuple[Approved, Meaning]]:
+        query = sa.select(approved).where(_IS_ACTIVE)
+        if collections is not None:
+            query = query.where(approved.c.collection.in_(collections))
+        return [(_approved(r), Meaning(r.model, r.vector)) for r in connection.execute(query)]
 
     @reads
     def listed(self, connection: sa.Connection) -> list[Approved]:
         paths = defaultdict(list)
         for row in connection.execute(sa.select(approved_documents)):
             paths[row.approved_id].append(row.path)
-        rows = connection.execute(sa.select(*(approved.c[name] for name in _COLUMNS)))
-        found = [_approved(row).but(documents=tuple(sorted(paths[row.id]))) for row in rows]
+        found = [a.but(documents=tuple(sorted(paths[a.id]))) for a in where(connection)]
         return sorted(found, key=lambda answer: (_STATES.index(answer.state), -answer.approved_at))
 
+    @reads
+    def get(self, connection: sa.Connection, approved_id: str) -> Approved | None:
+        return next(iter(where(connection, approved.c.id == approved_id)), None)
+
+    @reads
+    def history(self, connection: sa.Connection, approved_id: str) -> list[ApprovedVersion]:
+        its = sa.select(approved_versions).where(approved_versions.c.approved_id == approved_id)
+        rows = connection.execute(its.order_by(approved_versions.c.version.desc()))
+        return [ApprovedVersion(by=row.editor, **row._asdict()) for row in rows]
+
     async def suspend_outdated(self, ids: Sequence[str] | None = None) -> set[str]:
-        reasons = await self.database.read(lambda connection: _outdated(connection, ids))
+        which = _IS_ACTIVE if ids is None else _IS_ACTIVE & approved.c.id.in_(ids)
+        reasons = await self.database.read(lambda connection: _outdated(connection, which))
         if reasons:
             await self._suspend_each(reasons)
         return set(reasons)
 
+    async def notice_returns(self) -> None:
+        """Reinstate those whose document is back unchanged. For the others, correct the reason."""
+
+        def returned(connection: sa.Connection) -> dict[str, str]:
+            gone = (approved.c.state == "suspended") & approved.c.reason.endswith(_GONE)
+            now = _outdated(connection, gone)
+            reasons = {each.id: now.get(each.id, "") for each in where(connection, gone)}
+            return {key: reason for key, reason in reasons.items() if not reason.endswith(_GONE)}
+
+        for approved_id, reason in (await self.database.read(returned)).items():
+            await self._after_return(approved_id, reason)
+
     async def embed_pending(self, embedder: Embedder) -> None:
         """Embed the questions that were saved without this model."""
-        pending = _ACTIVE.where(approved.c.model.is_distinct_from(embedder.name))
-        for row in await self.database.read(lambda connection: connection.execute(pending).all()):
-            if (meaning := await meaning_of(row.question, embedder)).vector:
-                await self._set_meaning(_approved(row), meaning)
+        pending = _IS_ACTIVE & approved.c.model.is_distinct_from(embedder.name)
+        for answer in await self.database.read(lambda connection: where(connection, pending)):
+            if (meaning := await meaning_of(answer.question, embedder)).vector:
+                await self._set_meaning(answer, meaning)
 
     @writes
     def _suspend_each(self, connection: sa.Connection, reasons: dict[str, str]) -> None:
@@ -53,73 +89,67 @@ class SqlApprovedStore(Store):
             suspend(connection, [approved_id], reason)
 
     @writes
+    def _after_return(self, connection: sa.Connection, approved_id: str, reason: str) -> None:
+        its = (approved.c.id == approved_id) & approved.c.reason.endswith(_GONE)
+        _set_state(connection, its, "suspended" if reason else "active", reason, by="")
+
+    @writes
     def _set_meaning(self, connection: sa.Connection, answer: Approved, meaning: Meaning) -> None:
-        unchanged = (approved.c.id == answer.id) & (approved.c.question == answer.question)
-        connection.execute(approved.update().where(unchanged).values(vars(meaning)))
+        connection.execute(approved.update().where(_unchanged(answer)).values(vars(meaning)))
+
+
+def where(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Approved]:
+    return [_approved(row) for row in connection.execute(_ALL.where(*conditions))]
+
+
+def saved_from(connection: sa.Connection, run_id: str) -> list[Approved]:
+    return where(connection, approved.c.run_id == run_id, approved.c.state != "retired")
+
+
+def unmatched(connection: sa.Connection) -> list[Approved]:
+    return where(connection, _IS_ACTIVE, ~approved.c.matched)
+
+
+def mark_matched(connection: sa.Connection, answer: Approved) -> bool:
+    """False if it has changed since it was read."""
+    change = approved.update().where(_unchanged(answer)).values(matched=True)
+    return bool(connection.execute(change).rowcount)
 
 
 def save(connection: sa.Connection, plan: ApprovalPlan, meaning: Meaning) -> None:
-    """Add the answer, or replace the one with its id, and note its documents' present state."""
-    answer, from_run = plan.answer, {"run_id": plan.edit.record.run.id} if plan.edit else {}
-    values = answer.model_dump(include=_COLUMNS) | vars(meaning)
+    """Add the answer, or replace the one with its id."""
+    answer = plan.answer
+    values = answer.model_dump(include=_COLUMNS) | vars(meaning) | {"matched": False}
     insert_if_new(connection, approved, **values)
-    own = approved.update().where(approved.c.id == answer.id)
-    connection.execute(own.values(values | from_run))
+    connection.execute(approved.update().where(approved.c.id == answer.id).values(values))
+    _keep_version(connection, answer, by=plan.by)
     for person, wrote in plan.people:
         insert_if_new(
             connection, approved_people, approved_id=answer.id, person=person, wrote=wrote
         )
-    its = approved_documents.c.approved_id == answer.id
-    earlier = connection.execute(
-        approved_documents.delete().where(its).returning(*approved_documents.c)
+    approved_pages.follow(connection, answer.id, plan.sources, plan.inherits)
+
+
+def suspend(connection: sa.Connection, ids: Collection[str], reason: str, *, by: str = "") -> int:
+    """Suspend those that are active, tell the staff, and return how many they were."""
+    changed = _set_state(
+        connection, approved.c.id.in_(ids) & _IS_ACTIVE, "suspended", reason, by=by
     )
-    for collection, path in {*plan.documents, *((row.collection, row.path) for row in earlier)}:
-        if stamp := _stamp(connection, (collection, path)):
-            row = {"approved_id": answer.id, "collection": collection, "path": path, "stamp": stamp}
-            connection.execute(approved_documents.insert().values(row))
+    for answer in changed:
+        notice = StaffNotice(
+            key=f"suspended {answer.id} {answer.version}",
+            topic="suspended",
+            at=time.time(),
+            approved_id=answer.id,
+            collections=(answer.collection, *approved_pages.collections(connection, answer.id)),
+        )
+        notices.add(connection, notice)
+    return len(changed)
 
 
-def active(
-    connection: sa.Connection, collections: Sequence[str] | None
-) -> list[tuple[Approved, Meaning]]:
-    query = (
-        _ACTIVE if collections is None else _ACTIVE.where(approved.c.collection.in_(collections))
-    )
-    return [(_approved(row), Meaning(row.model, row.vector)) for row in connection.execute(query)]
-
-
-def from_run(connection: sa.Connection, run_id: str) -> list[str]:
-    return list(connection.scalars(sa.select(approved.c.id).where(approved.c.run_id == run_id)))
-
-
-def documents_behind(connection: sa.Connection, ids: Collection[str]) -> list[DocumentKey]:
-    query = sa.select(approved_documents).where(approved_documents.c.approved_id.in_(ids))
-    return [(row.collection, row.path) for row in connection.execute(query)]
-
-
-def suspend(connection: sa.Connection, ids: Collection[str], reason: str) -> int:
-    """Returns how many were active."""
-    change = approved.update().where(approved.c.id.in_(ids), approved.c.state == "active")
-    return connection.execute(change.values(state="suspended", reason=reason)).rowcount
-
-
-def _outdated(connection: sa.Connection, ids: Collection[str] | None) -> dict[str, str]:
-    """The active answers whose documents have changed or gone, each with that as a sentence."""
-    query = sa.select(approved_documents).where(
-        approved_documents.c.approved_id == approved.c.id, approved.c.state == "active"
-    )
-    rows = connection.execute(query if ids is None else query.where(approved.c.id.in_(ids))).all()
-    now = {place: _stamp(connection, place) for place in {(r.collection, r.path) for r in rows}}
-    return {
-        row.approved_id: f"{row.path} has {'changed' if stamp else 'gone'}."
-        for row in rows
-        if (stamp := now[row.collection, row.path]) != row.stamp
-    }
-
-
-def retire(connection: sa.Connection, ids: Collection[str]) -> None:
-    change = approved.update().where(approved.c.id.in_(ids))
-    connection.execute(change.values(state="retired", reason=""))
+def retire(connection: sa.Connection, ids: Collection[str], *, by: str) -> int:
+    in_use = approved.c.id.in_(ids) & (approved.c.state != "retired")
+    return len(_set_state(connection, in_use, "retired", "", by=by))
 
 
 def erase(connection: sa.Connection, person: str) -> list[str]:
@@ -128,31 +158,52 @@ def erase(connection: sa.Connection, person: str) -> list[str]:
     Returns the ids of both.
     """
 
-    def written(part: str) -> sa.ColumnElement[bool]:
+    def written(part: str) -> list[str]:
         theirs = (approved_people.c.person == person) & (approved_people.c.wrote == part)
-        return approved.c.id.in_(sa.select(approved_people.c.approved_id).where(theirs))
+        return list(connection.scalars(sa.select(approved_people.c.approved_id).where(theirs)))
 
-    ids = list(
-        connection.scalars(sa.select(approved.c.id).where(written("answer") | written("question")))
-    )
-    connection.execute(approved.delete().where(written("answer")))
-    state = sa.case((approved.c.state == "retired", "retired"), else_="suspended")
-    emptied = {"question": "", "vector": None, "state": state, "reason": "Its question was erased."}
-    connection.execute(approved.update().where(written("question")).values(emptied))
+    answers, questions = written("answer"), written("question")
+    connection.execute(approved.delete().where(approved.c.id.in_(answers)))
+    asked = approved.c.id.in_(questions)
+    connection.execute(approved.update().where(asked).values(question="", vector=None))
+    earlier = approved_versions.update().where(approved_versions.c.approved_id.in_(questions))
+    connection.execute(earlier.values(question=""))
+    in_use = asked & (approved.c.state != "retired")
+    _set_state(connection, in_use, "suspended", "Its question was erased.", by="")
     connection.execute(approved_people.delete().where(approved_people.c.person == person))
-    return ids
+    return [*answers, *questions]
 
 
-def _stamp(connection: sa.Connection, place: DocumentKey) -> str | None:
-    """A hash of the passages' text, so that saving a file unchanged suspends nothing."""
-    query = sa.select(PASSAGES.c.digest).where(
-        PASSAGES.c.document == DOCUMENTS.c.id,
-        DOCUMENTS.c.collection == place[0],
-        DOCUMENTS.c.path == place[1],
-    )
-    digests = sorted(connection.scalars(query))
-    return hashlib.sha256(repr(digests).encode()).hexdigest()[:24] if digests else None
+def _set_state(
+    connection: sa.Connection, which: sa.ColumnElement[bool], state: str, reason: str, *, by: str
+) -> list[Approved]:
+    take_turn(connection, "approval")
+    change = approved.update().where(which)
+    change = change.values(state=state, reason=reason, version=approved.c.version + 1)
+    changed = [
+        _approved(row) for row in connection.execute(change.returning(*_ALL.selected_columns))
+    ]
+    for answer in changed:
+        _keep_version(connection, answer, by=by)
+    return changed
 
 
-def _approved(row: sa.Row[Any]) -> Approved:
+def _keep_version(connection: sa.Connection, answer: Approved, *, by: str) -> None:
+    row = {"approved_id": answer.id, "at": time.time(), "editor": by}
+    connection.execute(approved_versions.insert(), row | answer.model_dump(include={*_VERSIONED}))
+
+
+def _outdated(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str, str]:
+    """The answers whose documents have changed or gone, each with that as a sentence."""
+    return {
+        approved_id: f"{path} has changed." if exists else f"{path}{_GONE}"
+        for approved_id, path, exists in approved_pages.changed(connection, which)
+    }
+
+
+def _unchanged(answer: Approved) -> sa.ColumnElement[bool]:
+    return (approved.c.id == answer.id) & (approved.c.version == answer.version)
+
+
+def _approved(row: sa.Row[*tuple[Any, ...]]) -> Approved:
     return Approved.model_validate({name: getattr(row, name) for name in _COLUMNS})

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from adapters.storage.database import Store, insert_if_new, reads
-from adapters.storage.feedback import answer_calls_in
 from adapters.storage.run_tables import joined_conversations, run_authors, runs
 from adapters.storage.runs import record_of, records_by_id
 from core.desk.record import Record
@@ -104,4 +103,3 @@ def _join(connection: sa.Connection, origin: Origin, *, by_staff: bool = False) 
     if by_staff:
         joined = joined_conversations.update().where(_within(joined_conversations, origin))
         connection.execute(joined.values(by_staff=True))
-        answer_calls_in(connection, origin)

@@ -31,7 +31,6 @@ T = TypeVar("T")
 
 _EMBEDDING_BATCH = 16
 _DEPTH = 60
-_MOST_OF_A_PAGE = 400
 """A manual or a spreadsheet can have thousands of passages, and only the nearest are of use."""
 
 
@@ -186,20 +185,7 @@ class Library(Store):
     def page_of(
         self, connection: sa.Connection, source: Source, collections: Sequence[str] | None
     ) -> list[Source]:
-        """Its document's passages, in order. Empty if that is gone or outside these collections."""
-        its = sa.select(PASSAGES.c.id).where(
-            PASSAGES.c.document == DOCUMENTS.c.id,
-            DOCUMENTS.c.collection == source.collection,
-            DOCUMENTS.c.path == source.document,
-            documents.readable(collections),
-        )
-        order = [PASSAGES.c.id.asc()]
-        # A source may be several passages, or the start of one.
-        opening = sa.func.substr(PASSAGES.c.text, 1, len(source.text[:80])) == source.text[:80]
-        if (anchor := connection.scalar(its.where(opening).limit(1))) is not None:
-            order.insert(0, sa.func.abs(PASSAGES.c.id - anchor).asc())
-        ids = connection.scalars(its.order_by(*order).limit(_MOST_OF_A_PAGE)).all()
-        return [each.source for each in passages.candidates(connection, ids, collections).values()]
+        return passages.page_of(connection, source, collections)
 
     async def remove(
         self, collection: str, path: str | None = None, *, shelf: str | None = None

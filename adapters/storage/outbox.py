@@ -8,7 +8,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from adapters.storage.database import Database, insert_if_new
-from adapters.storage.run_tables import calls, outbox
+from adapters.storage.run_tables import outbox
 
 OutboxKind = Literal["call", "amend"]
 """Each has a sender in bot/durable/outbox.py. The names are stored, and are in workflow ids."""
@@ -38,10 +38,6 @@ class OutboxStore:
         """With a `version`, keep an entry that has been added again since."""
         is_unchanged = sa.true() if version is None else outbox.c.version == version
         change = outbox.delete().where(_entry(run_id, kind), is_unchanged)
-        await self._database.write(lambda connection: connection.execute(change).rowcount)
-
-    async def mark_notified(self, run_id: str) -> None:
-        change = calls.update().where(calls.c.run_id == run_id).values(notified=True)
         await self._database.write(lambda connection: connection.execute(change).rowcount)
 
 

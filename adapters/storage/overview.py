@@ -8,15 +8,20 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from adapters.storage import approved, feedback, gaps
+from adapters.storage import approved, gaps
+from adapters.storage import calls as stored_calls
 from adapters.storage.database import Database, Store, reads, writes
-from adapters.storage.run_tables import calls, ledger, summaries, votes
+from adapters.storage.run_tables import calls, ledger, runs, summaries
 from adapters.storage.runs import records_by_id
+from adapters.storage.votes import reasons_against
 from core.desk.admission import storable
+from core.desk.calls import person_of
+from core.desk.likeness import PUNCTUATION
 from core.desk.limits import DAY
-from core.desk.overview import Day, Gap, RunFilter, RunLine, Trace, WaitingCall
+from core.desk.overview import Day, Gap, ListedCall, RunFilter, RunLine, Trace
 from core.desk.record import Record
 from core.desk.staff import CHECK_MODE
+from core.question import Question
 from core.run import Run
 
 _EXPORT_PAGE = 200
@@ -36,7 +41,8 @@ class SqlOverview(Store):
     @reads
     def runs(self, connection: sa.Connection, wanted: RunFilter, *, limit: int) -> list[RunLine]:
         query = sa.select(*_LINE).where(self._visible).order_by(summaries.c.asked_at.desc())
-        for word in storable(wanted.text).casefold().split()[:_MOST_WORDS]:
+        typed = storable(wanted.text).casefold().split()[:_MOST_WORDS]
+        for word in (each.strip(PUNCTUATION) or each for each in typed):
             found = summaries.c.words.contains(word, autoescape=True)
             query = query.where(
                 found | summaries.c.run_id.startswith(word) if _RUN_ID.fullmatch(word) else found
@@ -62,13 +68,8 @@ class SqlOverview(Store):
         if not (shown := self._shown(connection, run_id)):
             return None
         line, record = shown
-        reasons = sa.select(votes.c.reason).where(votes.c.run_id == run_id, votes.c.reason != "")
-        return Trace(
-            line=line,
-            run=record.run,
-            reasons=tuple(connection.scalars(reasons)),
-            called_at=feedback.called_at(connection, run_id),
-        )
+        reasons, call = reasons_against(connection, run_id), stored_calls.get(connection, run_id)
+        return Trace(line=line, run=record.run, reasons=reasons, call=call)
 
     @reads
     def record(self, connection: sa.Connection, run_id: str) -> Record | None:
@@ -106,10 +107,13 @@ class SqlOverview(Store):
                 tokens=day.tokens + tokens,
                 mean_seconds=(day.mean_seconds * before + seconds) / (before + many),
             )
-        checks = sa.select(ledger.c.at, ledger.c.tokens).where(ledger.c.kind == "check")
-        for at, tokens in connection.execute(checks.where(ledger.c.at >= first * DAY)):
+        others = sa.select(ledger.c.at, ledger.c.tokens, ledger.c.kind).where(
+            ledger.c.kind != "run"
+        )
+        for at, tokens, kind in connection.execute(others.where(ledger.c.at >= first * DAY)):
             if known := found.get(number := int(at // DAY)):
-                found[number] = known.but(checks=known.checks + 1, tokens=known.tokens + tokens)
+                checks = known.checks + (kind == "check")
+                found[number] = known.but(checks=checks, tokens=known.tokens + tokens)
         return list(found.values())
 
     @reads
@@ -123,26 +127,45 @@ class SqlOverview(Store):
         )
 
     @writes
-    def close_gap(self, connection: sa.Connection, gap_id: str) -> None:
-        gaps.close(connection, [gap_id])
+    def close_gap(self, connection: sa.Connection, gap_id: str) -> str:
+        return gaps.close(connection, gap_id)
+
+    @writes
+    def split_gap(self, connection: sa.Connection, gap_id: str, wording_id: str) -> str:
+        return gaps.split(connection, gap_id, wording_id)
+
+    @writes
+    def merge_gaps(self, connection: sa.Connection, gap_id: str, *, into: str) -> str:
+        return gaps.merge(connection, gap_id, into)
+
+    @writes
+    def undo(self, connection: sa.Connection, change: str) -> bool:
+        return gaps.undo(connection, change)
 
     @reads
-    def calls(self, connection: sa.Connection, *, limit: int) -> list[WaitingCall]:
-        query = sa.select(*_LINE, calls.c.called_at, calls.c.notified).where(
-            calls.c.run_id == summaries.c.run_id, calls.c.waiting, self._visible
+    def calls(
+        self, connection: sa.Connection, *, limit: int, waiting: bool = True
+    ) -> list[ListedCall]:
+        own = (calls.c[name] for name in ("called_at", "waiting", "notified", "state"))
+        query = sa.select(*_LINE, *own, runs.c.question.label("asked")).where(
+            calls.c.run_id == summaries.c.run_id,
+            calls.c.run_id == runs.c.id,
+            calls.c.waiting == waiting,
+            self._visible,
         )
+        order = calls.c.called_at.asc() if waiting else calls.c.called_at.desc()
         return [
-            WaitingCall(line=_line(row), called_at=row.called_at, notified=row.notified)
-            for row in connection.execute(query.order_by(calls.c.called_at).limit(limit))
+            ListedCall(
+                line=_line(row),
+                asker=person_of(Question.model_validate_json(row.asked).origin),
+                call=stored_calls.state_of(row),
+            )
+            for row in connection.execute(query.order_by(order).limit(limit))
         ]
 
     @writes
-    def close_call(self, connection: sa.Connection, run_id: str) -> None:
-        feedback.mark_call(connection, run_id, waiting=False)
-
-    @writes
-    def retire(self, connection: sa.Connection, approved_id: str) -> None:
-        approved.retire(connection, [approved_id])
+    def retire_as(self, connection: sa.Connection, approved_id: str, name: str) -> None:
+        approved.retire(connection, [approved_id], by=name)
 
     def _shown(self, connection: sa.Connection, run_id: str) -> tuple[RunLine, Record] | None:
         """None for a run that is gone, hasn't ended, or is kept off the desk."""

@@ -19,6 +19,7 @@ PASSAGES = sa.table(
     *map(sa.column, ("headings", "place", "fragment", "text")),
 )
 _SEPARATOR = " › "
+_MOST_OF_A_PAGE = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +97,25 @@ def candidates(
         .order_by(PASSAGES.c.id)
     )
     return {row["id"]: _candidate(row) for row in rows.mappings()}
+
+
+def page_of(
+    connection: sa.Connection, source: Source, collections: Sequence[str] | None
+) -> list[Source]:
+    """Its document's passages, in order. Empty if that is gone or outside these collections."""
+    its = sa.select(PASSAGES.c.id).where(
+        PASSAGES.c.document == DOCUMENTS.c.id,
+        DOCUMENTS.c.collection == source.collection,
+        DOCUMENTS.c.path == source.document,
+        documents.readable(collections),
+    )
+    order = [PASSAGES.c.id.asc()]
+    # A source may be several passages, or the start of one.
+    opening = sa.func.substr(PASSAGES.c.text, 1, len(source.text[:80])) == source.text[:80]
+    if (anchor := connection.scalar(its.where(opening).limit(1))) is not None:
+        order.insert(0, sa.func.abs(PASSAGES.c.id - anchor).asc())
+    ids = connection.scalars(its.order_by(*order).limit(_MOST_OF_A_PAGE)).all()
+    return [each.source for each in candidates(connection, ids, collections).values()]
 
 
 def _candidate(row: sa.RowMapping) -> Candidate:

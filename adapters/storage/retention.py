@@ -1,12 +1,23 @@
 """Deleting runs: the old ones, and those that hold one person's words."""
 
+import time
+
 import sqlalchemy as sa
 
-from adapters.storage import approved, feedback, gaps
+from adapters.storage import approved, calls
 from adapters.storage.database import Database, scrub
-from adapters.storage.run_tables import joined_conversations, ledger, run_authors, runs, votes
+from adapters.storage.run_tables import (
+    joined_conversations,
+    ledger,
+    notices,
+    run_authors,
+    runs,
+    votes,
+)
 from adapters.storage.runs import ending_the_erased
+from adapters.storage.votes import recount
 from core.desk.limits import DAY
+from core.desk.notices import WEEK
 
 _AT_A_TIME = 500
 """So that a new question never waits long for SQLite's one writer."""
@@ -22,7 +33,8 @@ async def expire(database: Database, *, before: float) -> int:
     def tidy(connection: sa.Connection) -> None:
         # The limits look back a day, however briefly runs are kept.
         connection.execute(ledger.delete().where(ledger.c.at < before - DAY))
-        gaps.regroup_leaderless(connection)
+        sent = notices.c.done & (notices.c.due_at < min(before, time.time() - 2 * WEEK))
+        connection.execute(notices.delete().where(sent))
         has_runs = sa.exists().where(
             runs.c.platform == joined_conversations.c.platform,
             runs.c.conversation == joined_conversations.c.conversation,
@@ -44,14 +56,14 @@ def erase(database: Database, person: str) -> list[str]:
     with database.transaction(write=True) as connection, ending_the_erased(connection):
         voted_on = votes.delete().where(votes.c.person == person).returning(votes.c.run_id)
         for run_id in connection.scalars(voted_on).all():
-            feedback.recount(connection, run_id)
+            recount(connection, run_id)
         theirs = runs.delete().where(runs.c.id.in_(_runs_that_read(person)))
         erased = list(connection.scalars(theirs.returning(runs.c.id)))
         for approved_id in approved.erase(connection, person):
             # A run keeps a copy of each source that it was given.
             citing = runs.delete().where(runs.c.snapshot.contains(f"approved:{approved_id}"))
             erased += connection.scalars(citing.returning(runs.c.id))
-        gaps.regroup_leaderless(connection)
+        calls.erase(connection, person)
         connection.execute(ledger.update().where(ledger.c.asker == person).values(asker=""))
     scrub(database.engine)
     return erased

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from adapters.storage import ledger, outbox, summaries
+from adapters.storage import ledger, notices, outbox, summaries
 from adapters.storage.database import Store, reads, take_turn, writes
 from adapters.storage.run_tables import run_authors, runs
 from core.assistant import Ignored, Posted, Refused
 from core.desk.limits import Limits, Load
+from core.desk.notices import StaffNotice
 from core.desk.plans import marked_as_wrong, plan_ending
 from core.desk.record import UNANSWERED, UNCLOSED, Phase, Record
 from core.errors import StorageError
@@ -86,6 +87,11 @@ class RunStore(Store):
     def charge(self, connection: sa.Connection, entry_id: str, tokens: int) -> None:
         ledger.charge(connection, {entry_id: tokens})
 
+    @writes
+    def charge_background(self, connection: sa.Connection, entry_id: str, tokens: int) -> None:
+        ledger.enter(connection, entry_id, kind="background", asker="", now=time.time())
+        ledger.charge(connection, {entry_id: tokens})
+
     @reads
     def operator_load(self, connection: sa.Connection, limits: Limits, now: float) -> Load:
         return ledger.load(connection, limits, "", now)
@@ -142,6 +148,9 @@ class RunStore(Store):
             return None
         plan = plan_ending(record := record_of(row))
         summaries.add(connection, record, missed=plan.opens_gap)
+        if plan.awaits_staff:
+            about = {"key": f"unanswered {run.id}", "at": record.asked_at, "run_id": run.id}
+            notices.add(connection, StaffNotice.model_validate(about | {"topic": "unanswered"}))
         for wrong in run.corrects:
             _mark_as_wrong(connection, wrong, by=run.id)
         if not plan.delivers:

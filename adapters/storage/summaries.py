@@ -44,10 +44,11 @@ def amend(connection: sa.Connection, record: Record, *, missed: bool) -> None:
         gaps.add(connection, record)
 
 
-def askers_of(connection: sa.Connection, question: str) -> set[str]:
-    """Who has asked in these very words."""
-    theirs = sa.select(summaries.c.run_id).where(summaries.c.question == _short(question))
-    return set(connection.scalars(sa.select(runs.c.asker).where(runs.c.id.in_(theirs))))
+def askers_of(connection: sa.Connection, question: str, others: sa.Select[str]) -> set[str]:
+    """Who has asked in these very words, or in one of the runs that `others` selects."""
+    same = sa.select(summaries.c.run_id).where(summaries.c.question == _short(question))
+    theirs = runs.c.id.in_(same) | runs.c.id.in_(others)
+    return set(connection.scalars(sa.select(runs.c.asker).where(theirs)))
 
 
 def _texts(record: Record) -> dict[str, str]:

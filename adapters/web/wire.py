@@ -16,7 +16,7 @@ from core.errors import RedraftError, StorageError
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
 
-_STATUS = {"invalid": 400, "forbidden": 403, "limit": 429, "unavailable": 503}
+_STATUS = {"invalid": 400, "forbidden": 403, "conflict": 409, "limit": 429, "unavailable": 503}
 _NOUNS = {
     "topic": "question",
     "answer": "text",

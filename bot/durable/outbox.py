@@ -2,13 +2,15 @@
 
 import time
 from contextlib import suppress
+from functools import partial
 
 from adapters.storage.outbox import OutboxKind
 from bot.durable.delivery import Delivery
 from bot.durable.retry import retry_storage
 from core.assistant import Posted
+from core.desk.calls import CallState, call_for, for_the_asker
+from core.desk.messages import StaffReply
 from core.desk.record import Record
-from core.desk.staff import call_for
 from core.errors import DeliveryError
 
 
@@ -23,13 +25,44 @@ async def send_pending(kind: OutboxKind, delivery: Delivery) -> None:
 
 
 async def _call(delivery: Delivery, record: Record, posted: Posted) -> None:
-    question, run, call = record.question, record.run, call_for(record, delivery.services.access)
-    await delivery.write(
+    """Relay staff's new replies to the asker, and then show the call as it stands."""
+    services, question, run = delivery.services, record.question, record.run
+    while state := await retry_storage(services.desk.call, run.id):
+        if not (reply := next((r for r in state.replies if r.number > state.relayed), None)):
+            break
+        await _relay(delivery, record, posted, state, reply)
+    if not state:
+        return
+    unnamed = [who.id for who in state.people if not who.name]
+    unnamed += [] if question.origin.name else [question.origin.person]
+    call = call_for(record, state, services.access, await services.names(unnamed))
+    message = await delivery.write(
         record,
         lambda surface, unsure: surface.call(question, posted, run, call, uncertain=unsure),
         since=time.time(),
     )
-    await retry_storage(delivery.services.outbox.mark_notified, run.id)
+    await retry_storage(services.desk.note_delivery, run.id, lambda c: c.posted(call, message))
+
+
+async def _relay(
+    delivery: Delivery, record: Record, posted: Posted, state: CallState, reply: StaffReply
+) -> None:
+    services, question, run = delivery.services, record.question, record.run
+    names = await services.names([] if reply.by.name else [reply.by.id])
+    shown = for_the_asker(reply, record, state, names)
+    try:
+        await delivery.write(
+            record,
+            lambda surface, unsure: surface.relay(question, posted, run, shown, uncertain=unsure),
+            since=time.time(),
+        )
+        outcome = partial(CallState.but, relayed=reply.number)
+    except DeliveryError as error:
+        outcome = partial(CallState.undelivered, reply=reply, cause=str(error))
+    await retry_storage(services.desk.note_delivery, run.id, outcome)
+    # What the asker writes next is for the staff, so we no longer follow the thread.
+    thread = question.origin.but(conversation=posted.conversation)
+    await retry_storage(services.conversations.join, thread, by_staff=True)
 
 
 async def _amend(delivery: Delivery, record: Record, posted: Posted) -> None:

@@ -23,6 +23,7 @@ from adapters.web.config import WebConfig
 from bot.assistant import DurableAssistant
 from bot.config_file import ConfigFile
 from bot.durable.workflow import Workflow
+from bot.notifier import Notifier
 from bot.services import Services
 from bot.serving.cluster import Work, join_cluster
 from bot.serving.platforms import connect_platforms, keep_listening
@@ -40,7 +41,7 @@ log = logging.getLogger(__name__)
 _TRIAL_MODEL = f"No endpoint is set, so a small model runs here, for trying out. {IN_EARNEST}"
 _DRAIN_SECONDS = 18
 _SWEEP_SECONDS = 2.0
-_GROUP_SECONDS = 5.0
+_DESK_SECONDS = 5.0
 _CANCEL_SECONDS = 1.0
 _PROGRESS_SECONDS = 0.5
 _HEALTH_SECONDS = 2.0
@@ -89,8 +90,9 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         async def maintain() -> None:
             await asyncio.gather(
                 every(HOUR, partial(_expire, services)),
-                every(_GROUP_SECONDS, assistant.grouper.group),
                 every(_SWEEP_SECONDS, reconciler.sweep, vital=True),
+                every(_DESK_SECONDS, assistant.grouper.group),
+                every(_DESK_SECONDS, Notifier(services).send_due),
             )
 
         indexing = partial(keep_synced, services.knowledge, sources(settings, config))

@@ -1,5 +1,6 @@
 """Answers that staff stand behind, and who may read them."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -28,6 +29,10 @@ class Approved(Value):
     """Why it is suspended."""
     documents: tuple[str, ...] = ()
     """The paths of the documents behind it."""
+    version: int = 1
+    """It rises with every change, each of which is kept as an `ApprovedVersion`."""
+    run_id: str | None = None
+    """The run whose message shows it."""
 
     def as_source(self) -> Source:
         day = datetime.fromtimestamp(self.approved_at, UTC).date().isoformat()
@@ -39,6 +44,28 @@ class Approved(Value):
             version=str(self.approved_at),
             text=f"Question: {self.question}\nAnswer: {self.answer}",
         )
+
+
+class ApprovedVersion(Value):
+    """An approved answer as one change left it."""
+
+    version: int
+    at: float
+    by: str
+    """A display name. Empty where Redraft itself suspended or reinstated it."""
+    question: str
+    answer: str
+    collection: str
+    state: Literal["active", "suspended", "retired"]
+    reason: str
+
+
+class Consequence(Value):
+    """Something that saving an answer would undo or overrule, to be told beforehand."""
+
+    key: str
+    """Short enough for a dialog to send back. It changes when a colleague changes the subject."""
+    text: str
 
 
 class Scope(Value):
@@ -60,6 +87,9 @@ class Proposal(Value):
     """The first is the narrowest, and is chosen until staff pick another."""
     run_id: str | None = None
     """The run whose message will show the result."""
+    asker: str = ""
+    """The id of the user who wrote the question, so that it can be erased with them."""
+    consequences: tuple[Consequence, ...] = ()
 
 
 class Approval(Value):
@@ -71,6 +101,13 @@ class Approval(Value):
     run_id: str | None = None
     writer: Origin | None = None
     """The `user` and `name` of the colleague whose reply this was."""
+    asker: str = ""
+    seen: str | None = None
+    """The `keys_of` the consequences that were shown. None saves it whatever they are."""
+
+
+def keys_of(consequences: Iterable[Consequence]) -> str:
+    return "-".join(consequence.key for consequence in consequences)
 
 
 def channel_collection(platform: str, channel: str) -> str:
@@ -89,12 +126,11 @@ def refuse_scope_name(collection: str) -> str | None:
 
 
 def refuse_texts(question: str, answer: str) -> str | None:
-    for noun, text, limit in (
-        ("question", question, MAX_QUESTION_CHARACTERS),
-        ("answer", answer, MAX_ANSWER_CHARACTERS),
-    ):
-        if not text:
-            return f"The {noun} is empty."
-        if len(text) > limit:
-            return f"The {noun} has {len(text):,} characters, and the limit is {limit:,}."
-    return None
+    problem = refuse_text("question", question, MAX_QUESTION_CHARACTERS)
+    return problem or refuse_text("answer", answer, MAX_ANSWER_CHARACTERS)
+
+
+def refuse_text(noun: str, text: str, limit: int) -> str | None:
+    if len(text) > limit:
+        return f"The {noun} has {len(text):,} characters, and the limit is {limit:,}."
+    return None if text else f"The {noun} is empty."

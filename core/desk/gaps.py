@@ -1,82 +1,140 @@
-"""Group the gaps by meaning, and find those that an answer closes."""
+"""Group the gaps' questions, and close those that a new approved answer settles.
+
+Words and embeddings only choose which few questions to compare. A model then judges them, and
+without a capable one, questions belong together only if their words agree.
+"""
 
 import asyncio
-from collections.abc import Sequence
+import heapq
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Literal, Protocol
+from functools import cached_property, partial
+from typing import Protocol
 
-from core.desk.likeness import Meaning, meaning_of, sameness, words_of
+from core.desk.approved import Approved
+from core.desk.likeness import Meaning, meaning_of, nearness, words_agree, words_of
 from core.knowledge.search import Embedder
+from core.model import Failure, Request
+from core.prompts import matching
+from core.steps import Completing
 
 _AT_A_TIME = 50
-_MOST_LEADERS = 2_000
+_MOST_KNOWN = 2_000
+_GAPS_COMPARED = 8
+_WORDINGS_COMPARED = 20
 
 
 @dataclass(frozen=True)
-class GapMember:
-    """A run in an open gap. One member leads each gap, and new questions are compared with it."""
+class GapQuestion:
+    """One wording of a question in an open gap."""
 
-    run_id: str
+    wording: str
     gap: str
-    question: str
+    text: str
     meaning: Meaning
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return words_of(self.question)
+        return words_of(self.text)
 
 
 class GapStore(Protocol):
-    async def members(self, state: Literal["new", "leads"], limit: int) -> list[GapMember]:
+    async def questions(self, *, placed: bool, limit: int) -> list[GapQuestion]:
         """Newest first."""
         ...
 
-    async def place(self, member: GapMember, *, into: str | None) -> None:
-        """Move it and the new runs of the same wording into a gap, or make it lead its own."""
+    async def place(self, question: GapQuestion) -> None:
+        """Put the new runs of its wording in its gap."""
+        ...
+
+    async def unmatched_answers(self) -> list[Approved]:
+        """The active ones that have not been compared with the gaps since they were saved."""
+        ...
+
+    async def close_answered(self, answer: Approved, wordings: Sequence[str]) -> None:
+        """Close the runs of these wordings that could have read it, and mark it as matched."""
         ...
 
 
-def gaps_asking(question: str, meaning: Meaning, leaders: Sequence[GapMember]) -> list[str]:
-    """The gaps that ask the same question, the closest first."""
-    words = words_of(question)
-    scores = {m.gap: sameness(words, m.words, meaning.cosine(m.meaning)) for m in leaders}
-    return sorted(filter(scores.get, scores), key=lambda gap: -scores[gap])
+def nearest(asked: GapQuestion, known: Sequence[GapQuestion], limit: int) -> list[GapQuestion]:
+    def score(other: GapQuestion) -> float:
+        return nearness(asked.words, other.words, asked.meaning.cosine(other.meaning))
 
-
-def gap_to_join(member: GapMember, leaders: Sequence[GapMember]) -> str | None:
-    """The gap with its wording, or else the closest in meaning. None if it starts a new one."""
-    if any(leader.gap == member.gap for leader in leaders):
-        return member.gap
-    return next(iter(gaps_asking(member.question, member.meaning, leaders)), None)
+    return heapq.nlargest(limit, known, key=score)
 
 
 class GapGrouper:
-    def __init__(self, store: GapStore, embedder: Embedder | None, computing: Executor) -> None:
+    def __init__(
+        self,
+        store: GapStore,
+        embedder: Embedder | None,
+        model: Completing | None,
+        computing: Executor,
+    ) -> None:
         self._store = store
         self._embedder = embedder
+        self._model = model
         self._computing = computing
         self._turn = asyncio.Lock()
 
     async def group(self) -> None:
-        """Place the newest few runs. The rest stay grouped by their wording until a later call."""
-        loop = asyncio.get_running_loop()
+        """Do a share of what is pending. What the model fails to judge waits for a later call."""
         async with self._turn:
-            new = await self._store.members("new", _AT_A_TIME)
-            leaders = await self._store.members("leads", _MOST_LEADERS) if new else []
-            for member in {member.gap: member for member in reversed(new)}.values():
-                member = replace(member, meaning=await meaning_of(member.question, self._embedder))
-                into = await loop.run_in_executor(self._computing, gap_to_join, member, leaders)
-                await self._store.place(member, into=into)
-                if not into:
-                    leaders.append(member)
+            await self._place_new()
+            for answer in await self._store.unmatched_answers():
+                await self._close_answered_by(answer)
 
-    async def match(self, question: str) -> tuple[Meaning, list[str]]:
-        """The question's meaning, and the open gaps that ask it."""
-        meaning = await meaning_of(question, self._embedder)
-        await self.group()
-        leaders = await self._store.members("leads", _MOST_LEADERS)
-        loop = asyncio.get_running_loop()
-        gaps = await loop.run_in_executor(self._computing, gaps_asking, question, meaning, leaders)
-        return meaning, gaps
+    async def _place_new(self) -> None:
+        new = await self._store.questions(placed=False, limit=_AT_A_TIME)
+        known = await self._store.questions(placed=True, limit=_MOST_KNOWN) if new else []
+        for question in reversed(new):
+            question = replace(question, meaning=await meaning_of(question.text, self._embedder))
+            if (gap := await self._gap_for(question, known)) is not None:
+                known.append(replace(question, gap=gap))
+                await self._store.place(known[-1])
+
+    async def _gap_for(self, question: GapQuestion, known: Sequence[GapQuestion]) -> str | None:
+        near = await self._nearest(question, known)
+        if same := next((each for each in near if words_agree(question.text, each.text)), None):
+            return same.gap
+        firsts: dict[str, GapQuestion] = {}
+        for each in near:
+            firsts.setdefault(each.gap, each)
+        ask = partial(matching.same_questions, question.text)
+        chosen = await self._chosen([*firsts.values()][:_GAPS_COMPARED], ask)
+        return None if chosen is None else (chosen or [question])[0].gap
+
+    async def _close_answered_by(self, answer: Approved) -> None:
+        asked = GapQuestion("", "", answer.question, await self.meaning(answer.question))
+        known = await self._store.questions(placed=True, limit=_MOST_KNOWN)
+        ask = partial(matching.answered_questions, answer.question, answer.answer)
+        if (chosen := await self._chosen(await self._nearest(asked, known), ask)) is not None:
+            await self._store.close_answered(answer, [each.wording for each in chosen])
+
+    async def meaning(self, question: str) -> Meaning:
+        return await meaning_of(question, self._embedder)
+
+    async def same_words(self, question: str) -> list[str]:
+        """The open wordings that surely ask this, and so can close without waiting for a model."""
+        found = [
+            *await self._store.questions(placed=False, limit=_MOST_KNOWN),
+            *await self._store.questions(placed=True, limit=_MOST_KNOWN),
+        ]
+        near = await self._nearest(GapQuestion("", "", question, Meaning()), found)
+        return [each.wording for each in near if words_agree(question, each.text)]
+
+    async def _nearest(self, asked: GapQuestion, known: Sequence[GapQuestion]) -> list[GapQuestion]:
+        choose = partial(nearest, asked, known, _WORDINGS_COMPARED)
+        return await asyncio.get_running_loop().run_in_executor(self._computing, choose)
+
+    async def _chosen(
+        self, candidates: Sequence[GapQuestion], ask: Callable[[Sequence[str]], Request]
+    ) -> list[GapQuestion] | None:
+        """Those that the model names. None if it should be asked again later."""
+        if not (self._model and candidates):
+            return []
+        reply = await self._model.complete(ask([each.text for each in candidates]))
+        if isinstance(reply, Failure):
+            return None if reply.kind in ("unavailable", "setup") else []
+        return [candidates[n] for n in matching.read_numbers(reply, len(candidates))]

@@ -1,20 +1,24 @@
-"""Whether two questions mean the same, by their words and, where there is one, an embedding."""
+"""How alike two questions are, by their words and, where there is one, an embedding."""
 
 import hashlib
 from array import array
+from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.knowledge.search import Embedder
+from core.knowledge.stop_words import SMALL_TALK
 from core.knowledge.terms import terms
 
-_SAME_MEANING = 0.68
-_NEAR_MEANING = 0.55
-_SAME_TOPIC = 0.35
-_SAME_WORDS = 0.7
+_NEAR_MEANING = 0.3
 _ENOUGH_WORDS = 0.5
+PUNCTUATION = "?!.,;:\"'“”‘’()¿¡？！。，"
+_FILLER_WORDS = "a an the i we my our you your do does can could is are please"
+_FILLERS = frozenset(_FILLER_WORDS.split())
+_LINKS = frozenset({"of", "on", "for", "in"})
+_SELDOM_THE_SUBJECT = frozenset(terms(SMALL_TALK))
 _LAST_LATIN_LETTER = "ɏ"
 
 
@@ -42,9 +46,43 @@ def words_of(text: str) -> frozenset[str]:
 
 
 def wording_key(question: str) -> str:
-    """The same for questions that differ only in case, punctuation, order and small words."""
-    words = sorted(words_of(question)) or [question.casefold()]
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
+    """The same for questions that differ only in case, spacing and punctuation. It is stored."""
+    return hashlib.sha256(" ".join(_bare_words(question)).encode()).hexdigest()[:16]
+
+
+def words_agree(one: str, other: str) -> bool:
+    """Whether two questions are surely the same without a model's judgement.
+
+    Only endings and words such as "the" may differ. So may the order, where one says "the address
+    on an invoice" and the other "the invoice address".
+    """
+    fewer, more = sorted((_stems(one), _stems(other)), key=len)
+    if fewer == more:
+        return bool(fewer) or wording_key(one) == wording_key(other)
+    links = Counter(more) - Counter(fewer)
+    is_reworded = links.total() == 1 and links.keys() <= _LINKS and len(more) == len(fewer) + 1
+    return is_reworded and _is_turned_round(more, fewer, more.index(next(iter(links))))
+
+
+def _is_turned_round(linked: list[str], plain: list[str], at: int) -> bool:
+    """Whether "… A of B …" became "… B A …"."""
+    if not 0 < at < len(linked) - 1:
+        return False
+    ends = range(at + 2, len(linked) + 1)
+    return any(
+        plain == [*linked[: at - 1], *linked[at + 1 : end], linked[at - 1], *linked[end:]]
+        for end in ends
+    )
+
+
+def _bare_words(text: str) -> list[str]:
+    words = (word.strip(PUNCTUATION) for word in text.casefold().replace("’", "'").split())
+    return [word for word in words if word] or [text]
+
+
+def _stems(text: str) -> list[str]:
+    words = (word for word in _bare_words(text) if word not in _FILLERS)
+    return [" ".join(terms(word)) or word if word.isalpha() else word for word in words]
 
 
 def can_embed(text: str) -> bool:
@@ -53,19 +91,19 @@ def can_embed(text: str) -> bool:
     return 2 * sum(letter <= _LAST_LATIN_LETTER for letter in letters) > len(letters)
 
 
-def sameness(one: Set[str], other: Set[str], cosine: float | None) -> float:
-    """Above zero for two wordings of one question: the higher, the more alike."""
-    if cosine is not None:
-        return cosine if cosine >= _SAME_MEANING else 0
-    shared = 2 * len(one & other) / max(len(one) + len(other), 1)
-    return shared if shared >= _SAME_WORDS else 0
+def nearness(one: Set[str], other: Set[str], cosine: float | None) -> float:
+    """For choosing what to show a model. "Enable" and "disable" are near, so it proves nothing."""
+    return 2 * len(one & other) / max(len(one) + len(other), 1) + (cosine or 0)
 
 
-def relevance(asked: Set[str], question: Set[str], answer: Set[str], cosine: float | None) -> float:
-    """Above zero if an approved answer should be shown to the writer, who may ignore it."""
+def may_answer(asked: Set[str], question: Set[str], answer: Set[str], cosine: float | None) -> bool:
+    """Whether an approved answer is near enough for a capable writer to judge."""
     known = asked & (question | answer)
-    share = len(known) / max(len(asked), 1)
-    if cosine is not None:
-        return cosine if cosine >= (_SAME_TOPIC if share >= _ENOUGH_WORDS else _NEAR_MEANING) else 0
-    is_enough = share == 1 or (share >= _ENOUGH_WORDS and len(known) > 1)
-    return share + sameness(asked, question, None) if is_enough and asked & question else 0
+    shares_words = bool(asked & question) and len(known) >= _ENOUGH_WORDS * len(asked)
+    return shares_words or (cosine or 0) >= _NEAR_MEANING
+
+
+def surely_answers(asked: Set[str], question: Set[str], answer: Set[str]) -> bool:
+    """Whether it has every word that is asked about, so that no "Sweden" stands for "Norway"."""
+    subjects = asked - _SELDOM_THE_SUBJECT or asked
+    return bool(subjects & question) and subjects <= question | answer

@@ -1,10 +1,12 @@
 """The desk in the web page: what the operator sees and can do."""
 
-from collections.abc import AsyncIterator, Container, Sequence
+from collections.abc import AsyncIterator, Container, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from core.assistant import Refused
-from core.desk.approved import Approved, Scope
+from core.desk.approved import Approved, ApprovedVersion, Consequence, Scope
+from core.desk.calls import CallState
+from core.desk.messages import CallStep, Person
 from core.desk.staff import channel_scope, collection_scope
 from core.evaluation.scoring import Example, key_facts
 from core.knowledge.access import DEFAULT_COLLECTION, Access
@@ -33,6 +35,11 @@ class RunLine(Value):
     downs: int
     private: bool
 
+    @property
+    def place(self) -> str:
+        """Such as "slack:C0123"."""
+        return f"{self.platform}:{self.channel}"
+
 
 class RunFilter(Value):
     text: str = ""
@@ -48,7 +55,7 @@ class Trace(Value):
     run: Run
     reasons: tuple[str, ...]
     """What people who voted it down wrote."""
-    called_at: float | None
+    call: CallState | None = None
 
 
 class Day(Value):
@@ -65,24 +72,39 @@ class Day(Value):
     mean_seconds: float = 0
 
 
+class Wording(Value):
+    """One way in which a gap's question was asked, told by one of its runs."""
+
+    id: str
+    question: str
+    count: int
+    run_id: str
+    answer: str = ""
+    """What Redraft said, if it said anything."""
+    open_parts: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()
+    """What people who voted any of its runs down wrote."""
+    is_confirmed: bool = True
+    """False if only an embedding put it in this gap, as earlier releases did."""
+
+
 class Gap(Value):
-    """Questions of one meaning that were declined, stayed unresolved or were voted down."""
+    """Questions of one meaning that lack a good answer."""
 
     id: str
     question: str
     count: int
     last_asked_at: float
-    wordings: tuple[str, ...] = ()
-    """A few other ways in which it was asked."""
+    wordings: tuple[Wording, ...] = ()
+    """The oldest first, which is `question`."""
     channels: tuple[str, ...] = ()
     """Such as "slack:C0123"."""
 
 
-class WaitingCall(Value):
+class ListedCall(Value):
     line: RunLine
-    called_at: float
-    notified: bool
-    """Whether the staff have been pinged."""
+    asker: Person
+    call: CallState
 
 
 class Desk(Protocol):
@@ -107,15 +129,29 @@ class Desk(Protocol):
 
     async def gap(self, gap_id: str) -> Gap | None: ...
 
-    async def close_gap(self, gap_id: str) -> None:
-        """Close it without an answer, as when the documents have been fixed."""
+    async def close_gap(self, gap_id: str) -> str:
+        """Close it without an answer. This and the next two return what `undo` takes."""
         ...
 
-    async def calls(self, *, limit: int) -> list[WaitingCall]:
-        """Oldest first."""
+    async def split_gap(self, gap_id: str, wording_id: str) -> str: ...
+
+    async def merge_gaps(self, gap_id: str, *, into: str) -> str: ...
+
+    async def undo(self, change: str) -> bool:
+        """False if its questions have been moved or answered since."""
         ...
 
-    async def close_call(self, run_id: str) -> None: ...
+    async def calls(self, *, limit: int, waiting: bool = True) -> list[ListedCall]:
+        """The waiting ones oldest first, or the handled ones newest first."""
+        ...
+
+    async def work_on_call(self, run_id: str, step: CallStep, *, name: str) -> str | Refused: ...
+
+    async def send_to_asker(self, run_id: str, text: str, *, name: str) -> str | Refused: ...
+
+    async def names(self, keys: Iterable[str]) -> Mapping[str, str]:
+        """The names of channels and people, such as "slack:C0123", as far as they are known."""
+        ...
 
     async def scopes(self, *channels: str) -> list[Scope]:
         """Every collection, `default` first, and then each of these channels alone."""
@@ -123,6 +159,14 @@ class Desk(Protocol):
 
     async def approved(self) -> list[Approved]:
         """Suspended ones first, then the newest."""
+        ...
+
+    async def history(self, approved_id: str) -> list[ApprovedVersion]:
+        """Newest first."""
+        ...
+
+    async def consequences(self, run_id: str, scopes: Sequence[Scope]) -> list[Consequence]:
+        """What saving an answer for that run may undo or overrule."""
         ...
 
     async def approve(
@@ -133,16 +177,18 @@ class Desk(Protocol):
         *,
         author: str = "",
         replaces: str | None = None,
-        gap_id: str | None = None,
+        wordings: Sequence[str] = (),
         run_id: str | None = None,
+        seen: str | None = None,
     ) -> Approved | Refused:
         """`replaces` edits that approved answer, and makes a suspended or retired one active.
 
-        With `run_id`, it is that run's answer, as if staff had corrected it in chat.
+        `wordings` are those of a gap that it answers. With `run_id`, it is that run's answer, as if
+        staff had corrected it in chat. With `seen`, any other consequence is a `Conflict`.
         """
         ...
 
-    async def retire(self, approved_id: str) -> None: ...
+    async def retire(self, approved_id: str, *, name: str = "") -> None: ...
 
     async def documents(self) -> list[Listing]: ...
 

@@ -1,4 +1,4 @@
-"""What changes at the desk when a run ends, a person votes, or staff approve or remove an answer.
+"""What changes at the desk when a run ends, a person votes, or staff amend a run's answer.
 
 Each rule is a pure function from facts to a plan. The store reads the facts and applies the plan in
 one transaction.
@@ -8,7 +8,6 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Literal
 
-from core.desk.approved import Approved
 from core.desk.record import Record
 from core.desk.staff import CHECK_MODE
 from core.knowledge.source import Source
@@ -16,14 +15,13 @@ from core.run import Amendment, Run
 from core.text.editing import without_citations
 from core.value import Value
 
-DocumentKey = tuple[str, str]
-"""A document's collection and path."""
-
 
 class EndingPlan(Value):
     opens_gap: bool
     delivers: bool
     """Whether the final state goes to a chat message."""
+    awaits_staff: bool
+    """A question in a help channel got no answer, so staff are told if nobody else gives one."""
 
 
 def plan_ending(record: Record) -> EndingPlan:
@@ -32,9 +30,12 @@ def plan_ending(record: Record) -> EndingPlan:
     from_documents = any(source.kind in ("document", "approved") for source in run.sources)
     may_post = run.outcome in ("passed", "corrected") and from_documents
     was_silent = uninvited and run.outcome in ("unreviewed", "failed")
+    falls_short = run.is_miss or run.uncovered or bool(run.unanswered) or was_silent
+    delivers = bool(record.posted) or (uninvited and may_post)
     return EndingPlan(
-        opens_gap=(run.is_miss or was_silent) and run.mode != CHECK_MODE,
-        delivers=bool(record.posted) or (uninvited and may_post),
+        opens_gap=falls_short and run.mode != CHECK_MODE,
+        delivers=delivers,
+        awaits_staff=uninvited and not (delivers or run.small_talk or run.outcome == "cancelled"),
     )
 
 
@@ -73,6 +74,8 @@ class EditPlan:
     record: Record
     """Holds the amended run."""
     writers: Set[str]
+    by: str
+    """The name for the history of the approved answers that it changes."""
     is_answered: bool
     """If so, the run's call is closed and it leaves its gap. If not, it becomes a gap."""
     suspend: Set[str]
@@ -84,8 +87,9 @@ class EditPlan:
 
 def plan_removal(record: Record, saved_from_run: Sequence[str], *, by: str, name: str) -> EditPlan:
     return EditPlan(
-        record=record.but(run=_amended(record.run, "", by=name)),
+        record=record.but(run=amended(record.run, "", by=name)),
         writers={by},
+        by=name,
         is_answered=False,
         suspend=approved_behind(record),
         reason="Staff removed an answer that rested on it.",
@@ -93,102 +97,13 @@ def plan_removal(record: Record, saved_from_run: Sequence[str], *, by: str, name
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class ApprovalRequest:
-    """An answer that staff ask to save, from chat or from the web page."""
-
-    question: str
-    answer: str
-    collection: str
-    author: str
-    approver: str
-    """The name that the run's message will show."""
-    writers: Set[str] = frozenset()
-    """Such as "slack:U0123"."""
-    record: Record | None = None
-    """The run whose message will show it."""
-    replaces: str | None = None
-    gap_id: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class ApprovalFacts:
-    active: Sequence[Approved] = ()
-    """The active answers in the request's collection."""
-    saved_from_run: Sequence[str] = ()
-    askers: Set[str] = frozenset()
-    """Who has asked in exactly these words."""
-    inherited: Sequence[DocumentKey] = ()
-    """The documents behind the approved answers that the run relied on."""
-    gaps: Sequence[str] = ()
-    """The run's own gap, and those that ask the same question."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ApprovalPlan:
-    answer: Approved
-    retire: Sequence[str]
-    documents: Set[DocumentKey]
-    """A change to any of them will suspend the answer."""
-    people: Set[tuple[str, str]]
-    """Who wrote the "question" and the "answer", so that their words can be erased."""
-    close_for_readers: Sequence[str]
-    """Gaps that close only for the runs that could have read the answer."""
-    close_for_all: Sequence[str]
-    edit: EditPlan | None
-
-
-def plan_approval(
-    request: ApprovalRequest, facts: ApprovalFacts, *, new_id: str, now: float
-) -> ApprovalPlan:
-    """It replaces earlier answers from the same run, or to the same question for the same readers.
-
-    It takes over the id of the first of them, and the others are retired.
-    """
-    words, record = request.question.casefold().split(), request.record
-    same_question = [a.id for a in facts.active if a.question.casefold().split() == words]
-    earlier = filter(None, [request.replaces, *facts.saved_from_run, *same_question])
-    answer_id, *retire = dict.fromkeys(earlier) or [new_id]
-    cited = {(s.collection, s.document) for s in _sources_behind(record) if s.kind == "document"}
-    askers = {*facts.askers, record.question.origin.person} if record else facts.askers
-    return ApprovalPlan(
-        answer=Approved(
-            id=answer_id,
-            question=request.question,
-            answer=request.answer,
-            collection=request.collection,
-            author=request.author,
-            approved_at=now,
-        ),
-        retire=retire,
-        documents=cited.union(facts.inherited),
-        people={(person, "answer") for person in request.writers}
-        | {(person, "question") for person in askers if person},
-        close_for_readers=facts.gaps,
-        close_for_all=[request.gap_id] if request.gap_id else [],
-        edit=_plan_edit(record, request, answer_id) if record else None,
-    )
-
-
 def approved_behind(record: Record | None) -> set[str]:
     """The ids of the approved answers that a run's answer relied on."""
-    sources = _sources_behind(record)
+    sources = sources_behind(record)
     return {s.document.removeprefix("approved:") for s in sources if s.kind == "approved"}
 
 
-def _plan_edit(record: Record, request: ApprovalRequest, answer_id: str) -> EditPlan:
-    run = _amended(record.run, request.answer, by=request.approver)
-    is_corrected = run.answer != record.run.answer
-    return EditPlan(
-        record=record.but(run=run),
-        writers=request.writers,
-        is_answered=True,
-        suspend=approved_behind(record) - {answer_id} if is_corrected else set(),
-        reason="Staff corrected an answer that rested on it.",
-    )
-
-
-def _sources_behind(record: Record | None) -> tuple[Source, ...]:
+def sources_behind(record: Record | None) -> tuple[Source, ...]:
     """What the answer cited, or else its best source. A declined run's were only the nearest."""
     if not record:
         return ()
@@ -198,7 +113,7 @@ def _sources_behind(record: Record | None) -> tuple[Source, ...]:
     return run.cited_sources or (run.sources[:1] if has_draft and is_the_bots else ())
 
 
-def _amended(run: Run, answer: str, *, by: str) -> Run:
+def amended(run: Run, answer: str, *, by: str) -> Run:
     """The same words approve the bot's answer, other words correct it, and none remove it."""
     if answer and answer.split() == without_citations(run.answer).split():
         was_corrected = run.amendment and run.amendment.kind == "corrected"

@@ -1,20 +1,14 @@
 """What staff are shown of a run, and where they may publish an answer."""
 
-from core.assistant import Call
 from core.desk.admission import storable
-from core.desk.approved import MAX_AUTHOR_CHARACTERS, Scope, channel_collection, channel_of
-from core.desk.record import Record
+from core.desk.approved import MAX_AUTHOR_CHARACTERS, Scope, channel_collection
 from core.knowledge.access import Access
 from core.question import Audience, Origin
 from core.run import Run
-from core.status import headline
 from core.text.editing import without_citations
 
 CHECK_MODE = "check"
 """The `mode` under which a "Check this" text is stored, if the operator wants that."""
-
-_MOST_PAGES = 3
-_MOST_POINTS = 5
 
 
 def display_name(name: str) -> str:
@@ -25,38 +19,6 @@ def display_name(name: str) -> str:
 def proposed_answer(run: Run) -> str:
     """What staff start from when they approve or correct it."""
     return "" if run.clarifying else without_citations(run.answer)
-
-
-def call_for(record: Record, access: Access) -> Call:
-    """What staff are told. A staff channel gets nothing from documents that it may not read."""
-    origin, run = record.question.origin, record.run
-    channel = access.channel(origin)
-    names = [name for name in record.question.collections or () if not channel_of(name)]
-    may_hear = True
-    if channel.staff_channel:
-        theirs = access.channel(origin.but(channel=channel.staff_channel))
-        may_hear = set(names) <= set(
-            access.readable(theirs, access.usual_audience(origin.platform))
-        )
-    pages = list(dict.fromkeys(source.name for source in run.sources))[:_MOST_PAGES]
-    searched = ", ".join(names) or "no documents"
-    if pages and may_hear:
-        searched += f". Nearest: {'; '.join(pages)}"
-    points = [
-        f"“{finding.quote}”: {finding.problem}" if finding.quote else finding.problem
-        for finding in run.open_findings
-        if may_hear
-    ]
-    points += [f"Not in the documents: {part}" for part in run.unanswered if may_hear]
-    # The writer's own words for a decline may come from the documents.
-    has_reason = run.outcome == "declined" and run.reason and may_hear
-    fallback = run.reason if has_reason else f"{headline(run)}."
-    return Call(
-        staff=channel.staff,
-        channel=channel.staff_channel,
-        searched=searched,
-        open_points=tuple(points[:_MOST_POINTS] or [fallback]),
-    )
 
 
 def collections_for(origin: Origin, audience: Audience, access: Access) -> tuple[str, ...]:

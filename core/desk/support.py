@@ -1,6 +1,7 @@
-"""What the buttons under an answer do and who may press them, the same on every platform."""
+"""What the desk's buttons do and who may press them, the same on every platform."""
 
 import logging
+import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import replace
 from functools import wraps
@@ -8,10 +9,23 @@ from typing import Literal, ParamSpec, Protocol, TypeVar
 
 from core.assistant import Refused
 from core.desk.admission import SWITCHED_OFF, storable
-from core.desk.approved import Approval, Approved, Proposal, channel_of, refuse_texts
+from core.desk.approved import (
+    MAX_ANSWER_CHARACTERS,
+    Approval,
+    Approved,
+    Consequence,
+    Proposal,
+    Scope,
+    channel_of,
+    refuse_text,
+    refuse_texts,
+)
+from core.desk.approving import ApprovalPlan, ApprovalRequest, Conflict
+from core.desk.calls import SOMEBODY, CallState, called, person_of
 from core.desk.gaps import GapGrouper
 from core.desk.likeness import Meaning
-from core.desk.plans import ApprovalRequest, Vote
+from core.desk.messages import CallStep, Person
+from core.desk.plans import Vote
 from core.desk.record import Record
 from core.desk.staff import display_name, proposed_answer, scopes_in
 from core.errors import StorageError
@@ -27,14 +41,25 @@ UNKNOWN_RUN = Refused(kind="invalid", message="That run is no longer stored. Ple
 TRY_AGAIN = Refused(kind="unavailable", message="That didn't work. Please try again.")
 _NOT_STAFF = Refused(kind="forbidden", message="Only this channel's staff can do that.")
 _NO_STAFF = Refused(kind="forbidden", message="This channel has no staff to call.")
+_NO_CALL = Refused(
+    kind="invalid",
+    message="There is no call for a person here. Choose this on a reply under a call.",
+)
 _SUSPENDED = (
     " The approved answer that mine rested on is no longer used; the desk can reinstate it."
 )
+_REPLACED = " It replaces an earlier answer, which the desk can restore."
+_DONE: dict[CallStep, str] = {
+    "claim": "The call is yours.",
+    "unclaim": "The call is free for others again.",
+    "close": "The call is marked as handled. The asker is not notified.",
+    "reopen": "The call is waiting again.",
+}
 _MAX_REASON_CHARACTERS = 4_000
 
 
 class DeskStore(Protocol):
-    """Each change is one transaction that follows `plans`. Any method may raise `StorageError`."""
+    """Each change is one transaction that follows a plan. Any method may raise `StorageError`."""
 
     async def get(self, run_id: str) -> Record | None: ...
 
@@ -48,18 +73,30 @@ class DeskStore(Protocol):
 
     async def vote(self, record: Record, person: str, vote: Vote) -> None: ...
 
-    async def call(self, run_id: str) -> bool:
-        """False if a person has been called for this run before."""
+    async def change_call(
+        self, run_id: str, change: Callable[[CallState | None], CallState | Refused]
+    ) -> CallState | Refused:
+        """Store what `change` makes of the run's call, and queue its messages."""
+        ...
+
+    async def called_above(self, origin: Origin) -> str | None:
+        """The id of the run whose call in a staff channel this conversation stands under."""
+        ...
+
+    async def saved_from(self, run_id: str) -> Approved | None: ...
+
+    async def consequences(self, requests: Sequence[ApprovalRequest]) -> list[Consequence]:
+        """Those of any of the requests, each once. Nothing is changed."""
         ...
 
     async def approve(
-        self, request: ApprovalRequest, meaning: Meaning, similar_gaps: Sequence[str]
-    ) -> tuple[Approved, int]:
-        """Returns the saved answer, and how many others were suspended."""
+        self, request: ApprovalRequest, meaning: Meaning, same_words: Sequence[str]
+    ) -> tuple[ApprovalPlan, int] | Conflict:
+        """Returns what was done, and how many other answers were suspended."""
         ...
 
-    async def remove_answer(self, record: Record, *, by: str, name: str) -> int:
-        """Returns how many approved answers were suspended."""
+    async def remove_answer(self, record: Record, *, by: str, name: str) -> tuple[int, int]:
+        """Returns how many approved answers were retired, and how many suspended."""
         ...
 
 
@@ -78,6 +115,8 @@ def _refusing_in_an_outage(
 
 
 class SupportActions:
+    """Implements the desk's part of `Assistant`. The web page shares the steps after permission."""
+
     def __init__(
         self,
         store: DeskStore,
@@ -106,36 +145,83 @@ class SupportActions:
             return record
         if not self._access.channel(record.question.origin).staff:
             return _NO_STAFF
-        if not await self._desk_store.call(run_id):
-            return "The staff have been called for this already."
+        call = await self._desk_store.change_call(
+            run_id, lambda earlier: called(earlier, person_of(by), time.time())
+        )
+        if isinstance(call, Refused):
+            return call.message
         self._send("call", run_id)
-        return "I'm calling the staff. They will answer in the thread."
+        return "I'm calling the staff. They will answer in the thread, and I'll notify you."
+
+    @_refusing_in_an_outage
+    async def work_on_call(self, run_id: str, step: CallStep, *, by: Origin) -> str | Refused:
+        if isinstance(refusal := await self._for_staff(run_id, by), Refused):
+            return refusal
+        return await self.step_call(run_id, step, person_of(by))
+
+    @_refusing_in_an_outage
+    async def call_to_answer(self, run_id: str | None, *, by: Origin) -> str | Refused:
+        if not (run_id := run_id or await self._desk_store.called_above(by)):
+            return _NO_CALL
+        record = await self._for_staff(run_id, by)
+        return record if isinstance(record, Refused) else run_id
+
+    @_refusing_in_an_outage
+    async def send_to_asker(self, run_id: str, text: str, *, by: Origin) -> str | Refused:
+        if isinstance(refusal := await self._for_staff(run_id, by), Refused):
+            return refusal
+        return await self.answer_call(run_id, text, person_of(by))
+
+    async def step_call(self, run_id: str, step: CallStep, by: Person) -> str | Refused:
+        return await self._change_call(run_id, lambda call: call.after(step, by)) or _DONE[step]
+
+    async def answer_call(self, run_id: str, text: str, by: Person) -> str | Refused:
+        text = storable(text.replace("\r\n", "\n"))
+        if problem := refuse_text("reply", text, MAX_ANSWER_CHARACTERS):
+            return Refused(kind="invalid", message=problem)
+        refusal = await self._change_call(run_id, lambda call: call.answered(by, text))
+        return refusal or "Your reply is on its way to the asker, and the call is handled."
 
     @_refusing_in_an_outage
     async def propose(self, run_id: str, *, by: Origin) -> Proposal | Refused:
         if isinstance(record := await self._for_staff(run_id, by), Refused):
             return record
-        run = record.run
-        return Proposal(
-            question=run.topic,
-            answer=proposed_answer(run),
-            scopes=scopes_in(record.question.origin, self._access),
-            run_id=run_id,
-        )
+        return await self._proposal(record, proposed_answer(record.run))
 
     @_refusing_in_an_outage
     async def propose_reply(self, text: str, *, by: Origin) -> Proposal | Refused:
         """A reply replaces the bot's answer only where that answer fell short."""
+        if run_id := await self._desk_store.called_above(by):
+            record = await self._for_staff(run_id, by)
+            return record if isinstance(record, Refused) else await self._proposal(record, text)
         if refusal := self._refuse_outsider(by, by):
             return refusal
-        proposal = Proposal(question="", answer=text, scopes=scopes_in(by, self._access))
+        scopes = scopes_in(by, self._access)
         if not (records := await self._desk_store.ended_in(by)):
-            return proposal
+            return Proposal(question="", answer=text, scopes=scopes)
         escalated = await self._desk_store.escalated([record.run.id for record in records])
-        for run in (record.run for record in reversed(records)):
-            if run.id in escalated:
-                return proposal.but(question=run.topic, run_id=run.id)
-        return proposal.but(question=records[-1].run.topic)
+        if short := [record for record in records if record.run.id in escalated]:
+            return await self._proposal(short[-1], text)
+        question, asker = records[-1].run.topic, records[-1].question.origin.user
+        return await self.warned(
+            Proposal(question=question, answer=text, scopes=scopes, asker=asker)
+        )
+
+    @_refusing_in_an_outage
+    async def warned(self, proposal: Proposal) -> Proposal:
+        record = await self._desk_store.get(proposal.run_id) if proposal.run_id else None
+        found = await self.consequences(proposal.question, record, proposal.scopes)
+        return proposal.but(consequences=tuple(found))
+
+    async def consequences(
+        self, question: str, record: Record | None, scopes: Sequence[Scope]
+    ) -> list[Consequence]:
+        """What saving a changed answer to this question may do, whichever scope is chosen."""
+        request = ApprovalRequest(
+            question=question, answer="…", collection="", author="", approver="", record=record
+        )
+        requests = [replace(request, collection=scope.collection) for scope in scopes]
+        return await self._desk_store.consequences(requests)
 
     @_refusing_in_an_outage
     async def approve(self, approval: Approval, *, by: Origin) -> str | Refused:
@@ -154,40 +240,76 @@ class SupportActions:
             collection=approval.collection,
             author=_name(writer),
             writers={by.person, writer.person} - {""},
+            askers={by.but(user=approval.asker).person},
             record=record,
+            is_reply=approval.writer is not None,
             approver=_name(by),
+            seen=approval.seen,
         )
-        if isinstance(saved := await self.save_answer(request), Refused):
+        if isinstance(saved := await self.save_answer(request), Conflict):
+            advice = "Open the dialog again, or save it on the desk's page."
+            return Refused(kind="conflict", message=f"{saved.message} {advice}")
+        if isinstance(saved, Refused):
             return saved
-        answer, suspended = saved
-        collection = answer.collection
+        plan, suspended = saved
+        collection = plan.answer.collection
         where = "this channel" if channel_of(collection) else f"the collection {collection}"
-        also = _SUSPENDED if suspended else ""
+        also = _REPLACED * (plan.answer.version > 1) + _SUSPENDED * bool(suspended)
         return f"Saved for {where}. From now on I answer this question from it.{also}"
 
-    async def save_answer(self, request: ApprovalRequest) -> tuple[Approved, int] | Refused:
-        """The part of an approval that chat and the web page share, once it is permitted."""
+    async def save_answer(self, request: ApprovalRequest) -> tuple[ApprovalPlan, int] | Refused:
         question, answer = (
             storable(request.question),
             storable(request.answer.replace("\r\n", "\n")),
         )
         if problem := refuse_texts(question, answer):
             return Refused(kind="invalid", message=problem)
-        request = replace(request, question=question, answer=answer)
-        meaning, similar_gaps = await self.grouper.match(question)
-        saved = await self._desk_store.approve(request, meaning, similar_gaps)
-        if request.record:
-            self._send("amend", request.record.run.id)
+        saved = await self._desk_store.approve(
+            replace(request, question=question, answer=answer),
+            await self.grouper.meaning(question),
+            await self.grouper.same_words(question),
+        )
+        if not isinstance(saved, Conflict) and (edit := saved[0].edit):
+            self._send_amended(edit.record.run.id)
         return saved
 
     @_refusing_in_an_outage
     async def remove_answer(self, run_id: str, *, by: Origin) -> str | Refused:
         if isinstance(record := await self._for_staff(run_id, by), Refused):
             return record
-        suspended = await self._desk_store.remove_answer(record, by=by.person, name=_name(by))
-        self._send("amend", run_id)
-        also = _SUSPENDED if suspended else ""
+        retired, suspended = await self._desk_store.remove_answer(
+            record, by=by.person, name=_name(by)
+        )
+        self._send_amended(run_id)
+        also = " The approved answer that was saved from it is retired." * bool(retired)
+        also += _SUSPENDED * bool(suspended)
         return f"The answer is removed, and its question is listed as a gap.{also}"
+
+    def _send_amended(self, run_id: str) -> None:
+        self._send("amend", run_id)
+        self._send("call", run_id)
+
+    async def _proposal(self, record: Record, answer: str) -> Proposal | Refused:
+        """It opens with the question as staff last saved it, without what they took out."""
+        saved = await self._desk_store.saved_from(record.run.id)
+        proposal = Proposal(
+            question=(saved and saved.question) or record.run.topic,
+            answer=answer,
+            scopes=scopes_in(record.question.origin, self._access),
+            run_id=record.run.id,
+        )
+        return await self.warned(proposal)
+
+    async def _change_call(
+        self, run_id: str, change: Callable[[CallState], CallState | Refused]
+    ) -> Refused | None:
+        changed = await self._desk_store.change_call(
+            run_id, lambda call: change(call) if call else _NO_CALL
+        )
+        if isinstance(changed, Refused):
+            return changed
+        self._send("call", run_id)
+        return None
 
     async def _answered(self, run_id: str, by: Origin) -> Record | Refused:
         record = await self._desk_store.get(run_id)
@@ -208,4 +330,4 @@ class SupportActions:
 
 
 def _name(origin: Origin) -> str:
-    return display_name(origin.name) or "a member of staff"
+    return display_name(origin.name) or SOMEBODY

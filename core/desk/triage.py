@@ -18,6 +18,8 @@ class IncomingMessage(Value):
     origin: Origin
     position: Position
     addresses_us: bool = False
+    is_reply: bool = False
+    """It quotes a message. If that is ours, it addresses us, but may be meant for the asker."""
     opens_with_other_mention: bool = False
     """It begins by mentioning a person or group other than its author."""
 
@@ -38,7 +40,9 @@ class ThreadState(Value):
 class Triage(Value):
     handling: Handling
     joined_by: Literal["staff", "other"] | None = None
-    """To be stored. Either ends our following, and staff also answer its calls for a person."""
+    """To be stored. Either ends our following."""
+    answers_calls: bool = False
+    """Staff wrote to the thread's people, not to us, so its calls for a person are handled."""
 
 
 def triage(message: IncomingMessage, channel: Channel, thread: ThreadState) -> Triage:
@@ -46,7 +50,8 @@ def triage(message: IncomingMessage, channel: Channel, thread: ThreadState) -> T
     if not channel.enabled or thread.askers <= {message.origin.person}:
         return Triage(handling=handling)
     if channel.is_staff(message.origin):
-        return Triage(handling=handling, joined_by="staff")
+        is_for_people = message.is_reply or not message.addresses_us
+        return Triage(handling=handling, joined_by="staff", answers_calls=is_for_people)
     return Triage(handling=handling, joined_by=None if thread.is_joined else "other")
 
 

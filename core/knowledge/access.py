@@ -1,9 +1,9 @@
 """Who may read what."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
-from pydantic import BeforeValidator, ConfigDict
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from core.platform import Platform
 from core.question import Audience, Origin
@@ -13,6 +13,9 @@ DEFAULT_COLLECTION = "default"
 
 _Id = Annotated[str, BeforeValidator(str)]
 """TOML may give an id as a number. Its form depends on the platform: see `Platform.is_id`."""
+
+
+Topic = Literal["unanswered", "votes", "suspended", "outdated", "sources", "digest"]
 
 
 def _as_list(value: object) -> object:
@@ -33,6 +36,10 @@ class Channel(Value):
     """Ids of users, and of roles as "role:ID"."""
     staff_channel: _Id | None = None
     """Where calls for a person go, instead of the question's thread."""
+    notify: Annotated[tuple[Topic, ...], BeforeValidator(_as_list)] = get_args(Topic)
+    """What the `staff_channel` is told of, besides calls."""
+    unanswered_minutes: float = Field(default=30, ge=0, allow_inf_nan=False)
+    """How long a question in a help channel may go unanswered before staff are told."""
     help_channel: bool = False
     """New top-level questions are answered without a mention."""
 

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from core.desk.approved import Approved, channel_of
-from core.desk.likeness import Meaning, meaning_of, relevance, words_of
+from core.desk.likeness import (
+    Meaning,
+    may_answer,
+    meaning_of,
+    nearness,
+    surely_answers,
+    words_agree,
+    words_of,
+)
 from core.knowledge.pages import around, standing_for
 from core.knowledge.search import Embedder, Found, Query, Searcher
 from core.knowledge.source import Source
@@ -32,6 +40,8 @@ class ApprovedFirst:
         self, approved: ApprovedStore, index: DocumentIndex, embedder: Embedder | None
     ) -> None:
         self.embedder = embedder
+        self.writer_judges = True
+        """Whether the writer can tell a paraphrase from a near miss. A small model can't."""
         self._approved = approved
         self._index = index
 
@@ -40,13 +50,16 @@ class ApprovedFirst:
             page = await self._index.page_of(query.page, query.collections)
             return Found(sources=around(query.page, page, query.limit), covered=True, searched=True)
         indexed = query.collections and tuple(c for c in query.collections if not channel_of(c))
-        found, answers = await asyncio.gather(
+        found, (sure, possible) = await asyncio.gather(
             self._index.search(query.but(collections=indexed)), self._approved_for(query)
         )
-        if not answers:
+        if not (answers := [*sure, *possible][:_MOST_APPROVED]):
             return found
-        sources = (*(a.as_source() for a in answers), *(found.sources if found.covered else ()))
-        return Found(sources=sources[: query.limit], covered=True, searched=True)
+        passages = found.sources if found.covered or not sure else ()
+        sources = (*(answer.as_source() for answer in answers), *passages)
+        return Found(
+            sources=sources[: query.limit], covered=found.covered or bool(sure), searched=True
+        )
 
     async def current(
         self, sources: Sequence[Source], collections: Sequence[str] | None
@@ -66,18 +79,25 @@ class ApprovedFirst:
                 now.append(source.but(number=0))
         return tuple(now)
 
-    async def _approved_for(self, query: Query) -> list[Approved]:
+    async def _approved_for(self, query: Query) -> tuple[list[Approved], list[Approved]]:
+        """Those that have all the question's words, and those that are merely near. Best first."""
         if not (readable := await self._approved.active(query.collections)):
-            return []
+            return [], []
         text = _with_its_subject(query)
         asked, meaning = words_of(text), await meaning_of(text, self.embedder)
-        scores = {
-            a: relevance(asked, words_of(a.question), words_of(a.answer), meaning.cosine(theirs))
-            for a, theirs in readable
-        }
-        best = sorted((a for a in scores if scores[a]), key=lambda a: (-scores[a], -a.approved_at))
+        scores, sure = {}, set()
+        for each, theirs in readable:
+            question, answer = words_of(each.question), words_of(each.answer)
+            cosine = meaning.cosine(theirs)
+            if words_agree(query.text, each.question) or surely_answers(asked, question, answer):
+                sure.add(each)
+            elif not (self.writer_judges and may_answer(asked, question, answer, cosine)):
+                continue
+            scores[each] = nearness(asked, question, cosine), each.approved_at
+        best = sorted(scores, key=scores.__getitem__, reverse=True)
         suspended = await self._approved.suspend_outdated([a.id for a in best]) if best else set()
-        return [a for a in best if a.id not in suspended][:_MOST_APPROVED]
+        best = [each for each in best if each.id not in suspended]
+        return [a for a in best if a in sure], [a for a in best if a not in sure]
 
 
 def _with_its_subject(query: Query) -> str:

@@ -78,12 +78,13 @@ def offers(case: Case, rounds: int) -> frozenset[str]:
     earlier, decides = case.question.earlier, case.writer_decides
     is_asked = decides and not case.question.uninvited
     may_add = earlier and decides and not case.mode.for_customer
+    may_be_chat = case.needs_sources and case.is_far_off and not case.mode.for_customer
     keys = {
         "disputed": earlier and not (rounds or case.disputed or case.is_general),
         "reply": case.may_turn_to_a_reply and (decides or earlier),
         "search": decides and rounds < _MOST_LOOKUPS,
         "decline": decides,
-        "small_talk": decides and not is_asked,
+        "small_talk": decides and (not is_asked or may_be_chat),
         "ask": is_asked,
         "general": is_asked and not case.needs_sources,
         "rework": is_asked and not (rounds or case.mode.for_customer),
@@ -122,7 +123,7 @@ def _other_replies(*, has_looked: bool) -> dict[str, str]:
         "decline": '{"decline": "…"} if the documents answer no part of it: one sentence, in the '
         "asker's language, that says what you couldn't find there, and states nothing else.",
         "small_talk": '{"small_talk": true} if it asks nothing that documents could answer, as '
-        "with a greeting or an announcement. You only overheard it in a help channel.",
+        "with a greeting or an announcement, which you may merely have overheard.",
         "ask": '{"ask": "…"} if you can\'t tell what is meant, even from the sources and the '
         "history: one short question back, in the asker's language.",
         "general": '{"general": true} if it needs no documents: small talk, a task, or general '

@@ -51,12 +51,15 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
     if _finds_no_answer(fitted, written):
         if case.needs_sources:
             return case, decline(case, run)
+        run = run.but(uncovered=_leaves_a_gap(case) and not written.general)
         return await generate_draft(case.but(sources=(), is_general=True), run, steps)
     if written.has_json and not written.draft:
         return case, run.ended("failed", _NO_DRAFT)
 
     draft, cut_off = written.draft, reply.cut_off
     fitted = _as_drafted(fitted, written, offered)
+    if not (fitted.sources or case.is_general):
+        run = run.but(uncovered=_leaves_a_gap(case))
     notes = (*run.notes, *_notes(case, fitted))
     # Asked to finish its answer, a small model only runs into the limit again.
     if cut_off and case.is_small and (whole := drafts.whole_sentences(draft)):
@@ -85,6 +88,13 @@ def _finds_no_answer(case: Case, written: Written) -> bool:
         return not citations(written.draft)
     has_nothing = case.needs_sources and not (case.sources or case.question.images)
     return has_nothing or drafts.gives_no_answer(written.draft)
+
+
+def _leaves_a_gap(case: Case) -> bool:
+    """Whether an answer from general knowledge shows that the documents lack something."""
+    earlier = case.question.earlier
+    is_aside = (earlier and earlier.is_general) or case.question.images or case.is_chat
+    return case.searched and not is_aside
 
 
 def _as_drafted(case: Case, written: Written, offered: Set[str]) -> Case:

@@ -73,7 +73,8 @@ def decline(case: Case, run: Run, words: str = "") -> Run:
         reason = words or "I don't know: the documents don't cover this."
     else:
         reason = "I don't know: I answer only from documents here, and there are none I may read."
-    return run.but(answer="").ended("declined", reason)
+    is_chat = case.is_chat and case.question.uninvited and not case.sources
+    return run.but(answer="", small_talk=is_chat).ended("declined", reason)
 
 
 def ask_back(run: Run, question: str) -> Run:

@@ -2,15 +2,11 @@ import pytest
 
 from core.assistant import Posted
 from core.desk.approved import Approved
-from core.desk.gaps import GapMember, gap_to_join
-from core.desk.likeness import Meaning
+from core.desk.approving import ApprovalFacts, ApprovalRequest, plan_approval
 from core.desk.plans import (
-    ApprovalFacts,
-    ApprovalRequest,
     Vote,
     gap_after_vote,
     marked_as_wrong,
-    plan_approval,
     plan_ending,
     plan_removal,
 )
@@ -49,22 +45,27 @@ def approval(answer="No.", facts=None, **fields):
 
 
 def test_an_approval_takes_over_the_first_answer_that_it_replaces_and_retires_the_rest():
-    active = [saved("same", " can ANNUAL plans be refunded?"), saved("other", "Is there a trial?")]
-    plan = approval(facts=ApprovalFacts(active=active, saved_from_run=["own"]), replaces="edited")
+    answers = [
+        saved("same", " can ANNUAL plans be refunded?"),
+        saved("other", "Is there a trial?"),
+        saved("own", "Refunds?").but(run_id="r"),
+        saved("edited", "Money back?"),
+    ]
+    plan = approval(facts=ApprovalFacts(answers=answers), replaces="edited", record=ended())
     assert (plan.answer.id, plan.retire) == ("edited", ["own", "same"])
     assert (approval().answer.id, approval().retire) == ("new", [])
 
 
 def test_an_approval_names_its_documents_and_whose_words_it_holds():
-    facts = ApprovalFacts(askers={"slack:U2", ""}, inherited=[("hr", "leave.md")])
+    facts = ApprovalFacts(askers={"slack:U2", ""}, in_gap=[ended(source=saved("old").as_source())])
     plan = approval(facts=facts, record=ended(), writers={"slack:USTAFF"})
-    assert plan.documents == {("default", "billing.md"), ("hr", "leave.md")}
+    assert (plan.sources, plan.inherits) == ([PAGE], {"old"})
     assert plan.people == {
         ("slack:USTAFF", "answer"),
         ("slack:U1", "question"),
         ("slack:U2", "question"),
     }
-    assert approval(record=ended("declined")).documents == set()
+    assert approval(record=ended("declined")).sources == []
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,15 @@ def test_an_approval_names_its_documents_and_whose_words_it_holds():
 )
 def test_only_a_correction_suspends_the_answer_that_a_run_relied_on(answer, replaces, suspended):
     record = ended(source=saved("old").as_source())
-    assert approval(answer, record=record, replaces=replaces).edit.suspend == suspended
+    assert (
+        approval(
+            answer,
+            ApprovalFacts(answers=[saved("old", "Refunds?")]),
+            record=record,
+            replaces=replaces,
+        ).edit.suspend
+        == suspended
+    )
 
 
 def test_a_removal_retires_suspends_and_leaves_the_question_unanswered():
@@ -122,10 +131,3 @@ def test_an_uninvited_run_that_fell_short_is_a_silent_gap(outcome, uninvited, op
 def test_what_staff_approved_is_never_marked_as_wrong():
     assert marked_as_wrong(ended().run, by="later").corrected_by == "later"
     assert marked_as_wrong(ended(amendment=AMENDED).run, by="later") is None
-
-
-def test_a_question_joins_the_gap_that_asks_the_same():
-    leaders = [GapMember("1", "refunds", QUESTION, Meaning())]
-    alike = GapMember("2", "a", "Can my annual plans be refunded today?", Meaning())
-    other = GapMember("3", "b", "Where is the office?", Meaning())
-    assert (gap_to_join(alike, leaders), gap_to_join(other, leaders)) == ("refunds", None)

@@ -3,6 +3,7 @@
 import itertools
 
 from core.assistant import Posted
+from core.desk.messages import CallMessage
 from core.desk.triage import IncomingMessage
 from core.question import Origin, Question
 
@@ -29,6 +30,7 @@ class Chat:
         self.shown = {}
         """The run that each question's message shows."""
         self.reviews, self.calls, self.turns = [], [], []
+        self.replies, self.bulletins = [], []
         self.files = {}
         """The bytes of each attached file, by its id."""
         self.audiences, self.known_names = {}, {}
@@ -77,6 +79,22 @@ class Chat:
 
     async def call(self, question, posted, run, call, *, uncertain):
         self.calls.append(call)
+        under = f"under the call for {run.id}" if call.channel else ""
+        return CallMessage(channel=call.channel or "", ids=("1",), conversation=under)
+
+    async def relay(self, question, posted, run, reply, *, uncertain):
+        if self.faults:
+            raise self.faults.pop(0)
+        self.replies.append(reply)
+
+    async def announce(self, channel, bulletin, *, uncertain):
+        self.uncertain.append(uncertain)
+        if self.faults:
+            raise self.faults.pop(0)
+        self.bulletins.append((channel, bulletin))
+
+    async def link(self, question, posted):
+        return f"https://chat.example/{question.origin.message}"
 
     async def audience(self, origin):
         return self.audiences.get(origin.user, "member")

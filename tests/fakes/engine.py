@@ -12,7 +12,7 @@ class InlineEngine:
     async def start(self, part, run_id, *, priority=1):
         earlier = self.tasks.get((part, run_id))
         # An outbox entry can be added again. With the real engine, a sweep then starts it anew.
-        if not earlier or (part == "amend" and earlier.done()):
+        if not earlier or (part in ("amend", "call") and earlier.done()):
             self.tasks[part, run_id] = asyncio.create_task(self.run_part(part, run_id))
 
     async def step(self, name, work):

@@ -37,6 +37,19 @@ def backing(*needles):
     return review
 
 
+def matching(*groups):
+    """A judge to whom texts are the same if each holds some words of one group."""
+
+    async def judge(request):
+        given, _, listed = request.messages[-1].text.partition("\n\n1. ")
+        own = [group for group in groups if any(words in given for words in group)]
+        numbered = re.findall(r"^(\d+)\. (.*)", f"1. {listed}", re.MULTILINE)
+        same = [int(n) for n, text in numbered if any(w in text for group in own for w in group)]
+        return json.dumps({"same": same})
+
+    return judge
+
+
 def problem(words, *by):
     return {"problem": words, "by": by}
 
@@ -44,7 +57,8 @@ def problem(words, *by):
 class ScriptedModel:
     """Each role's items are strings, replies, failures or async functions. The last repeats.
 
-    A request to give one figure again is answered from `figures`, not from `reviewer`.
+    A request to give one figure again is answered from `figures`, and one to compare questions
+    from `matches`, not from `reviewer`.
     """
 
     def __init__(
@@ -54,11 +68,13 @@ class ScriptedModel:
         reviewer=(PASS,),
         reviser=("A better answer.",),
         figures=("{}",),
+        matches=('{"same": []}',),
         context_window=16384,
         trial=False,
         small=False,
     ):
         scripts = {"writer": writer, "reviewer": reviewer, "reviser": reviser, "figures": figures}
+        scripts["matches"] = matches
         self._scripts = {name: list(items) for name, items in scripts.items()}
         self.requests = []
         self.info = ModelInfo(
@@ -90,5 +106,5 @@ class ScriptedModel:
 
 
 def _kind(request):
-    asks_figure = "measures" in (request.json_schema or {}).get("properties", {})
-    return "figures" if asks_figure else request.role
+    keys = (request.json_schema or {}).get("properties", {})
+    return "figures" if "measures" in keys else "matches" if "same" in keys else request.role

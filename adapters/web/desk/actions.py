@@ -1,15 +1,20 @@
 """What the desk's forms do. Each reply says what happened, and may name the page to go on to."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import get_args
 
 from aiohttp import web
 from pydantic import Field
 
 from adapters.web.bodies import ApprovedBody, Name, RequestBody, Text
 from adapters.web.desk.finding import ID, find_approved, find_gap
-from adapters.web.desk.queries import DocumentsQuery
+from adapters.web.desk.queries import QUEUE_LIMIT, DocumentsQuery
 from adapters.web.views.desk.documents import MAX_UPLOAD_BYTES, TOO_LARGE
 from adapters.web.wire import RequestError, read_body, read_query, unless_refused
+from core.desk.approved import channel_of
+from core.desk.approving import Conflict
+from core.desk.messages import CallStep
 from core.desk.overview import Desk
 from core.errors import InputError
 from core.knowledge.catalogue import Report
@@ -20,8 +25,25 @@ _WARNINGS_SHOWN = 3
 
 class _ApprovalBody(ApprovedBody):
     replaces: Name | None = None
-    gap_id: Name | None = None
+    wordings: list[Name] = []
     run_id: Name | None = None
+    seen: Text | None = None
+
+
+class _SignedBody(RequestBody):
+    author: Text = ""
+
+
+class _ReplyBody(_SignedBody):
+    text: Text
+
+
+class _SplitBody(RequestBody):
+    wording: Name
+
+
+class _MergeBody(RequestBody):
+    into: Name
 
 
 class _UploadQuery(RequestBody):
@@ -42,7 +64,14 @@ class Actions:
     def routes(self) -> list[web.RouteDef]:
         return [
             web.post(f"/desk/gaps/{ID}/close", self._close_gap),
-            web.post(f"/desk/calls/{ID}/close", self._close_call),
+            web.post(f"/desk/gaps/{ID}/split", self._split_gap),
+            web.post(f"/desk/gaps/{ID}/merge", self._merge_gaps),
+            web.post(f"/desk/undo/{ID}", self._undo),
+            web.post(f"/desk/calls/{ID}/reply", self._reply),
+            *(
+                web.post(f"/desk/calls/{ID}/{step}", partial(self._work_on_call, step))
+                for step in get_args(CallStep)
+            ),
             web.post("/desk/approved", self._approve),
             web.post(f"/desk/approved/{ID}/retire", self._retire),
             web.post("/desk/documents", self._upload),
@@ -50,22 +79,61 @@ class Actions:
         ]
 
     async def _close_gap(self, request: web.Request) -> web.Response:
-        await self.desk.close_gap((await find_gap(self.desk, request)).id)
-        return _done("The gap is closed. It comes back if the question is missed again.")
+        change = await self.desk.close_gap((await find_gap(self.desk, request)).id)
+        return _done("The gap is closed. It comes back if it is missed again.", undo=change)
 
-    async def _close_call(self, request: web.Request) -> web.Response:
-        await self.desk.close_call(request.match_info["id"])
-        return _done("The call is marked as handled.")
+    async def _split_gap(self, request: web.Request) -> web.Response:
+        gap, body = await find_gap(self.desk, request), await read_body(request, _SplitBody)
+        if body.wording not in (each.id for each in gap.wordings):
+            raise RequestError(409, "That question is no longer in this gap.")
+        change = await self.desk.split_gap(gap.id, body.wording)
+        return _done("That question is now a gap of its own.", "/desk/gaps", undo=change)
+
+    async def _merge_gaps(self, request: web.Request) -> web.Response:
+        gap, body = await find_gap(self.desk, request), await read_body(request, _MergeBody)
+        if not await self.desk.gap(body.into):
+            raise RequestError(409, "The other gap has been answered or closed meanwhile.")
+        change = await self.desk.merge_gaps(gap.id, into=body.into)
+        return _done("The two gaps are now one.", "/desk/gaps", undo=change)
+
+    async def _undo(self, request: web.Request) -> web.Response:
+        if not await self.desk.undo(request.match_info["id"]):
+            raise RequestError(409, "Those questions have been moved or answered since.")
+        return _done("That change is undone.")
+
+    async def _work_on_call(self, step: CallStep, request: web.Request) -> web.Response:
+        name = await _signature(request)
+        said = await self.desk.work_on_call(request.match_info["id"], step, name=name)
+        return _done(unless_refused(said))
+
+    async def _reply(self, request: web.Request) -> web.Response:
+        body = await read_body(request, _ReplyBody)
+        said = await self.desk.send_to_asker(request.match_info["id"], body.text, name=body.author)
+        return _done(unless_refused(said), "/desk/calls")
 
     async def _approve(self, request: web.Request) -> web.Response:
         body = await read_body(request, _ApprovalBody)
-        unless_refused(await self.desk.approve(**body.model_dump()))
-        if body.gap_id:
-            return _done("The answer is saved, and its gap is closed.", "/desk/gaps")
-        return _done("The answer is saved, and Redraft uses it from now on.", "/desk/approved")
+        if isinstance(saved := await self.desk.approve(**body.model_dump()), Conflict):
+            return web.json_response({"error": saved.message, "seen": saved.seen}, status=409)
+        collection = unless_refused(saved).collection
+        if not body.wordings:
+            return _done("The answer is saved, and Redraft uses it from now on.", "/desk/approved")
+        still_open = (
+            each.id for gap in await self.desk.gaps(limit=QUEUE_LIMIT) for each in gap.wordings
+        )
+        if set(body.wordings).isdisjoint(still_open):
+            return _done(
+                "The answer is saved, and the questions that it answers are closed.", "/desk/gaps"
+            )
+        where = "that channel's answers" if channel_of(collection) else f"collection {collection}"
+        return _done(
+            f"The answer is saved. The gap stays open for askers who can't read {where}.",
+            "/desk/gaps",
+        )
 
     async def _retire(self, request: web.Request) -> web.Response:
-        await self.desk.retire((await find_approved(self.desk, request)).id)
+        name = await _signature(request)
+        await self.desk.retire((await find_approved(self.desk, request)).id, name=name)
         return _done("The answer is retired. Redraft won't use it unless you reinstate it.")
 
     async def _upload(self, request: web.Request) -> web.Response:
@@ -90,8 +158,12 @@ class Actions:
         return _done(f"{document.path} is removed from {document.collection}.")
 
 
-def _done(said: str, location: str | None = None) -> web.Response:
-    return web.json_response({"said": said, "location": location})
+async def _signature(request: web.Request) -> str:
+    return (await read_body(request, _SignedBody)).author if request.can_read_body else ""
+
+
+def _done(said: str, location: str | None = None, *, undo: str | None = None) -> web.Response:
+    return web.json_response({"said": said, "location": location, "undo": undo})
 
 
 def _as_known(typed: str, collections: list[str]) -> str:

@@ -10,20 +10,25 @@ from aiohttp import web
 from adapters.web.desk.finding import ID, find_approved, find_gap, find_trace
 from adapters.web.desk.queries import (
     PAGE_SIZE,
+    QUEUE_LIMIT,
     ApprovedQuery,
+    CallsQuery,
     DocumentsQuery,
+    EditQuery,
     ListQuery,
     OverviewQuery,
+    Paged,
     RunsQuery,
 )
 from adapters.web.views.desk import editor
 from adapters.web.views.desk.approved import approved_view
+from adapters.web.views.desk.calls import calls_view, reply_view
 from adapters.web.views.desk.documents import documents_view
 from adapters.web.views.desk.frame import View, desk_page, fault_view
+from adapters.web.views.desk.gaps import gaps_view
 from adapters.web.views.desk.overview import MOST_COUNTED, overview_view
-from adapters.web.views.desk.queues import QUEUE_LIMIT, calls_view, gaps_view
 from adapters.web.views.desk.runs import runs_view, trace_view
-from adapters.web.wire import explain, html_reply, read_query
+from adapters.web.wire import RequestError, explain, html_reply, read_query
 from core.desk.approved import channel_of
 from core.desk.overview import Desk
 from core.model import ModelInfo
@@ -43,6 +48,7 @@ class Pages:
             "/desk/gaps": self._gaps,
             f"/desk/gaps/{ID}": self._answer_gap,
             "/desk/calls": self._calls,
+            f"/desk/calls/{ID}": self._reply,
             "/desk/approved": self._approved,
             "/desk/approved/new": self._answer_anything,
             f"/desk/approved/{ID}": self._edit,
@@ -72,22 +78,38 @@ class Pages:
     async def _runs(self, request: web.Request) -> View:
         query = read_query(request, RunsQuery)
         lines = await self.desk.runs(query.wanted, limit=PAGE_SIZE + 1)
-        return runs_view(lines[:PAGE_SIZE], query, more=len(lines) > PAGE_SIZE, now=time.time())
+        shown, more = lines[:PAGE_SIZE], len(lines) > PAGE_SIZE
+        names = await self.desk.names(line.place for line in shown if not line.private)
+        return runs_view(shown, query, names, more=more, now=time.time())
 
     async def _trace(self, request: web.Request) -> View:
-        return trace_view(await find_trace(self.desk, request))
+        trace = await find_trace(self.desk, request)
+        return trace_view(trace, await self.desk.names([trace.line.place]))
 
     async def _gaps(self, request: web.Request) -> View:
         query = read_query(request, ListQuery)
-        return gaps_view(await self.desk.gaps(limit=QUEUE_LIMIT), query, now=time.time())
+        gaps = Paged(await self.desk.gaps(limit=QUEUE_LIMIT), query)
+        names = await self.desk.names(key for gap in gaps.items for key in gap.channels)
+        return gaps_view(gaps, names, now=time.time())
 
     async def _calls(self, request: web.Request) -> View:
-        query = read_query(request, ListQuery)
-        return calls_view(await self.desk.calls(limit=QUEUE_LIMIT), query, now=time.time())
+        query = read_query(request, CallsQuery)
+        calls = Paged(await self.desk.calls(limit=QUEUE_LIMIT, waiting=not query.handled), query)
+        people = [who.id for each in calls.items for who in (each.asker, *each.call.people)]
+        names = await self.desk.names([*people, *(each.line.place for each in calls.items)])
+        return calls_view(calls, names, handled=query.handled, now=time.time())
+
+    async def _reply(self, request: web.Request) -> View:
+        trace = await find_trace(self.desk, request)
+        if not trace.call:
+            raise RequestError(404, "There is no such call.")
+        names = await self.desk.names([trace.line.place, *(r.by.id for r in trace.call.replies)])
+        return reply_view(trace, trace.call, names)
 
     async def _approved(self, request: web.Request) -> View:
-        query = read_query(request, ApprovedQuery)
-        return approved_view(await self.desk.approved(), query, now=time.time())
+        query, answers = read_query(request, ApprovedQuery), await self.desk.approved()
+        names = await self.desk.names(filter(None, (channel_of(a.collection) for a in answers)))
+        return approved_view(answers, query, names, now=time.time())
 
     async def _documents(self, request: web.Request) -> View:
         query = read_query(request, DocumentsQuery)
@@ -99,15 +121,28 @@ class Pages:
 
     async def _answer_gap(self, request: web.Request) -> View:
         gap = await find_gap(self.desk, request)
-        return editor.gap_view(gap, await self.desk.scopes(*gap.channels))
+        others, scopes = (
+            await self.desk.gaps(limit=QUEUE_LIMIT),
+            await self.desk.scopes(*gap.channels),
+        )
+        return editor.gap_view(gap, others, scopes, await self.desk.names(gap.channels))
 
     async def _answer_run(self, request: web.Request) -> View:
         trace = await find_trace(self.desk, request)
-        line = trace.line
-        channels = [f"{line.platform}:{line.channel}"] if line.channel else []
-        return editor.run_view(trace.run, await self.desk.scopes(*channels))
+        scopes = await self.desk.scopes(*[trace.line.place] * bool(trace.line.channel))
+        # The form offers every collection, so this is for the one that it opens with.
+        consequences = await self.desk.consequences(
+            trace.run.id, [scopes[-1 if trace.line.channel else 0]]
+        )
+        return editor.run_view(trace.run, scopes, consequences)
 
     async def _edit(self, request: web.Request) -> View:
         approved = await find_approved(self.desk, request)
-        channel = channel_of(approved.collection)
-        return editor.edit_view(approved, await self.desk.scopes(*filter(None, [channel])))
+        history, wanted = await self.desk.history(approved.id), read_query(request, EditQuery)
+        restoring = next((each for each in history if each.version == wanted.version), None)
+        trace = await self.desk.trace(approved.run_id) if approved.run_id else None
+        # It can move back to any channel that it was kept for, or came from.
+        channels = [channel_of(each.collection) for each in history]
+        channels += [trace.line.place] if trace and trace.line.channel else []
+        scopes = await self.desk.scopes(*filter(None, channels))
+        return editor.edit_view(approved, history, scopes, restoring)

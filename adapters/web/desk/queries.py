@@ -11,6 +11,7 @@ from core.desk.overview import RunFilter
 from core.run import Outcome
 
 PAGE_SIZE = 25
+QUEUE_LIMIT = 500
 
 _Item = TypeVar("_Item")
 
@@ -42,6 +43,14 @@ class RunsQuery(DeskQuery):
 
 class ListQuery(DeskQuery):
     page: int = Field(1, ge=1, le=100_000)
+
+
+class CallsQuery(ListQuery):
+    handled: bool = False
+
+
+class EditQuery(DeskQuery):
+    version: int | None = None
 
 
 class SearchedQuery(ListQuery):

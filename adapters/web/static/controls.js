@@ -23,7 +23,7 @@ export async function post(path, body = {}) {
   if (response.ok) return reply;
   if (response.status === 401) throw new SignedOut("Your sign-in has ended.");
   const error = new Error(reply.error ?? `The server answered ${response.status}.`);
-  throw Object.assign(error, { isFinal: "error" in reply });
+  throw Object.assign(error, { reply, isFinal: "error" in reply });
 }
 
 // Stays pending, so that the button stays pressed while a slow network fetches the next page.

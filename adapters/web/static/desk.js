@@ -5,17 +5,34 @@ import { setUpReceipts } from "./receipts.js";
 
 const SAID = "desk:said";
 const REFRESH_MS = 2000;
+const NAME = "desk:name";
 
 async function send(form, fields) {
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
   const path = form.getAttribute("action");
-  const reply = await (fields.file ? upload(form, path, fields) : post(path, fields));
+  if (form.elements.wordings) fields.wordings = new FormData(form).getAll("wordings");
+  const sending = fields.file ? upload(form, path, fields) : post(path, fields);
+  const reply = await sending.catch((error) => offerToOverrule(form, error));
   // Storage may be forbidden.
   try {
-    sessionStorage.setItem(SAID, reply.said);
+    sessionStorage.setItem(SAID, JSON.stringify(reply));
   } finally {
     await leaveFor(reply.location ?? location.pathname + location.search);
   }
+}
+
+// The refusal says what saving would undo. Once that has been read, it may be done after all.
+function offerToOverrule(form, error) {
+  if (error.reply?.seen) {
+    form.elements.seen.value = error.reply.seen;
+    form.querySelector("button").textContent = "Save anyway";
+  }
+  throw error;
+}
+
+function signAs(name) {
+  for (const field of document.querySelectorAll("[name=author]")) field.value = name;
+  localStorage.setItem(NAME, name);
 }
 
 function upload(form, path, { file, collection }) {
@@ -50,9 +67,13 @@ setUpForms(document.querySelector("main"));
 keepListsFresh();
 setUpReceipts();
 
-const said = sessionStorage.getItem(SAID);
+document.addEventListener("input", ({ target }) => target.name === "author" && signAs(target.value));
+signAs(localStorage.getItem(NAME) ?? "");
+
+const { said, undo } = JSON.parse(sessionStorage.getItem(SAID) ?? "{}");
 sessionStorage.removeItem(SAID);
 if (said) {
   say("said", said);
   byId("said").focus();
 }
+if (undo) Object.assign(byId("undo"), { action: `/desk/undo/${undo}`, hidden: false });

@@ -1,11 +1,12 @@
 """What `Surface` promises, checked on every platform through its real SDK and its fake."""
 
 import re
+import time
 from contextlib import AsyncExitStack, suppress
 
 import pytest
 
-from core.assistant import Call
+from core.desk.messages import Bulletin, BulletinItem, Call, Person, StaffReply
 from core.errors import DeliveryError
 from core.run import Amendment
 from tests.adapters.chat.platforms import OnDiscord, OnSlack
@@ -158,3 +159,35 @@ async def test_a_call_falls_back_to_the_thread_and_stays_there(chat, surface, qu
     chat.let_an_hour_pass()
     await surface.call(question, posted, ended(), call_for(chat), uncertain=True)
     assert chat.pings() == [(False, {f"<@{chat.sam}>"})]
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+async def test_a_call_is_edited_as_it_is_handled(chat, surface, question, is_recorded):
+    posted, call = await deliver(surface, question, ended()), call_for(chat)
+    message = await surface.call(question, posted, ended(), call, uncertain=False)
+    handled = call.but(
+        state="handled", by="Sam", is_posted=True, message=message if is_recorded else None
+    )
+
+    assert await chat.worker().call(question, posted, ended(), handled, uncertain=False) == message
+    assert ["Handled by Sam" in text for text in chat.texts()] == [False, False, True]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+async def test_each_reply_and_bulletin_is_posted_once(chat, surface, question, fault):
+    posted = await deliver(surface, question, ended())
+    for number in (1, 2):
+        reply = StaffReply(number=number, by=Person(name="Sam"), text=f"Reply {number}.")
+        items = (BulletinItem(title=f"Bulletin {number}."),)
+        bulletin = Bulletin(id=f"b{number}", since=time.time(), items=items)
+        for write, *given in (
+            (surface.relay, question, posted, ended(), reply),
+            (surface.announce, chat.staff_channel, bulletin),
+        ):
+            chat.fail_posts(fault)
+            await persist(write, *given)
+            chat.let_an_hour_pass()
+            await write(*given, uncertain=True)
+
+    posts = re.findall(r"(?:Reply|Bulletin) \d\.", "\n".join(chat.texts()))
+    assert posts == ["Reply 1.", "Bulletin 1.", "Reply 2.", "Bulletin 2."]

@@ -1,9 +1,10 @@
 import pytest
 
+from adapters.chat.desk_views import call_view
 from adapters.chat.render import render
-from adapters.chat.views import answer_view, call_view, review_view
+from adapters.chat.views import answer_view, review_view
 from adapters.discord.markup import DISCORD
-from core.assistant import Call
+from core.desk.messages import Call
 from core.run import Amendment
 from tests.adapters.chat.reading import on_both, pings
 from tests.adapters.chat.test_views import CORRECTED, FINDING, LINK, RIGHT, answer, text
@@ -64,7 +65,7 @@ def test_a_removed_answer_leaves_none_of_its_words():
 
 def test_a_call_tells_the_question_what_was_searched_and_what_stayed_open():
     assert text(call_view(DECLINED, CALL, link="https://chat.example/1")).split("\n\n") == [
-        "**A person is asked for** · [Open the thread](<https://chat.example/1>)\n"
+        "**Somebody asks for a person** · [Open the thread](<https://chat.example/1>)\n"
         "> How long for a refund?",
         "**Searched**\nThe handbook",
         "**Still open**\n• Which plan?",

@@ -2,13 +2,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.chat.render import render
+from adapters.chat.transport import Target
 from adapters.chat.views import review_view, verdict_view
-from adapters.discord.layout import is_one_page, review_pages
+from adapters.discord.layout import is_one_page, thread_pages
 from adapters.discord.markup import DISCORD
 from adapters.slack.layout import block_pages, is_one_section
 from core.finding import Verdict
 from core.review.claims import Claim, Quote
-from core.run import Change, Event
+from core.run import Change, Event, Run
 from tests.adapters.chat.reading import on_both, pings
 from tests.adapters.chat.test_views import CORRECTED, FINDING, PASS, REVISE, RIGHT, review, text
 
@@ -67,7 +68,14 @@ def test_a_review_of_any_size_is_one_message_that_pings_nobody(dialect, said, co
 
     view = review_view(run, show_drafts=True, fits=fits)
 
-    assert len(review_pages(view, "r") if dialect is DISCORD else block_pages(view)) == 1
+    assert (
+        len(
+            thread_pages(view, Target(None, Run(id="r", topic="", mode=""), "review"))
+            if dialect is DISCORD
+            else block_pages(view)
+        )
+        == 1
+    )
     assert pings("\n".join(render(view, dialect, limit=4_000)), dialect) == []
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from adapters.discord.layout import is_between_people
 from core.errors import StorageError
 from tests.adapters.discord.desk import (
     CAR_PARK,
@@ -52,7 +53,7 @@ async def test_a_correction_leaves_none_of_the_earlier_words(fake, office, where
 
     for text in (long_text("new"), "Short.", long_text("new"), long_text("now")):
         await team.correct(answer, text)
-        said = [m.content for m in all_from_bot(fake) if "Call · run" not in m.content]
+        said = [m.content for m in all_from_bot(fake) if not is_between_people(m.content)]
         assert " ".join(part.rpartition("\n")[0] for part in said) == text
 
     assert not [message for message in all_from_bot(fake) if "oldword" in message.content]

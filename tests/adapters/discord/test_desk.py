@@ -1,10 +1,15 @@
 """Votes, calls for a person, and the whole story of a question that the bot could not answer."""
 
+import time
+
 import pytest
 
-from adapters.chat.views import call_view
-from adapters.discord.layout import call_pages
-from core.assistant import Call
+from adapters.chat.desk_views import call_view
+from adapters.chat.transport import Target
+from adapters.discord.layout import thread_pages
+from bot.notifier import Notifier
+from core.desk.messages import Call
+from core.desk.notices import WEEK
 from core.desk.overview import RunFilter
 from core.run import Run
 from tests.adapters.discord.desk import CAR_PARK, NOT_STAFF, PARKING, REFUNDS, all_from_bot
@@ -24,7 +29,7 @@ async def test_a_person_answers_what_the_bot_could_not_and_the_bot_keeps_it(fake
     await team.click(declined, "Ask a person", fake.alice)
     [call] = declined.thread.from_bot
     assert call.pinged == team.pings
-    assert [waiting.notified for waiting in await desk.calls(limit=9)] == [True]
+    assert [waiting.call.notified for waiting in await desk.calls(limit=9)] == [True]
 
     reply = fake.say(CAR_PARK, declined.thread, by=team.sam)
     refused = await team.save(reply, fake.bob)
@@ -41,10 +46,49 @@ async def test_a_person_answers_what_the_bot_could_not_and_the_bot_keeps_it(fake
     assert CAR_PARK in bot.prompt()
     assert again.content.startswith(f"{CAR_PARK[:-1]} [1].\n\n[1] Approved answer by sam")
     assert await desk.gaps(limit=9) == []
-    assert [message for message in all_from_bot(fake) if message.pinged] == [call]
+    _, notification = declined.thread.from_bot
+    assert "Sam: Support has answered above." in notification.content
+    assert (notification.pinged, "Handled by Sam: Support" in call.content) == (
+        {fake.alice.mention},
+        True,
+    )
+    assert [message for message in all_from_bot(fake) if message.pinged] == [call, notification]
 
     elsewhere = await bot.answer_to(fake.forum_post(PARKING, fake.bot.mention))
     assert "library" not in elsewhere.content
+
+
+async def test_staff_answer_a_call_from_their_channel_and_get_a_digest_of_the_rest(fake, office):
+    theirs = fake.add_channel("staff", fake.guild)
+    entry = f"documents_only = true\nstaff_channel = {theirs.id}"
+    team = await office(entry, writer=[SILENT], env={"DISCORD_COLLECTIONS": "faq"})
+    declined = await team.bot.answer_to(fake.mention(PARKING))
+    await team.click(declined, "Ask a person", fake.alice)
+    [call] = theirs.from_bot
+    assert ("alice asks for a person" in call.content, call.pinged) == (True, team.pings)
+
+    await team.click(call, "Claim", team.tess)
+    assert "Claimed by tess" in call.content
+    fake.reply(call, "Is that even ours?", by=team.sam, ping=False)
+    reply = fake.reply(call, f"{CAR_PARK} @everyone", by=team.tess, ping=False)
+    refused = await team.done(fake.context_menu("Send to asker", reply, by=fake.bob))
+    await team.submit(await team.done(fake.context_menu("Send to asker", reply, by=team.tess)))
+
+    [sent] = declined.thread.from_bot
+    assert (refused.private, CAR_PARK in sent.content, sent.pinged) == (
+        NOT_STAFF,
+        True,
+        {fake.alice.mention},
+    )
+    assert ("Handled by tess" in call.content, theirs.from_bot) == (True, [call])
+    await team.submit(await team.click(call, "Send to asker"), reply="It is free.")
+    assert "It is free." in declined.thread.from_bot[1].content
+
+    await team.click(call, "Reopen")
+    for _ in range(2):
+        await Notifier(team.bot.assistant.services).send_due(time.time() + WEEK)
+    _, digest = theirs.from_bot
+    assert (digest.content.count(PARKING), digest.pinged) == (2, set())
 
 
 async def test_a_thumb_down_counts_at_once_and_its_reason_can_follow_a_restart(fake, start):
@@ -169,9 +213,9 @@ async def test_a_reply_by_staff_in_the_channel_answers_the_call_and_can_be_saved
 def test_a_call_names_each_of_very_many_staff_once_and_fits():
     staff = [f"{'role:' * (n % 2)}{10**19 + n}" for n in range(130)]
     call = Call(staff=(), channel=None, searched="*" * 900, open_points=("_" * 900,) * 9)
-    view = call_view(Run(id="abc", topic="`" * 900, mode="answer"), call)
+    view = call_view(run := Run(id="abc", topic="`" * 900, mode="answer"), call)
 
-    pages = call_pages(view, "abc", staff * 2)
+    pages = thread_pages(view, Target(None, run, "call", pings=staff * 2))
 
     assert [ping for page in pages for ping in page.pings] == staff
     assert all(len(page.text) <= 2000 for page in pages)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
+from adapters.chat.transport import Target
 from adapters.chat.views import answer_view
-from adapters.discord.layout import answer_pages, follows_answer, read_mark, review_pages
+from adapters.discord.layout import answer_pages, follows_answer, read_mark, thread_pages
 from adapters.discord.markup import DISCORD
 from adapters.discord.wording import CONTINUED_IN_THREAD, NO_THREAD
 from core.knowledge.search import Found
@@ -127,7 +128,7 @@ _PIECES = [
 def test_every_page_fits_and_only_its_own_mark_finds_it(text, label):
     run = Run(id="abc", topic=text, mode="answer", answer=text, label=label).ended("passed")
     view = answer_view(run, show_drafts=True, quote_question=True)
-    pages = [*answer_pages(view, run.id), *review_pages(view, run.id)]
+    pages = [*answer_pages(view, run.id), *thread_pages(view, Target(None, run, "review"))]
     remarks = (CONTINUED_IN_THREAD, NO_THREAD.format(permission="Send Messages in Threads"))
 
     for page in pages:

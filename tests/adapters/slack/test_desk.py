@@ -1,9 +1,12 @@
 """Votes, calls and what staff do, from the click to the desk."""
 
 import asyncio
+import time
 
 import pytest
 
+from bot.notifier import Notifier
+from core.desk.notices import WEEK
 from core.desk.overview import RunFilter
 from core.question import Origin
 from tests.adapters.slack.flows import REFUNDS, over_both
@@ -96,7 +99,48 @@ async def test_a_person_answers_what_the_bot_could_not_and_the_bot_keeps_it(
     assert "north gate [1]." in cited
     assert "[1] Approved answer by Sam &lt;!here&gt;, 20" in cited
     assert await assistant.desk.gaps(limit=9) == await assistant.desk.calls(limit=9) == []
-    assert [m for m in slack.posts() if any(version.pings for version in m.versions)] == [call]
+    pinging = [m for m in slack.posts() if any(version.pings for version in m.versions)]
+    assert [set(m.versions[0].pings) for m in pinging] == [{f"<@{STAFF}>"}, {f"<@{ASKER}>"}]
+    assert "has answered above" in pinging[1].shown
+    assert call.shown.endswith("Handled by Sam <!here>")
+
+
+async def test_staff_answer_a_call_from_their_channel_and_get_a_digest_of_the_rest(slack, start):
+    slack.add_channel("C0DESK")
+    toml = f'{TOML}staff_channel = "C0DESK"'
+    assistant = await start(ScriptedModel(writer=[SILENT]), documents=True, toml=toml)
+
+    async def done(user, action):
+        said = await told(slack, user, action)
+        await assistant.settled()
+        return said
+
+    question = await slack.mention(PARKING)
+    await assistant.settled()
+    await done(ASKER, slack.click(slack.posts()[0], "Ask a person"))
+    _, call = slack.posts()
+    assert (call.channel, "Asker asks for a person" in call.shown) == ("C0DESK", True)
+
+    assert await done(OTHER, slack.click(call, "Claim", user=OTHER)) == NOT_STAFF
+    await done(STAFF, slack.click(call, "Claim", user=STAFF))
+    assert call.shown.endswith("Claimed by Sam <!here>")
+    await slack.reply(call, "Is that even ours?", user=STAFF)
+    await slack.shortcut(await slack.reply(call, RACK, user=STAFF), "Send to asker", user=STAFF)
+    await done(STAFF, slack.submit(await slack.modal(STAFF)))
+
+    _, sent = slack.answers(question)
+    assert (sent.shown.endswith(RACK), set(sent.versions[0].pings)) == (True, {f"<@{ASKER}>"})
+    assert call.shown.endswith("Handled by Sam <!here>")
+    modal = await dialog(slack, call, "Send to asker")
+    modal.fields["Reply"] = "It is free."
+    await done(STAFF, slack.submit(modal))
+    assert slack.answers(question)[2].shown.endswith("It is free.")
+
+    await done(STAFF, slack.click(call, "Reopen", user=STAFF))
+    for _ in range(2):
+        await Notifier(assistant.services).send_due(time.time() + WEEK)
+    _, digest = (message for message in slack.posts() if message.channel == "C0DESK")
+    assert (digest.shown.count(PARKING), set(digest.versions[0].pings)) == (2, set())
 
 
 async def test_a_vote_down_counts_at_once_takes_a_reason_and_can_be_changed(slack, answered):

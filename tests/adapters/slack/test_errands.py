@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.assistant import Call
+from core.desk.messages import Call
 from core.errors import DeliveryError
 from core.run import Amendment
 from tests.adapters.slack.test_surface import (

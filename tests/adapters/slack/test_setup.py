@@ -31,6 +31,7 @@ def test_the_manifest_asks_for_what_the_code_needs_and_no_more():
         manifest.CHECK_SHORTCUT,
         manifest.DRAFT_SHORTCUT,
         manifest.SAVE_SHORTCUT,
+        manifest.SEND_SHORTCUT,
     ]
     assert settings["interactivity"]["is_enabled"]
     assert not features["app_home"]["messages_tab_read_only_enabled"]

@@ -1,6 +1,6 @@
 """The list of approved answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import htpy as h
 
@@ -15,7 +15,9 @@ _TITLE = "Approved answers"
 _TONES = {"suspended": "warn", "active": "good", "retired": "calm"}
 
 
-def approved_view(answers: Sequence[Approved], query: ApprovedQuery, *, now: float) -> View:
+def approved_view(
+    answers: Sequence[Approved], query: ApprovedQuery, names: Mapping[str, str], *, now: float
+) -> View:
     lede = "What your team stands behind. Redraft puts these before any document."
     write = parts.link_button("Write an answer", f"{_PATH}/new", primary=True)
     if not answers:
@@ -30,7 +32,10 @@ def approved_view(answers: Sequence[Approved], query: ApprovedQuery, *, now: flo
     ]
     paged = Paged(sorted(found, key=lambda each: each.state == "retired"), query)
     states = parts.state_select(_TONES, (each.state for each in answers), query.state)
-    listed = parts.rows(_answer(each, now) for each in paged.items), parts.pager(paged, _PATH)
+    listed = (
+        parts.rows(_answer(each, names, now) for each in paged.items),
+        parts.pager(paged, _PATH),
+    )
     content = (
         heading(_TITLE, lede, write),
         parts.filters(_PATH, "Search approved answers", query.q, states),
@@ -39,7 +44,7 @@ def approved_view(answers: Sequence[Approved], query: ApprovedQuery, *, now: flo
     return View(_TITLE, content)
 
 
-def _answer(approved: Approved, now: float) -> h.Element:
+def _answer(approved: Approved, names: Mapping[str, str], now: float) -> h.Element:
     channel = channel_of(approved.collection)
     body = (
         parts.title(parts.excerpt(approved.question) or "(No question)"),
@@ -48,12 +53,14 @@ def _answer(approved: Approved, now: float) -> h.Element:
         parts.facts(
             h.bdi[approved.author],
             parts.moment(approved.approved_at, now),
-            f"Only in {channel}" if channel else f"Collection {approved.collection}",
+            f"Only in {names.get(channel, channel)}"
+            if channel
+            else f"Collection {approved.collection}",
         ),
     )
     path, about = f"{_PATH}/{approved.id}", approved.question
     verb = {"active": "Edit", "suspended": "Look again", "retired": "Reinstate"}[approved.state]
-    retire = parts.action("Retire", f"{path}/retire", about=about)
+    retire = parts.action("Retire", f"{path}/retire", about=about, author="")
     return parts.row(
         parts.badge(approved.state.capitalize(), _TONES[approved.state]),
         body,

@@ -1,18 +1,18 @@
 """The form in which an approved answer is written or edited, and its readers are chosen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import htpy as h
 
 from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
-from adapters.web.views.desk.queues import wordings
+from adapters.web.views.desk.gaps import about_gap, wordings_to_close
 from adapters.web.views.forms import error_line, text_area
-from core.desk.approved import Approved, Scope, channel_of
+from core.desk.approved import Approved, ApprovedVersion, Consequence, Scope, channel_of, keys_of
+from core.desk.approving import as_opened
 from core.desk.overview import Gap
 from core.desk.staff import proposed_answer
 from core.run import Run
-from core.text.wording import counted
 
 _WRITE = "Write the answer"
 
@@ -21,49 +21,90 @@ def blank_view(scopes: Sequence[Scope]) -> View:
     return _view("Write an answer", _form("", "", scopes, back="/desk/approved"))
 
 
-def gap_view(gap: Gap, scopes: Sequence[Scope]) -> View:
-    where = f" in {', '.join(gap.channels)}" if gap.channels else ""
-    about = (
-        h.h2["This gap"],
-        h.p[f"Asked {counted(gap.count, 'time')}{where}. Saving the answer closes it."],
-        (h.h2["Also asked as"], wordings(gap)) if gap.wordings else None,
-    )
-    return _view(_WRITE, _form(gap.question, "", scopes, back="/desk/gaps", gap_id=gap.id), about)
+def gap_view(
+    gap: Gap, others: Sequence[Gap], scopes: Sequence[Scope], names: Mapping[str, str]
+) -> View:
+    form = _form(gap.question, "", scopes, back="/desk/gaps", below=wordings_to_close(gap))
+    return _view(_WRITE, form, about_gap(gap, others, names))
 
 
-def run_view(run: Run, scopes: Sequence[Scope]) -> View:
-    answer = proposed_answer(run)
+def run_view(run: Run, scopes: Sequence[Scope], consequences: Sequence[Consequence]) -> View:
     about = (
+        [h.p(".notice.warn", dir="auto")[each.text] for each in consequences],
         h.h2["From a run"],
         h.p["If it was asked in chat, its message there is edited to this answer."],
     )
+    back, seen = f"/desk/runs/{run.id}", keys_of(consequences)
     return _view(
-        _WRITE, _form(run.topic, answer, scopes, back=f"/desk/runs/{run.id}", run_id=run.id), about
+        _WRITE,
+        _form(run.topic, proposed_answer(run), scopes, back=back, run_id=run.id, seen=seen),
+        about,
     )
 
 
-def edit_view(approved: Approved, scopes: Sequence[Scope]) -> View:
+def edit_view(
+    approved: Approved,
+    history: Sequence[ApprovedVersion],
+    scopes: Sequence[Scope],
+    restoring: ApprovedVersion | None,
+) -> View:
     state = {
         "suspended": h.p(".notice.warn")[h.strong["Suspended. "], approved.reason],
         "retired": h.p(".notice")[h.strong["Retired. "], "Redraft doesn't use it."],
     }.get(approved.state)
     documents = [h.p(".meta")[path] for path in approved.documents]
+    earlier = [*history[1:], None]
     about = (
         state,
-        h.h2["Last approved"],
-        h.p["By ", h.bdi[approved.author], ", ", parts.moment(approved.approved_at)],
+        h.p(".notice")[f"The form shows version {restoring.version}. Save it to restore it."]
+        if restoring
+        else None,
+        h.h2["Written by"],
+        h.p[h.bdi[approved.author]],
         (h.h2["Documents behind it"], documents) if documents else None,
+        h.h2["History"],
+        h.ol(".asked")[(_version(approved, *pair) for pair in zip(history, earlier, strict=False))],
     )
+    shown = restoring or approved
     form = _form(
-        approved.question,
-        approved.answer,
+        shown.question,
+        shown.answer,
         scopes,
-        chosen=approved.collection,
+        chosen=shown.collection,
         button="Save and reinstate" if state else "Save",
         back="/desk/approved",
         replaces=approved.id,
+        seen=as_opened(approved),
     )
     return _view("Edit the answer", form, about)
+
+
+def _version(
+    approved: Approved, version: ApprovedVersion, before: ApprovedVersion | None
+) -> h.Element:
+    changed = [
+        name
+        for name in ("question", "answer", "collection")
+        if before and getattr(before, name) != getattr(version, name)
+    ]
+    if version.state != "active":
+        deed = version.state.capitalize()
+    elif before and before.state != "active":
+        deed = "Reinstated"
+    else:
+        deed = f"Changed the {' and the '.join(changed)}" if changed else "Saved"
+    has_text = bool(changed) or not before
+    is_current = (version.question, version.answer, version.collection) == (
+        approved.question,
+        approved.answer,
+        approved.collection,
+    )
+    restore = h.a(href=f"/desk/approved/{approved.id}?version={version.version}")["Restore"]
+    return h.li[
+        h.p[h.strong[deed], " · ", h.bdi[version.by or "Redraft"]],
+        h.p(".shortfall", dir="auto")[parts.excerpt(version.reason or version.answer * has_text)],
+        parts.facts(parts.moment(version.at), restore if has_text and not is_current else None),
+    ]
 
 
 def _view(title: str, form: h.Element, about: h.Node = None) -> View:
@@ -81,19 +122,21 @@ def _form(
     back: str,
     chosen: str | None = None,
     button: str = "Save",
+    below: h.Node = None,
+    seen: str = "",
     **fields: str,
 ) -> h.Element:
     chosen = chosen or _default_collection(scopes)
-    name = h.input(name="author", autocomplete="name", placeholder="Optional")
     return h.form(method="post", action="/desk/approved")[
-        parts.hidden(**fields),
+        parts.hidden(seen=seen, **fields),
         text_area("question", "Question", rows=2, text=question, main=not question),
         text_area("answer", "Answer", rows=6, text=answer, main=bool(question)),
+        below,
         h.fieldset(".modes.scopes")[
             h.legend["Who can read it"],
             h.div[(_scope(scope, chosen=scope.collection == chosen) for scope in scopes)],
         ],
-        h.label(".field")["Your name, shown where the answer is cited", name],
+        parts.name_field("Your name, shown with the answer and in its history"),
         error_line(),
         h.div(".actions")[
             h.button(".primary")[button],

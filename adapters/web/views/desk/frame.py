@@ -37,6 +37,7 @@ def desk_page(view: View, path: str, model: ModelInfo) -> str:
         h.nav(".tabs", aria_label="Desk")[tabs],
         needs_script(),
         h.p(".notice.good", id="said", role="status", tabindex=-1),
+        h.form(id="undo", method="post", hidden=True)[h.button["Undo"]],
         None if view.places_error else (error_line(), h.span(id="progress")),
         view.content,
         model=model,

@@ -9,7 +9,7 @@ from adapters.web.views.desk.frame import View, heading
 from adapters.web.views.desk.parts import empty, link_button
 from adapters.web.views.desk.plots import Series, compact, day_name, patterns, plot
 from core.desk.approved import Approved
-from core.desk.overview import Day, Gap, WaitingCall
+from core.desk.overview import Day, Gap, ListedCall
 from core.knowledge.catalogue import Listing
 from core.run import Outcome
 from core.text.wording import counted
@@ -52,7 +52,7 @@ def overview_view(
     *,
     days: Sequence[Day],
     gaps: Sequence[Gap],
-    calls: Sequence[WaitingCall],
+    calls: Sequence[ListedCall],
     approved: Sequence[Approved],
     documents: Sequence[Listing],
 ) -> View:

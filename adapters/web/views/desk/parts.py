@@ -7,7 +7,7 @@ from typing import Any
 
 import htpy as h
 
-from adapters.web.desk.queries import Paged
+from adapters.web.desk.queries import QUEUE_LIMIT, Paged
 from core.text.wording import counted, shortened
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
@@ -16,6 +16,20 @@ _RECENT_SECONDS = 14 * 86_400
 
 def rows(items: Iterable[h.Element]) -> h.Element:
     return h.ul(".rows")[items]
+
+
+def queue(paged: Paged[Any], items: Iterable[h.Element], path: str) -> h.Node:
+    """A page of a list that is cut off at `QUEUE_LIMIT`. None if it is empty."""
+    cut_short = h.p(".meta")[f"Only the first {QUEUE_LIMIT} are listed."]
+    listed = rows(items), pager(paged, path), cut_short if paged.total == QUEUE_LIMIT else None
+    return listed if paged.total else None
+
+
+def name_field(label: str) -> h.Element:
+    """The browser remembers it, and sends it with every form that has an `author`."""
+    return h.label(".field")[
+        label, h.input(name="author", autocomplete="name", placeholder="Optional")
+    ]
 
 
 def row(lead: h.Node, body: h.Node, *actions: h.Node) -> h.Element:

@@ -1,6 +1,6 @@
 """Runs that have ended: the list, and one with its whole trace."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import get_args
 
 import htpy as h
@@ -20,7 +20,9 @@ _PATH = "/desk/runs"
 _OUTCOMES = {outcome: outcome.capitalize() for outcome in get_args(Outcome)}
 
 
-def runs_view(lines: Sequence[RunLine], query: RunsQuery, *, more: bool, now: float) -> View:
+def runs_view(
+    lines: Sequence[RunLine], query: RunsQuery, names: Mapping[str, str], *, more: bool, now: float
+) -> View:
     lede = "Every question, newest first, with each draft and review."
     if not lines and query == RunsQuery():
         advice = (
@@ -40,7 +42,7 @@ def runs_view(lines: Sequence[RunLine], query: RunsQuery, *, more: bool, now: fl
         parts.select("outcome", "Any outcome", _OUTCOMES, query.outcome),
         check_box("down", "Voted down", checked=query.down),
     )
-    listed = parts.rows(_line(line, now) for line in lines)
+    listed = parts.rows(_line(line, names, now) for line in lines)
     newest = query.before is not None and query.url(_PATH, before=None)
     older = more and query.url(_PATH, before=lines[-1].asked_at)
     pager = parts.page_links(
@@ -53,14 +55,18 @@ def runs_view(lines: Sequence[RunLine], query: RunsQuery, *, more: bool, now: fl
     return View("Runs", (heading("Runs", lede, exports), filters, shown))
 
 
-def trace_view(trace: Trace) -> View:
+def trace_view(trace: Trace, names: Mapping[str, str]) -> View:
     line, run = trace.line, trace.run
     verb = "Approve or correct" if run.outcome in ("passed", "corrected") else "Write the answer"
     write = parts.link_button(verb, f"{_PATH}/{run.id}/answer")
-    called = trace.called_at and ("A person was called on ", parts.moment(trace.called_at))
+    called = trace.call and (
+        h.a(href=f"/desk/calls/{run.id}")["A person was called"],
+        " on ",
+        parts.moment(trace.call.called_at),
+    )
     record: dict[str, h.Node] = {
         "Asked": parts.moment(line.asked_at),
-        "Where": place(line),
+        "Where": place(line, names),
         "Mode": line.mode,
         "Time": f"{line.seconds:,.1f} s",
         "Tokens": f"{line.tokens:,} in {counted(run.usage.calls, 'call')}",
@@ -77,10 +83,10 @@ def trace_view(trace: Trace) -> View:
     return View(run.topic, (topic_heading(run.topic), body))
 
 
-def place(line: RunLine) -> str:
+def place(line: RunLine, names: Mapping[str, str]) -> str:
     if line.private:
         return f"{line.platform}, private"
-    return f"{line.platform}:{line.channel}" if line.channel else line.platform
+    return names.get(line.place, line.place) if line.channel else line.platform
 
 
 def question_link(line: RunLine) -> h.Element:
@@ -91,10 +97,10 @@ def outcome_badge(line: RunLine) -> h.Element:
     return parts.badge(_OUTCOMES[line.outcome], TONES.get(line.outcome, "calm"))
 
 
-def _line(line: RunLine, now: float) -> h.Element:
+def _line(line: RunLine, names: Mapping[str, str], now: float) -> h.Element:
     facts = parts.facts(
         parts.moment(line.asked_at, now),
-        place(line),
+        place(line, names),
         line.mode if line.mode != DEFAULT_MODE else None,
         f"{line.seconds:,.1f} s",
         counted(line.tokens, "token"),

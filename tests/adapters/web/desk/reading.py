@@ -3,7 +3,9 @@
 from lxml import html
 
 LISTS = [f"/desk{path}" for path in ("", "/runs", "/gaps", "/calls", "/approved", "/documents")]
-SINGLES = [f"/desk/{path}" for path in ("runs/r1", "runs/r1/answer", "gaps/g1", "approved/a1")]
+SINGLES = [
+    f"/desk/{path}" for path in ("runs/r1", "runs/r1/answer", "gaps/g1", "calls/r1", "approved/a1")
+]
 
 
 async def page_at(client, url, *, status=200):

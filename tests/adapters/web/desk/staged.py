@@ -1,7 +1,9 @@
 """A desk that holds what a test puts in it."""
 
-from core.desk.approved import Approved, Scope, channel_collection
-from core.desk.overview import Day, Gap, RunLine, Trace, WaitingCall
+from core.desk.approved import Approved, ApprovedVersion, Scope, channel_collection
+from core.desk.calls import CallState
+from core.desk.messages import Person, StaffReply
+from core.desk.overview import Day, Gap, ListedCall, RunLine, Trace, Wording
 from core.knowledge.catalogue import Listing
 from tests.adapters.web.example_run import CORRECTED
 
@@ -50,13 +52,18 @@ class StagedDesk:
         """One of everything, with `text` wherever a person or a model writes."""
         line = LINE.but(question=text, answer=text)
         run = CORRECTED.but(topic=text, answer=text)
+        person = Person(name=text)
+        call = CallState(called_at=NOON, claimed_by=person, problem=text)
+        call = call.but(replies=(StaffReply(number=1, by=person, text=text),))
+        wording = Wording(id="w1", question=text, count=1, run_id="r1", answer=text)
+        wordings = (wording, wording.but(id="w2", reasons=(text,), open_parts=(text,)))
         self.lines = [line]
-        self.traces = {"r1": Trace(line=line, run=run, reasons=(text,), called_at=NOON)}
+        self.traces = {"r1": Trace(line=line, run=run, reasons=(text,), call=call)}
         self.counted = {0: {"outcomes": {"passed": 3}, "ups": 2, "tokens": 9, "mean_seconds": 2}}
         self.open_gaps = [
-            Gap(id="g1", question=text, count=2, last_asked_at=NOON, wordings=(text,))
+            Gap(id="g1", question=text, count=2, last_asked_at=NOON, wordings=wordings)
         ]
-        self.waiting = [WaitingCall(line=line, called_at=NOON, notified=False)]
+        self.waiting = [ListedCall(line=line, asker=person, call=call)]
         texts = dict.fromkeys(("question", "answer", "author", "reason"), text)
         self.answers = [APPROVED.but(state="suspended", documents=(text,), **texts)]
         self.listings = [LISTING.but(path=f"{text}.md", title=text, state="stale", error=text)]
@@ -77,8 +84,18 @@ class StagedDesk:
     async def gap(self, gap_id):
         return next((gap for gap in self.open_gaps if gap.id == gap_id), None)
 
-    async def calls(self, *, limit):
+    async def calls(self, *, limit, waiting=True):
         return self.waiting[:limit]
+
+    async def names(self, keys):
+        return {}
+
+    async def consequences(self, run_id, scopes):
+        return []
+
+    async def history(self, approved_id):
+        versions = (a.model_dump() | {"at": NOON, "by": a.author} for a in self.answers)
+        return [ApprovedVersion.model_validate(version) for version in versions]
 
     async def scopes(self, *channels):
         names = ["default", *(channel_collection(*each.split(":")) for each in channels)]

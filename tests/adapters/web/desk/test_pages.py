@@ -127,7 +127,7 @@ async def test_an_answer_to_a_gap_is_never_published_by_default(client, desk, ch
     desk.fill("Refunds?")
     desk.open_gaps = [desk.open_gaps[0].but(channels=channels)]
     page = await page_at(client, "/desk/gaps/g1")
-    assert page.xpath("//input[@checked]/@value") == chosen
+    assert page.xpath("//input[@type='radio'][@checked]/@value") == chosen
     assert "Readers of default." in page.text_content()
 
 

@@ -7,54 +7,20 @@ from core.assistant import CheckRequest, Ignored, Refused
 from core.desk.approved import Approval
 from core.desk.overview import RunFilter
 from core.errors import DeliveryError
-from core.knowledge.search import Query
+from tests.bot.desk.office import (
+    INVOICE_ANSWER,
+    INVOICE_QUESTION,
+    OWN,
+    REFUND_ANSWER,
+    REFUND_QUESTION,
+    REFUNDS,
+    TOML,
+    approve,
+    sources,
+    staff,
+)
 from tests.fakes.chat import origin
 from tests.fakes.model import ScriptedModel
-
-TOML = """
-[channels."slack:C1"]
-staff = ["USTAFF"]
-documents_only = true
-
-[channels."slack:CHELP"]
-staff = ["USTAFF"]
-help_channel = true
-
-[channels."slack:CHR"]
-collections = ["hr"]
-staff = ["USTAFF"]
-staff_channel = "CDESK"
-"""
-REFUNDS = "# Billing\n\n## Refunds\n\nAnnual plans can be refunded within 30 days of purchase."
-REFUND_QUESTION = "Can annual plans be refunded?"
-REFUND_ANSWER = "Annual plans can be refunded within 30 days [1]."
-INVOICE_QUESTION = "How do I change the address on an invoice?"
-INVOICE_ANSWER = "Open Settings, then Invoices, and edit the billing address."
-OWN = "channel:slack:C1"
-
-
-def staff(channel="C1", **fields):
-    return origin("USTAFF", channel, **fields)
-
-
-async def sources(chat, text, *collections):
-    found = await chat.assistant.search(Query(text=text, collections=collections or None))
-    return found.sources if found.covered else ()
-
-
-async def approve(chat, run, answer, collection=OWN):
-    approval = Approval(question=run.topic, answer=answer, collection=collection, run_id=run.id)
-    reply = await chat.assistant.approve(approval, by=staff())
-    await chat.assistant.settled()
-    return reply
-
-
-@pytest.fixture
-async def chat(start, database_url):
-    url = None if database_url.startswith("sqlite") else database_url
-    chat = await start(ScriptedModel(writer=[REFUND_ANSWER]), toml=TOML, url=url)
-    await chat.index(billing=REFUNDS)
-    return chat
 
 
 async def test_an_answer_from_staff_closes_the_gap_and_serves_other_wordings(chat):
@@ -120,7 +86,7 @@ async def test_staff_are_called_once_however_many_click(chat):
     [call] = chat.calls
     assert call.staff == ("USTAFF",)
     assert "default" in call.searched
-    assert (await chat.desk.calls(limit=9))[0].notified
+    assert (await chat.desk.calls(limit=9))[0].call.notified
 
 
 async def test_a_call_to_the_staff_channel_names_no_page_that_it_may_not_read(chat):
@@ -375,7 +341,7 @@ async def test_an_author_is_named_in_one_short_line(chat, name, shown):
 async def test_erasing_reaches_a_question_that_the_page_took_from_a_gap(chat):
     await chat.ask(INVOICE_QUESTION)
     [gap] = await chat.desk.gaps(limit=9)
-    await chat.desk.approve(gap.question, INVOICE_ANSWER, "default", gap_id=gap.id)
+    await chat.desk.approve(gap.question, INVOICE_ANSWER, "default", wordings=[gap.wordings[0].id])
 
     erase(chat.assistant.services.database, "slack:U1")
 
