@@ -5,6 +5,7 @@ import logging
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -26,6 +27,8 @@ from core.errors import SetupError
 from core.model import ModelInfo
 
 _SHUTDOWN_SECONDS = 1.5
+_NO_SLACK = "Slack over HTTP is off: set SLACK_BOT_TOKEN and SLACK_SIGNING_SECRET."
+_NO_MCP = "MCP is off: install Redraft with its extra, as in pip install '.[mcp]', and restart."
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +43,7 @@ def create_app(
     ready: Callable[[], Awaitable[bool]],
     metrics: Callable[[], Awaitable[bytes]],
     slack_events: Handler | None,
+    mcp: Handler | None,
 ) -> web.Application:
     sign_in = SignIn(config.token) if config.token else None
     runs = Runs(assistant)
@@ -57,7 +61,8 @@ def create_app(
     page = PageRoutes(assistant, desk, runs, model)
     for part in (api, page, Pages(desk, model), Actions(desk), Export(desk)):
         app.add_routes(part.routes())
-    app.router.add_post("/slack/events", slack_events or _no_slack)
+    app.router.add_post("/slack/events", slack_events or partial(_switched_off, _NO_SLACK))
+    app.router.add_post("/mcp", mcp or partial(_switched_off, _NO_MCP))
     if sign_in:
         app.add_routes(sign_in.routes())
     app.on_response_prepare.append(add_headers)
@@ -83,8 +88,8 @@ async def listening(app: web.Application, config: WebConfig) -> AsyncIterator[st
         await runner.cleanup()
 
 
-async def _no_slack(_request: web.Request) -> web.Response:
-    raise RequestError(404, "Slack over HTTP is off: set SLACK_BOT_TOKEN and SLACK_SIGNING_SECRET.")
+async def _switched_off(reason: str, _request: web.Request) -> web.Response:
+    raise RequestError(404, reason)
 
 
 def _why_not_bound(error: Exception, config: WebConfig) -> str:

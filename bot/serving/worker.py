@@ -13,6 +13,7 @@ from pathlib import Path
 from adapters.engine.dbos import DbosEngine
 from adapters.formats.limits import MEGABYTE
 from adapters.formats.reading import READERS
+from adapters.mcp.route import mcp_handler
 from adapters.models.config import IN_EARNEST
 from adapters.models.embedded import EmbeddedModel
 from adapters.storage.health import EPHEMERAL_DISK, is_ephemeral
@@ -77,6 +78,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
             metrics=partial(_metrics, services),
             desk=assistant.desk,
             slack_events=slack_events,
+            mcp=mcp_handler(assistant, assistant.desk),
         )
         url = await stack.enter_async_context(listening(app, web_config))
         stopping = every(_CANCEL_SECONDS, reconciler.stop_unwanted, vital=True)

@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack
 import aiohttp
 import pytest
 
+from adapters.mcp.route import mcp_handler
 from adapters.web.app import create_app, listening
 from adapters.web.config import WebConfig
 from core.assistant import Accepted
@@ -89,6 +90,7 @@ def app_for(assistant, config, **changes):
         return b"redraft_runs_total 3\n"
 
     parts = {"model": MODEL, "ready": ready, "metrics": metrics, "slack_events": None}
+    parts["mcp"] = mcp_handler(assistant, assistant.desk)
     return create_app(config, assistant, desk=assistant.desk, max_revisions=2, **parts | changes)
 
 

@@ -1,0 +1,1 @@
+"""The Model Context Protocol: search, ask and check, for other assistants."""
