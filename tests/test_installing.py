@@ -123,5 +123,8 @@ async def test_the_wheel_indexes_answers_and_serves_outside_the_checkout(
         for path in ("/", "/static/page.css", "/desk"):
             assert (await worker.get(path))[0] == 200
         assert (await worker.post("/api/search", query="refunds"))["results"]
+        await worker.post("/page/sample/load")
+        sample = await worker.post("/api/search", query="refunds", collection="sample:handbook")
+        assert sample["results"]
     finally:
         await worker.stop()

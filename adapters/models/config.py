@@ -1,6 +1,6 @@
 """How the chat model is set up. Importing this loads no SDK."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -54,3 +54,5 @@ class EmbeddedConfig(ModelConfig):
     """Where converted models are kept."""
     threads: int | None = None
     """None follows the cores that this process may use."""
+    report: Callable[[str], None] = field(default=lambda _: None, compare=False)
+    """Is told, from any thread, what is being done to get the model ready."""

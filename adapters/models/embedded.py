@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -19,6 +21,8 @@ from core.model import Failure, ModelInfo, Reply, Request, Role
 
 if TYPE_CHECKING:
     from adapters.models.llama import Llama
+
+_STARTING = "The model is starting."
 
 
 class EmbeddedModel:
@@ -34,14 +38,26 @@ class EmbeddedModel:
             small=True,
         )
         self._loading: Future[Llama] | None = None
+        self._activity = _STARTING
         self._turn = asyncio.Lock()
         self._stop = threading.Event()
         self._generating: Future[None] | None = None
 
+    @property
+    def status(self) -> str:
+        """A sentence on why the model can't answer yet, or nothing once it can."""
+        if not (self._loading and self._loading.done()):
+            return f"{self._activity} A question that you ask now waits for it."
+        if isinstance(error := self._loading.exception(), SetupError):
+            return f"The model could not start. {error}"
+        return "The model could not start. Redraft's log has the cause." if error else ""
+
     async def prepare(self) -> None:
         """Download, convert and load, once. After a SetupError, the next call starts again."""
         if self._loading is None or (self._loading.done() and self._loading.exception()):
-            self._loading = in_background(lambda: _load(self.config))
+            config = replace(self.config, report=partial(setattr, self, "_activity"))
+            self._activity = _STARTING
+            self._loading = in_background(lambda: _load(config))
         await asyncio.wrap_future(self._loading)
 
     async def complete(

@@ -38,6 +38,7 @@ class Llama:
             remedy = _INSTALL_OPENMP if "libgomp" in str(error) else IN_EARNEST
             raise SetupError(f"The embedded model can't run here: {error}. {remedy}") from error
         self.path = obtain(config)
+        config.report("The model is being loaded into memory.")
         needed = memory_needed(size_on_disk(self.path), config.context_window)
         host.require_memory(needed)
         params = xllamacpp.CommonParams()

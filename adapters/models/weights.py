@@ -3,14 +3,16 @@
 import hashlib
 import logging
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any
 
 import httpx2
 import huggingface_hub as hub
 from filelock import FileLock
 from huggingface_hub import constants as hub_constants
 from huggingface_hub import errors as hub_errors
+from huggingface_hub.utils.tqdm import tqdm as hub_tqdm
 
 from adapters.models import host
 from adapters.models.config import TRIAL_MODEL, EmbeddedConfig
@@ -20,6 +22,7 @@ from core.errors import SetupError
 log = logging.getLogger(__name__)
 
 PREFERRED = ("Q4_K_M", "Q4_0", "Q5_K_M", "Q8_0")
+_CONVERTING = "The model is being converted for this machine, this once."
 _HUB_NAME = r"(?:hf\.co/)?(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:[:/](?P<wanted>.+))?"
 _PART = r"-\d{5}-of-\d{5}(?=\.gguf$)"
 _DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
@@ -79,6 +82,7 @@ def _from_folder(folder: Path, config: EmbeddedConfig) -> Path:
             size = converted_size(sum(stat.st_size for stat in stats))
             host.require_memory(memory_needed(size, config.context_window))
             host.require_disk({config.folder: size})
+            config.report(_CONVERTING)
             convert(folder, target)
     return target
 
@@ -100,7 +104,7 @@ def _from_hub(repo: str, wanted: str | None, config: EmbeddedConfig) -> Path:
         if ready := [name for name in sizes if name.endswith(".gguf")]:
             parts = {name: sizes[name] for name in _choose(ready, wanted)}
             host.require_memory(memory_needed(sum(parts.values()), config.context_window))
-            first = _download(repo, parts, also={})[0]
+            first = _download(repo, parts, config, also={})[0]
             pointer.write_text(str(first), encoding="utf-8")
             return first
         if wanted:
@@ -120,18 +124,47 @@ def _download_and_convert(
     require_convertible(folder)
     size = converted_size(sum(weights.values()))
     host.require_memory(memory_needed(size, config.context_window))
-    _download(repo, weights, also={config.folder: size})
+    _download(repo, weights, config, also={config.folder: size})
+    config.report(_CONVERTING)
     convert(folder, target)
 
 
-def _download(repo: str, files: dict[str, int], *, also: dict[Path, int]) -> list[Path]:
+def _download(
+    repo: str, files: dict[str, int], config: EmbeddedConfig, *, also: dict[Path, int]
+) -> list[Path]:
     """`also` is disk space that the next step will need."""
     cached = {name for name in files if isinstance(hub.try_to_load_from_cache(repo, name), str)}
     missing = sum(size for name, size in files.items() if name not in cached)
     host.require_disk({Path(hub_constants.HF_HUB_CACHE): missing} | also)
     if missing:
         log.info("Downloading %s (%.1f GB), this once", repo, missing / 1e9)
-    return [Path(hub.hf_hub_download(repo, name)) for name in files]
+    paths, total, done = [], sum(files.values()), 0
+    for name, size in files.items():
+        bar = _reporting_bar(config.report, before=done, total=total)
+        paths.append(Path(hub.hf_hub_download(repo, name, tqdm_class=bar)))
+        done += size
+    return paths
+
+
+def _reporting_bar(report: Callable[[str], None], *, before: int, total: int) -> Any:
+    """The hub's progress bar for one file. It may make two, so the one that is ahead counts."""
+    furthest = 0.0
+
+    class Bar(hub_tqdm):
+        unseen = 0.0
+        """A bar that is not shown, as without a terminal, leaves its `n` where it began."""
+
+        def update(self, n: float | None = 1) -> None:
+            nonlocal furthest
+            super().update(n)
+            self.unseen += (n or 0) if self.disable else 0
+            furthest = max(furthest, self.n + self.unseen)
+            share = min((before + furthest) / max(total, 1), 1)
+            report(
+                f"The model is being downloaded, this once: {share:.0%} of {total / 1e9:.1f} GB."
+            )
+
+    return Bar
 
 
 def _choose(files: Collection[str], wanted: str | None) -> list[str]:

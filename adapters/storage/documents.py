@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from adapters.storage import database
 from core.errors import InputError
+from core.knowledge.access import SAMPLE_COLLECTION
 
 _ABANDONED_SECONDS = 3600
 
@@ -58,9 +59,12 @@ def within(address: str, container: str) -> bool:
 
 
 def readable(collections: Sequence[str] | None) -> sa.ColumnElement[bool]:
-    """The condition that every search puts inside its query."""
+    """The condition that every search puts inside its query.
+
+    None stands for all of the team's own collections. A hidden document's NULL fails both tests.
+    """
     column = DOCUMENTS.c.collection
-    return column.is_not(None) if collections is None else column.in_(collections)
+    return column != SAMPLE_COLLECTION if collections is None else column.in_(collections)
 
 
 def readable_ids(collections: Sequence[str] | None) -> sa.Select[int]:

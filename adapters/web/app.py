@@ -17,7 +17,7 @@ from adapters.web.desk.actions import Actions
 from adapters.web.desk.export import Export
 from adapters.web.desk.pages import Pages
 from adapters.web.guards import CLOSED, add_headers, guard
-from adapters.web.page import PageRoutes
+from adapters.web.page import PageRoutes, Sample
 from adapters.web.runs import Runs
 from adapters.web.sign_in import SignIn
 from adapters.web.wire import MAX_BODY_BYTES, RequestError, explain_errors
@@ -38,7 +38,9 @@ def create_app(
     assistant: Assistant,
     *,
     desk: Desk,
+    sample: Sample,
     model: ModelInfo,
+    model_status: Callable[[], str],
     max_revisions: int,
     ready: Callable[[], Awaitable[bool]],
     metrics: Callable[[], Awaitable[bytes]],
@@ -58,7 +60,7 @@ def create_app(
         client_max_size=MAX_BODY_BYTES,
     )
     api = ApiRoutes(assistant, desk, runs, described, ready=ready, metrics=metrics)
-    page = PageRoutes(assistant, desk, runs, model)
+    page = PageRoutes(assistant, desk, runs, sample, model, model_status)
     for part in (api, page, Pages(desk, model), Actions(desk), Export(desk)):
         app.add_routes(part.routes())
     app.router.add_post("/slack/events", slack_events or partial(_switched_off, _NO_SLACK))

@@ -25,6 +25,7 @@ from bot.assistant import DurableAssistant
 from bot.config_file import ConfigFile
 from bot.durable.workflow import Workflow
 from bot.notifier import Notifier
+from bot.sample import SampleHandbook
 from bot.services import Services
 from bot.serving.cluster import Work, join_cluster
 from bot.serving.platforms import connect_platforms, keep_listening
@@ -72,7 +73,9 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         app = create_app(
             web_config,
             assistant,
+            sample=SampleHandbook(services.knowledge.library),
             model=services.model.info,
+            model_status=partial(_model_status, services.model),
             max_revisions=settings.max_revisions,
             ready=partial(_is_ready, services, is_up, faults),
             metrics=partial(_metrics, services),
@@ -127,6 +130,10 @@ async def _listen(model: ChatModel, listeners: dict[str, Work]) -> None:
             log.error("%s", error)
     async with running(*starmap(keep_listening, listeners.items())):
         await asyncio.Event().wait()
+
+
+def _model_status(model: ChatModel) -> str:
+    return model.status if isinstance(model, EmbeddedModel) else ""
 
 
 async def _expire(services: Services) -> None:

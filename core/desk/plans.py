@@ -10,6 +10,7 @@ from typing import Literal
 
 from core.desk.record import Record
 from core.desk.staff import CHECK_MODE
+from core.knowledge.access import SAMPLE_COLLECTION
 from core.knowledge.source import Source
 from core.run import Amendment, Run
 from core.text.editing import without_citations
@@ -32,8 +33,9 @@ def plan_ending(record: Record) -> EndingPlan:
     was_silent = uninvited and run.outcome in ("unreviewed", "failed")
     falls_short = run.is_miss or run.uncovered or bool(run.unanswered) or was_silent
     delivers = bool(record.posted) or (uninvited and may_post)
+    is_sample = record.question.collections == (SAMPLE_COLLECTION,)
     return EndingPlan(
-        opens_gap=falls_short and run.mode != CHECK_MODE,
+        opens_gap=falls_short and run.mode != CHECK_MODE and not is_sample,
         delivers=delivers,
         awaits_staff=uninvited and not (delivers or run.small_talk or run.outcome == "cancelled"),
     )

@@ -10,6 +10,8 @@ from core.question import Audience, Origin
 from core.value import Value
 
 DEFAULT_COLLECTION = "default"
+SAMPLE_COLLECTION = "sample:handbook"
+"""The made-up handbook. It is read only when named, and no team's collection can have this name."""
 
 _Id = Annotated[str, BeforeValidator(str)]
 """TOML may give an id as a number. Its form depends on the platform: see `Platform.is_id`."""

@@ -69,5 +69,9 @@ function setUpRun(run) {
 
 setUpReceipts();
 if (byId("run")) setUpRun(byId("run"));
+onAction(byId("sample"), {
+  load: () => follow("/page/sample/load"),
+  remove: () => follow("/page/sample/remove"),
+});
 if (byId("check")) setUpCheck(byId("check"), byId("verdict"));
 if (byId("ask")) setUpAsk(byId("ask"));

@@ -5,14 +5,19 @@ from collections.abc import Mapping, Sequence
 import htpy as h
 
 from adapters.web.views.html import folded
-from adapters.web.views.layout import document, trial_notice
-from adapters.web.views.prefill import Prefill
+from adapters.web.views.layout import document, model_notice
+from adapters.web.views.prefill import Prefill, collection_label
 from core.model import ModelInfo
 from core.modes.mode import DEFAULT_MODE, Mode
 
 
 def ask_page(
-    modes: Mapping[str, Mode], collections: Sequence[str], model: ModelInfo, given: Prefill
+    modes: Mapping[str, Mode],
+    collections: Sequence[str],
+    model: ModelInfo,
+    given: Prefill,
+    *,
+    sample: h.Node,
 ) -> str:
     ordered = sorted(modes.values(), key=lambda mode: mode.name != DEFAULT_MODE)
     chosen = modes.get(given.mode, ordered[0])
@@ -32,8 +37,9 @@ def ask_page(
         "Ask",
         h.h1["Ask a question"],
         h.p(".lede")[lede],
-        trial_notice(model),
+        model_notice(model),
         form,
+        sample,
         model=model,
         section="/",
     )
@@ -56,7 +62,7 @@ def check_page(collections: Sequence[str], model: ModelInfo, given: Prefill) -> 
         "Check this",
         h.h1["Check this"],
         h.p(".lede")["The same review for what you wrote, before a customer sees it."],
-        trial_notice(model),
+        model_notice(model),
         form,
         h.div(id="verdict"),
         model=model,
@@ -122,7 +128,7 @@ def _mode(mode: Mode, *, chosen: bool) -> h.Node:
 def _collection(names: Sequence[str], chosen: str) -> h.Element:
     # A collection that is gone stays chosen, or the question would silently search all the others.
     options = (
-        h.option(value=name, selected=name == chosen)[name or "All collections"]
+        h.option(value=name, selected=name == chosen)[collection_label(name)]
         for name in dict.fromkeys(("", *names, chosen))
     )
     return h.label(".field")["Collection", h.select(name="collection")[options]]

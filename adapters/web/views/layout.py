@@ -46,14 +46,14 @@ def notice_page(title: str, message: str) -> str:
     return document(title, h.h1[title], h.p(".lede")[message], ask, model=None)
 
 
-def trial_notice(model: ModelInfo) -> h.Element | None:
-    if not model.trial:
-        return None
-    return h.p(".notice.trial")[
+def model_notice(model: ModelInfo) -> h.Node:
+    """For a model in this process, the script says here how far it has come with starting."""
+    trial = h.p(".notice.trial")[
         h.strong["This is the trial model. "],
         "It is small, it is meant for trying Redraft out, and it is often wrong. For real work, ",
         ["set ", h.code["OPENAI_API_KEY"], " or ", h.code["INFERENCE_BASE_URL"], "."],
     ]
+    return trial if model.trial else None, h.p(".notice.busy", id="model") if model.small else None
 
 
 def _navigation(section: str) -> h.Element:

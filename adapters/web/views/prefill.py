@@ -6,6 +6,7 @@ from pydantic import ConfigDict
 
 from adapters.web.bodies import RequestBody, Text
 from core.desk.approved import channel_of
+from core.knowledge.access import SAMPLE_COLLECTION
 from core.run import Run, SearchScope
 
 
@@ -32,13 +33,17 @@ class Prefill(RequestBody):
         return f"{path}?{urlencode(self.model_dump(exclude_defaults=True))}"
 
 
+def collection_label(name: str) -> str:
+    return {"": "All collections", SAMPLE_COLLECTION: "Sample handbook"}.get(name, name)
+
+
 def scope_line(run: Run) -> str:
     """Such as "Mode: answer · Collection: billing · Documents only"."""
     parts = [f"Mode: {run.mode}"]
     if run.scope and run.scope.collections is None:
-        parts.append("All collections")
+        parts.append(collection_label(""))
     elif run.scope:
-        names = _indexed(run.scope)
+        names = [collection_label(name) for name in _indexed(run.scope)]
         parts.append(f"Collection{'s' * (len(names) > 1)}: {', '.join(names) or 'none'}")
     if run.scope and run.scope.documents_only:
         parts.append("Documents only")

@@ -10,7 +10,7 @@ from adapters.web.views.clipboard import copy_buttons
 from adapters.web.views.conversation import earlier_turns, follow_up_form
 from adapters.web.views.forms import error_line
 from adapters.web.views.html import folded, optional, render, titled_list
-from adapters.web.views.layout import document, tone_of, trial_notice
+from adapters.web.views.layout import document, model_notice, tone_of
 from adapters.web.views.markdown import render_markdown
 from adapters.web.views.prefill import Prefill, scope_line
 from adapters.web.views.receipts import receipts, with_receipts
@@ -32,7 +32,7 @@ def run_page(run: Run, model: ModelInfo, *, earlier: Sequence[Run] = ()) -> str:
         earlier_turns(run, earlier),
         h.p(".meta", id="scope")[scope_line(run)],
         topic_heading(run.topic),
-        trial_notice(model),
+        model_notice(model),
         error_line(),
         h.p(".unseen", id="progress", role="status"),
         h.div(id="run", data_id=run.id, data_live=run.outcome is None)[run_parts(run)],

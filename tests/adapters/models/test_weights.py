@@ -2,6 +2,7 @@ import asyncio
 import hashlib
 import json
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import gguf
@@ -11,8 +12,9 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from huggingface_hub import constants
 
-from adapters.models import conversion, host, llama
+from adapters.models import conversion, embedded, host, llama
 from adapters.models.config import EmbeddedConfig
+from adapters.models.embedded import EmbeddedModel
 from adapters.models.weights import obtain
 from core.errors import SetupError
 
@@ -206,3 +208,27 @@ async def test_a_host_without_openmp_is_told_before_anything_is_downloaded(tmp_p
     monkeypatch.setattr(llama, "obtain", lambda config: pytest.fail("The download began."))
     with pytest.raises(SetupError, match="Install the package libgomp1"):
         llama.Llama(EmbeddedConfig(folder=tmp_path))
+
+
+async def test_the_model_says_what_it_is_doing_until_it_is_ready(hub, tmp_path, monkeypatch):
+    def load(config):
+        def note(activity):
+            config.report(activity)
+            said.append(model.status)
+
+        return obtain(replace(config, report=note))
+
+    said = []
+    monkeypatch.setattr(embedded, "_load", load)
+    model = EmbeddedModel(EmbeddedConfig(model="team/model", folder=tmp_path / "models"))
+    hub.files, hub.refusing = checkpoint(), {"model.safetensors"}
+    assert model.status.startswith("The model is starting.")
+    with pytest.raises(SetupError):
+        await model.prepare()
+    assert "could not be downloaded (HTTP 403)" in model.status
+
+    hub.refusing = set()
+    await model.prepare()
+    assert "being downloaded, this once: 100% of" in said[-2]
+    assert "being converted" in said[-1]
+    assert model.status == ""

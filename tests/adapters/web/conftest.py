@@ -7,6 +7,7 @@ import pytest
 from adapters.mcp.route import mcp_handler
 from adapters.web.app import create_app, listening
 from adapters.web.config import WebConfig
+from bot.sample import SampleHandbook
 from core.assistant import Accepted
 from core.knowledge.search import Found
 from core.model import ModelInfo
@@ -82,6 +83,20 @@ class StagedAssistant:
         return self.verdict
 
 
+class NoSample:
+    """As for a team that has documents, and never loaded the sample."""
+
+    async def is_loaded(self):
+        return False
+
+    is_needed = is_loaded
+
+
+def sample_for(assistant):
+    is_real = hasattr(assistant, "services")
+    return SampleHandbook(assistant.services.knowledge.library) if is_real else NoSample()
+
+
 def app_for(assistant, config, **changes):
     async def ready():
         return True
@@ -90,6 +105,7 @@ def app_for(assistant, config, **changes):
         return b"redraft_runs_total 3\n"
 
     parts = {"model": MODEL, "ready": ready, "metrics": metrics, "slack_events": None}
+    parts |= {"sample": sample_for(assistant), "model_status": lambda: ""}
     parts["mcp"] = mcp_handler(assistant, assistant.desk)
     return create_app(config, assistant, desk=assistant.desk, max_revisions=2, **parts | changes)
 

@@ -10,7 +10,7 @@ GUARDED = [
     *(("GET", path) for path in ("/", "/check", "/runs/r1", "/page/runs/r1", "/static/page.js")),
     *(("GET", path) for path in ("/metrics", "/api/config", "/api/runs/r1", "/api/unknown")),
     *(("POST", path) for path in ("/api/run", "/api/search", "/api/check", "/page/ask")),
-    *(("POST", path) for path in ("/api/runs/r1/cancel", "/mcp")),
+    *(("POST", path) for path in ("/api/runs/r1/cancel", "/mcp", "/page/sample/load")),
     *(("GET", path) for path in ("/api/gaps", "/desk", "/desk/runs/r1", "/desk/export/runs")),
     *(("POST", path) for path in ("/api/approved", "/desk/approved", "/desk/documents")),
     *(("POST", path) for path in ("/desk/gaps/g1/close", "/desk/documents/remove")),
