@@ -64,6 +64,14 @@ def index(
 
 
 @app.command()
+def sync() -> None:
+    """Refresh DOCS_DIR and every source in redraft.toml once. Exits 1 if any of them fails."""
+    from bot.commands import documents
+
+    documents.sync()
+
+
+@app.command()
 def documents(collection: Within = None, as_json: AsJson = False) -> None:
     """List the collections and their documents."""
     from bot.commands import documents

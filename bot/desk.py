@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
 from adapters.storage.overview import SqlOverview
+from adapters.storage.syncs import SyncStore
 from bot.services import Services
 from core.assistant import Refused
 from core.desk.admission import storable
@@ -19,7 +20,7 @@ from core.desk.staff import display_name
 from core.desk.support import UNKNOWN_RUN, SupportActions
 from core.evaluation.scoring import Example
 from core.knowledge.access import refuse_collection_name
-from core.knowledge.catalogue import Listing, Report
+from core.knowledge.catalogue import Listing, Report, SourceStatus
 from core.knowledge.document import Document, Skipped, Unchanged
 
 _MOST_EXAMPLES = 1_000
@@ -46,6 +47,7 @@ class OperatorDesk(SqlOverview):
         self.names = services.names
         self.history = services.knowledge.approved.history
         self._library = services.knowledge.library
+        self._syncs = SyncStore(services.database)
 
     async def gaps(self, *, limit: int) -> list[Gap]:
         """Gives new questions a moment to be grouped. A slow model goes on after the reply."""
@@ -113,6 +115,12 @@ class OperatorDesk(SqlOverview):
 
     async def documents(self) -> list[Listing]:
         return await self._library.documents()
+
+    async def sources(self) -> list[SourceStatus]:
+        return await self._syncs.statuses([entry.status for entry in self._services.sources])
+
+    async def request_sync(self, source: SourceStatus) -> None:
+        await self._syncs.request(source)
 
     async def upload(self, name: str, data: bytes, collection: str) -> Report | Refused:
         name = PureWindowsPath(storable(name)).name  # which knows both kinds of slash

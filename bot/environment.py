@@ -11,6 +11,7 @@ from dotenv.parser import Binding, parse_stream
 
 from adapters.formats.content import UnreadableError
 from adapters.formats.decoding import decode
+from adapters.sources.registry import KINDS
 from bot import config_file
 from bot.config_file import ConfigFile
 from bot.settings import Settings
@@ -22,6 +23,8 @@ NAMES = tuple(name.upper() for name in Settings.model_fields)
 _DOUBLE_QUOTED = re.compile(r'^([^=\n]+=[ \t]*)["“„]([^"“”\'\n]*)["”“](?=[ \t]*(?:#|$))', re.M)
 _ODD_SPACES = str.maketrans({"\u00a0": " ", "\u200b": None, "\ufeff": None})
 _CLOSE = 0.85
+_PREFIXED = tuple(name for kind in KINDS.values() for name in kind.credentials)
+"""A source's `env_prefix` may stand before these."""
 
 
 def read_settings() -> Settings:
@@ -58,7 +61,7 @@ def misspelt(names: Iterable[str]) -> list[str]:
     return [
         f"{DOTENV} sets {name}, which is no setting. Did you mean {meant}?"
         for name in names
-        if name not in NAMES
+        if name not in NAMES and not name.endswith(_PREFIXED)
         for meant in difflib.get_close_matches(name.upper(), NAMES, n=1, cutoff=_CLOSE)
     ]
 

@@ -38,6 +38,7 @@ class Services:
         self.settings = settings
         self.modes = config.modes
         self.about = config.about
+        self.sources = config.all_sources(settings)
         self.access = config.access(settings)
         self.limits = Limits(
             user_hourly=settings.user_hourly_limit,

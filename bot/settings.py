@@ -101,6 +101,14 @@ class Settings(Value):
     discord_api_url: HttpUrl | None = None
     discord_gateway_url: Annotated[str, _url_of("ws", "wss")] | None = None
 
+    confluence_email: Secret | None = None
+    confluence_token: Secret | None = None
+    notion_token: Secret | None = None
+    zendesk_client_id: Secret | None = None
+    zendesk_client_secret: Secret | None = None
+    google_application_credentials: SecretStr | None = None
+    github_token: Secret | None = None
+
     host: str = "127.0.0.1"
     port: int = Field(default=8080, ge=0, le=65535)
     web_token: Secret | None = None

@@ -18,7 +18,7 @@ class StorageError(RedraftError):
 
 
 class ScanError(RedraftError):
-    """A folder or site could not be read to its end, so nothing may be deleted for it."""
+    """A source could not be read to its end, so nothing may be deleted for it."""
 
 
 class DeliveryError(RedraftError):

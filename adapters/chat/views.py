@@ -161,7 +161,9 @@ def _nearest(sources: Sequence[Source], live: Set[str]) -> list[Block]:
 
 def _source_lines(sources: Iterable[Source]) -> Iterator[ChatLine]:
     for source in sources:
-        yield ChatLine(_name(source), lead=f"[{source.number}] " if source.number else "• ")
+        date = (Span(f" · {source.last_change}"),) if source.updated else ()
+        lead = f"[{source.number}] " if source.number else "• "
+        yield ChatLine((*_name(source), *date), lead=lead)
 
 
 def _name(source: Source) -> tuple[Span, ...]:

@@ -27,6 +27,11 @@ MAX_SITE_SECONDS = 3600.0
 MAX_REQUEST_SECONDS = 60.0
 MAX_SITEMAPS = 200
 
+MAX_DOWNLOAD_BYTES = 25 * MEGABYTE
+"""For a file that a connector fetches, which a worker holds in memory."""
+MAX_REPLY_BYTES = 35 * MEGABYTE
+"""Room for such a file in Base64."""
+
 
 def too_large(limit: int) -> str:
     return f"larger than the limit of {limit // MEGABYTE:,} MB"

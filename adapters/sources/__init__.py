@@ -1,1 +1,1 @@
-"""Folders and sites that documents come from."""
+"""The folders, sites and services that documents come from."""

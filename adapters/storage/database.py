@@ -67,6 +67,15 @@ class Database:
         except (DBAPIError, PoolTimeoutError) as error:
             raise unusable(self.name, error) from error
 
+    def connect_apart(self) -> sa.Connection:
+        """Blocking. A connection that may be kept for long, since the pool replaces it."""
+        try:
+            connection = self.engine.connect()
+        except (DBAPIError, PoolTimeoutError) as error:
+            raise unusable(self.name, error) from error
+        connection.detach()
+        return connection
+
     async def read(self, query: Callable[[sa.Connection], T]) -> T:
         return await self._run(self._threads, query, write=False)
 

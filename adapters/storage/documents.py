@@ -20,7 +20,7 @@ _ABANDONED_SECONDS = 3600
 DOCUMENTS = sa.table(
     "documents",
     sa.column("id", sa.BigInteger),
-    *map(sa.column, ("collection", "address", "shelf", "path", "title", "url")),
+    *map(sa.column, ("collection", "address", "shelf", "path", "title", "url", "updated")),
     *map(sa.column, ("fingerprint", "error", "passages", "terms", "indexed_at")),
 )
 _RETIRE = sa.update(DOCUMENTS).values(collection=None, indexed_at=0)
@@ -34,6 +34,7 @@ class DocumentRow:
     path: str
     title: str = ""
     url: str | None = None
+    updated: str | None = None
     fingerprint: str | None = None
     """None for a file that has never been read."""
     error: str | None = None

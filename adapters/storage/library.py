@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
 from functools import partial
 from typing import Protocol, TypeVar, runtime_checkable
 
@@ -19,9 +20,10 @@ from adapters.storage.refresh import Refresh
 from adapters.storage.search import KeywordCounts, gather
 from adapters.storage.sqlite_vectors import SqliteVectors
 from adapters.storage.vectors import Vector
+from core.errors import ScanError
 from core.knowledge.catalogue import Collection, Listing, Report
 from core.knowledge.coverage import YARDSTICKS, covers
-from core.knowledge.document import DocumentSource
+from core.knowledge.document import DocumentSource, RemoteSource
 from core.knowledge.follow_up import Probe, probes_for
 from core.knowledge.ranking import rank
 from core.knowledge.search import Embedder, Found, Query
@@ -95,7 +97,7 @@ class Library(Store):
 
     async def refresh(
         self,
-        source: DocumentSource,
+        source: DocumentSource | RemoteSource,
         collection: str,
         *,
         on_progress: Callable[[int, str], None] | None = None,
@@ -106,15 +108,28 @@ class Library(Store):
         Cancelling keeps what has been read and removes nothing.
         """
         loop = asyncio.get_running_loop()
-        refresh = Refresh(self.database, source, collection)
+        refresh = Refresh(self.database, source.address, collection)
 
         def progress(count: int, path: str) -> None:
             if on_progress:
                 loop.call_soon_threadsafe(on_progress, count, path)
 
+        async def read(known: dict[str, str]) -> str | None:
+            try:
+                if isinstance(source, RemoteSource):
+                    async with aclosing(source.batches(known)) as batches:
+                        async for batch in batches:
+                            await self._off_the_loop(partial(refresh.take, batch, progress))
+                else:
+                    await self._off_the_loop(lambda: refresh.take(source.scan(known), progress))
+            except ScanError as error:
+                return str(error)
+            return None
+
         self._refreshes.add(refresh)
         try:
-            return await self._off_the_loop(partial(refresh.run, progress))
+            error = await read(await self._off_the_loop(refresh.begin))
+            return await self._off_the_loop(partial(refresh.end, error))
         finally:
             refresh.stop()
             self._refreshes.discard(refresh)

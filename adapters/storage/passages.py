@@ -88,7 +88,7 @@ def readable_ids(collections: Sequence[str] | None) -> sa.Select[int]:
 def candidates(
     connection: sa.Connection, ids: Collection[int], collections: Sequence[str] | None
 ) -> dict[int, Candidate]:
-    about = (DOCUMENTS.c[name] for name in ("collection", "path", "title", "url", "fingerprint"))
+    about = DOCUMENTS.c["collection", "path", "title", "url", "updated", "fingerprint"]
     rows = connection.execute(
         sa.select(PASSAGES, *about, KEYWORDS.c.heading, KEYWORDS.c.body)
         .join_from(PASSAGES, DOCUMENTS, DOCUMENTS.c.id == PASSAGES.c.document)
@@ -131,6 +131,7 @@ def _candidate(row: sa.RowMapping) -> Candidate:
             document=row["path"],
             collection=row["collection"],
             version=row["fingerprint"] or "",
+            updated=row["updated"] or "",
         ),
         document=row["document"],
         heading_terms=row["heading"].split(),

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -14,29 +14,30 @@ from adapters.storage.index_writer import IndexWriter, sweep
 from adapters.storage.passages import IndexedPassage, storable
 from core.errors import ScanError
 from core.knowledge.catalogue import Caveat, Report
-from core.knowledge.document import Document, DocumentSource, Skipped, Unchanged
+from core.knowledge.document import Document, Restricted, Scanned, Skipped
 from core.knowledge.terms import VERSION, terms
 
 _STAMP = f"{VERSION}:"
 
 
 class Refresh:
-    """One pass over a source.
+    """One pass over a source: `begin`, `take` what it names, and `end`. All three block.
 
     A document is known by its absolute path or URL, so sources that overlap share it. It belongs to
     the widest of them, and shows its path under that one.
     """
 
-    def __init__(self, database: Database, source: DocumentSource, collection: str) -> None:
+    def __init__(self, database: Database, address: str, collection: str) -> None:
         self._database = database
-        self._source = source
         self._collection = collection
-        self._address = storable(source.address)
+        self._address = storable(address)
         self._writer = IndexWriter(database, collection)
         self._stop = threading.Event()
         self._root = ""
         self._held: dict[str, DocumentRow] = {}
         self._named: set[str] = set()
+        self._restricted: set[str] = set()
+        self._count = 0
         self._counts: Counter[str] = Counter()
         self._skipped: list[Skipped] = []
         self._warnings: list[Caveat] = []
@@ -45,29 +46,44 @@ class Refresh:
         """From any thread. What has been read is kept, and nothing is removed."""
         self._stop.set()
 
-    def run(self, on_progress: Callable[[int, str], None]) -> Report:
-        """Blocking."""
+    def begin(self) -> dict[str, str]:
+        """The fingerprint of each path that the source may be expected to name."""
         self._root = _root(self._address)
         with self._database.transaction() as connection:
             self._held = {r.address: r for r in documents.records(connection, self._collection)}
-        error = None
+        known = {}
+        for record in self._held.values():
+            if record.fingerprint is not None and self._reaches(record):
+                current = record.fingerprint.startswith(_STAMP) and self._settled(record)
+                fingerprint = record.fingerprint.removeprefix(_STAMP) if current else ""
+                known[record.address.removeprefix(self._root)] = fingerprint
+        return known
+
+    def take(self, items: Iterable[Scanned], on_progress: Callable[[int, str], None]) -> None:
+        """Store them, so that after a crash the next refresh needn't read them again."""
         try:
-            for count, item in enumerate(self._source.scan(self._known()), start=1):
+            for item in items:
                 self._check_stop()
                 self._take(item)
                 self._writer.flush_if_due()
-                on_progress(count, item.path)
+                self._count += 1
+                on_progress(self._count, item.path)
             self._check_stop()
-        except ScanError as failure:
-            error = str(failure)
         finally:
+            if isinstance(items, Generator):
+                items.close()  # On this thread, since a site's scan has an event loop of its own.
             self._writer.flush()
-        if error is None:
-            self._remove_the_gone()
+
+    def end(self, error: str | None) -> Report:
+        """`error` says why the source wasn't read to its end, so that nothing is taken for gone."""
+        held = self._held.items()
+        removed = [record for address, record in held if address in self._restricted]
+        self._remove(removed if error else removed + self._gone())
         if not self._stop.is_set():
             sweep(self._database)
         return Report(
             **self._counts,
+            restricted=len(self._restricted),
             skipped=tuple(self._skipped),
             warnings=tuple(self._warnings),
             error=error,
@@ -76,15 +92,6 @@ class Refresh:
     def _check_stop(self) -> None:
         if self._stop.is_set():
             raise ScanError("The refresh was stopped.")
-
-    def _known(self) -> dict[str, str]:
-        known = {}
-        for record in self._held.values():
-            if record.fingerprint is not None and self._reaches(record):
-                current = record.fingerprint.startswith(_STAMP) and self._settled(record)
-                fingerprint = record.fingerprint.removeprefix(_STAMP) if current else ""
-                known[record.address.removeprefix(self._root)] = fingerprint
-        return known
 
     def _reaches(self, record: DocumentRow) -> bool:
         """Whether this source's scan may be expected to name the document."""
@@ -96,10 +103,13 @@ class Refresh:
         """Whether the document belongs to this source or a wider one."""
         return within(self._address, record.shelf)
 
-    def _take(self, item: Document | Unchanged | Skipped) -> None:
+    def _take(self, item: Scanned) -> None:
         path = storable(item.path)
         address = self._root + path
         self._named.add(address)
+        if isinstance(item, Restricted):
+            self._restricted.add(address)
+            return
         held = self._held.get(address)
         record = DocumentRow(address=address, shelf=self._address, path=path)
         if held and self._settled(held) and held.shelf != self._address:
@@ -122,6 +132,7 @@ class Refresh:
             record,
             title=storable(document.title),
             url=storable(document.url) if document.url else record.url,
+            updated=storable(document.updated) or None,
             fingerprint=_STAMP + storable(document.fingerprint),
         )
         self._writer.put(record, self._entries(document, record))
@@ -135,9 +146,9 @@ class Refresh:
             heading = name + terms(" ".join(passage.headings))
             yield IndexedPassage(position, passage, record.title, heading, terms(passage.text))
 
-    def _remove_the_gone(self) -> None:
+    def _gone(self) -> list[DocumentRow]:
         unread = [self._root + storable(skipped.path) for skipped in self._skipped]
-        gone = [
+        return [
             record
             for address, record in self._held.items()
             if address not in self._named
@@ -146,6 +157,8 @@ class Refresh:
             # A scan leaves out hidden files, which somebody may have indexed by name.
             and (self._settled(record) or not Path(record.shelf).exists())
         ]
+
+    def _remove(self, gone: list[DocumentRow]) -> None:
         if gone:
             with self._database.transaction(write=True) as connection:
                 documents.retire(connection, [record.id for record in gone])

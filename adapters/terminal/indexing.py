@@ -15,15 +15,8 @@ def show_report(report: Report, collection: str) -> None:
     for item in report.skipped:
         say(f"Skipped {item.path}: {item.cause}")
     if report.error:
-        say(f"{report.error.rstrip('.')}. Nothing was removed.")
-    counts = {
-        "added": report.added,
-        "changed": report.changed,
-        "unchanged": report.unchanged,
-        "removed": report.removed,
-        "skipped": len(report.skipped),
-    }
-    details = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+        say(report.error.rstrip(".") + ("." if report.removed else ". Nothing was removed."))
+    details = report.counts
     say(f"Indexed {counted(report.read, 'document')} in {collection}{details and ': '}{details}.")
 
 

@@ -122,7 +122,7 @@ def _run_sources(run: Run) -> Iterator[RenderableType]:
 
 
 def _source(source: Source, number: int) -> Text:
-    address = plain(source.url or source.document, "dim")
+    address = plain(f"{source.url or source.document}  {source.last_change}".rstrip(), "dim")
     mark = f"[{number}] " if number else ""
     return Text.assemble((mark, "cyan"), plain(source.name), "  ", address)
 

@@ -116,6 +116,7 @@ class SearchResult(Value):
     text: str
     url: str | None
     collection: str
+    updated: str = ""
 
 
 class SearchReply(Value):

@@ -16,6 +16,7 @@ from adapters.models.diagnose import diagnose as diagnose_model
 from adapters.storage import health
 from adapters.storage.database import Database
 from adapters.storage.library import Library
+from adapters.storage.syncs import SyncStore
 from adapters.terminal.show import show_diagnoses
 from adapters.web.app import listening
 from adapters.web.config import WebConfig
@@ -24,10 +25,10 @@ from bot.commands.start import start
 from bot.config_file import ConfigFile
 from bot.environment import read_config
 from bot.platforms import diagnose_platforms
-from bot.serving.sync import sources
 from bot.settings import Settings, revealed
+from bot.sync import open_connectors
 from core.diagnosis import Diagnosis
-from core.errors import RedraftError, SetupError
+from core.errors import RedraftError, ScanError, SetupError
 from core.modes.mode import DEFAULT_MODE
 from core.review.planted import try_reviewer
 from core.text.wording import counted
@@ -56,6 +57,7 @@ async def _diagnose() -> AsyncIterator[list[Diagnosis]]:
         with wiring.open_database(settings) as database:
             yield list(_database(database))
             yield await _collections(settings, config, database)
+            yield await _sources(settings, config, database)
     except RedraftError as error:
         remedy = "Check DATABASE_URL." if settings.database_url else "Check DATA_DIR."
         yield [Diagnosis(subject="Database", state="broken", detail=str(error), remedy=remedy)]
@@ -93,7 +95,7 @@ async def _web(settings: Settings) -> Diagnosis:
 
 
 def _folders(settings: Settings, config: ConfigFile) -> Iterator[Diagnosis]:
-    for entry in sources(settings, config):
+    for entry in config.all_sources(settings):
         if entry.path and not os.access(entry.address, os.R_OK):
             yield Diagnosis(
                 subject="Documents",
@@ -128,6 +130,30 @@ async def _collections(
         )
         for name in sorted({*sizes, *access.named_collections})
     ]
+
+
+async def _sources(settings: Settings, config: ConfigFile, database: Database) -> list[Diagnosis]:
+    """Each connector is tried now. A fault that only a whole sync meets is told from the last."""
+    try:
+        connectors = open_connectors(config.sources, settings)
+    except SetupError as error:
+        return [Diagnosis(subject="Sources", state="broken", detail=str(error))]
+    statuses = await SyncStore(database).statuses([entry.status for entry in config.sources])
+    found = []
+    for entry, last in zip(config.sources, statuses, strict=True):
+        told = Diagnosis(subject=f"Source {entry.name}", state="ok", detail="It can be read.")
+        try:
+            if connector := connectors.get(entry):
+                await connector.check()
+        except ScanError as error:
+            found.append(told.but(state="broken", detail=str(error)))
+            continue
+        if last.error:
+            detail = f"Its last sync failed: {last.error}"
+            found.append(told.but(state="warning", detail=detail, remedy="redraft sync"))
+        elif connector:
+            found.append(told)
+    return found
 
 
 async def _embedder(settings: Settings) -> Diagnosis:

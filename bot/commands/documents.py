@@ -1,16 +1,23 @@
-"""`redraft index`, `documents`, `remove` and `search`."""
+"""`redraft index`, `sync`, `documents`, `remove` and `search`."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import typer
 
+from adapters.sources.registry import likely_kind, open_source
 from adapters.terminal.indexing import show_documents, show_report
 from adapters.terminal.progress import progress_bar
 from adapters.terminal.show import show_found
+from adapters.terminal.text import say
 from bot.commands.start import collections_to_search, start
+from bot.config_file import NAME
+from bot.environment import read_config
 from bot.knowledge import Knowledge
+from bot.settings import Settings
+from bot.sync import Syncer
 from bot.wiring import open_database, open_knowledge
 from core.desk.admission import refuse_length, storable
 from core.errors import InputError
@@ -23,8 +30,6 @@ T = TypeVar("T")
 
 
 def index(address: str, collection: str, base_url: str | None) -> None:
-    from adapters.sources.registry import open_source
-
     if refusal := refuse_collection_name(collection):
         raise InputError(refusal)
     if base_url and not base_url.startswith(("http://", "https://")):
@@ -34,18 +39,38 @@ def index(address: str, collection: str, base_url: str | None) -> None:
 
     async def refresh(knowledge: Knowledge) -> Report:
         source = open_source(address, base_url=base_url)
-        with progress_bar("Reading") as advance:
-            report = await knowledge.library.refresh(
-                source, collection, on_progress=lambda count, _path: advance(count, None)
-            )
+        with _reading() as advance:
+            report = await knowledge.library.refresh(source, collection, on_progress=advance)
         try:
-            with progress_bar("Embedding (keywords can be searched already)") as advance:
-                await knowledge.library.embed_pending(on_progress=advance)
+            await _embed(knowledge)
         finally:
             show_report(report, collection)
         return report
 
-    if not _with_knowledge(refresh).read:
+    report = _with_knowledge(refresh)
+    if kind := likely_kind(address):
+        say(f'Its API gives more than a crawl: add it to {NAME} as a source with kind = "{kind}".')
+    if not report.read:
+        raise typer.Exit(1)
+
+
+def sync() -> None:
+    settings = start()
+    if not (entries := read_config().all_sources(settings)):
+        raise InputError(f"There is nothing to sync. Add [[sources]] to {NAME}, or set DOCS_DIR.")
+
+    async def sync_all(knowledge: Knowledge) -> bool:
+        syncer, failed = Syncer(knowledge.library, entries, settings), False
+        for entry in entries:
+            say(f"Syncing {entry.name}")
+            with _reading() as advance:
+                report = await syncer.sync(entry, on_progress=advance)
+            show_report(report, entry.collection)
+            failed |= report.error is not None
+        await _embed(knowledge)
+        return failed
+
+    if _with_knowledge(sync_all, settings):
         raise typer.Exit(1)
 
 
@@ -81,10 +106,21 @@ def search(text: str, collection: str | None, limit: int, *, as_json: bool) -> N
     _with_knowledge(find)
 
 
-def _with_knowledge(work: Callable[[Knowledge], Awaitable[T]]) -> T:
+@contextmanager
+def _reading() -> Iterator[Callable[[int, str], None]]:
+    with progress_bar("Reading") as advance:
+        yield lambda count, _path: advance(count, None)
+
+
+async def _embed(knowledge: Knowledge) -> None:
+    with progress_bar("Embedding (keywords can be searched already)") as advance:
+        await knowledge.library.embed_pending(on_progress=advance)
+
+
+def _with_knowledge(work: Callable[[Knowledge], Awaitable[T]], read: Settings | None = None) -> T:
     async def run() -> T:
         with open_database(settings) as database, open_knowledge(settings, database) as knowledge:
             return await work(knowledge)
 
-    settings = start()
+    settings = read or start()
     return asyncio.run(run())

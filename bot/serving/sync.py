@@ -1,44 +1,59 @@
-"""Keep DOCS_DIR and the sources in redraft.toml indexed."""
+"""Keep every source synced: at start-up, at its interval, and when the desk asks."""
 
+import asyncio
 import logging
-from functools import partial
+from contextlib import suppress
 
-from adapters.storage.library import Library
-from bot.config_file import ConfigFile, SourceEntry
+from bot.config_file import SourceEntry
 from bot.knowledge import Knowledge
 from bot.serving.tasks import every, running
-from bot.settings import Settings
+from bot.sync import Syncer
 
 log = logging.getLogger(__name__)
 
 _EMBED_SECONDS = 5.0
+_REQUEST_SECONDS = 1.0
 
 
-def sources(settings: Settings, config: ConfigFile) -> list[SourceEntry]:
-    own = [SourceEntry(path=str(settings.docs_dir))] if settings.docs_dir else []
-    return [*own, *config.sources]
+async def keep_synced(knowledge: Knowledge, syncer: Syncer) -> None:
+    schedules = [_Schedule(syncer, entry) for entry in syncer.entries]
 
+    async def notice_requests() -> None:
+        statuses = await syncer.store.statuses([entry.status for entry in syncer.entries])
+        for schedule, status in zip(schedules, statuses, strict=True):
+            if status.requested:
+                schedule.requested.set()
+            else:
+                schedule.requested.clear()
 
-async def keep_synced(knowledge: Knowledge, entries: list[SourceEntry]) -> None:
-    refreshes = (
-        every(e.refresh_seconds, partial(_refresh, knowledge.library, e, set())) for e in entries
-    )
-    async with running(*refreshes):
+    work = [every(0, schedule.sync_when_due) for schedule in schedules]
+    if schedules:
+        work.append(every(_REQUEST_SECONDS, notice_requests))
+    async with running(*work):
         await every(_EMBED_SECONDS, knowledge.embed_pending)
 
 
-async def _refresh(library: Library, entry: SourceEntry, said: set[str]) -> None:
-    from adapters.sources.registry import open_source
+class _Schedule:
+    def __init__(self, syncer: Syncer, entry: SourceEntry) -> None:
+        self.requested = asyncio.Event()
+        self._syncer = syncer
+        self._entry = entry
+        self._pause = 0.0
+        self._said: set[str] = set()
 
-    source = open_source(entry.address, base_url=entry.base_url)
-    report = await library.refresh(source, entry.collection)
-    if report.added or report.changed or report.removed:
-        counts = report.model_dump(include={"added", "changed", "removed"})
-        log.info("Refreshed %s.", entry.address, extra={"fields": counts})
-    problems = {f"skipped {item.path}: {item.cause}" for item in report.skipped}
-    if report.error:
-        problems.add(report.error)
-    for problem in sorted(problems - said):
-        log.warning("%s: %s", entry.address, problem)
-    said.clear()
-    said.update(problems)
+    async def sync_when_due(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._pause):
+                await self.requested.wait()
+        self.requested.clear()
+        self._pause = self._entry.refresh_seconds
+        report = await self._syncer.sync(self._entry)
+        if report.added or report.changed or report.removed:
+            counts = report.model_dump(include={"added", "changed", "removed"})
+            log.info("Refreshed %s.", self._entry.name, extra={"fields": counts})
+        problems = {f"skipped {item.path}: {item.cause}" for item in report.skipped}
+        if report.error:
+            problems.add(report.error)
+        for problem in sorted(problems - self._said):
+            log.warning("%s: %s", self._entry.name, problem)
+        self._said = problems

@@ -30,9 +30,10 @@ from bot.services import Services
 from bot.serving.cluster import Work, join_cluster
 from bot.serving.platforms import connect_platforms, keep_listening
 from bot.serving.reconciler import Reconciler
-from bot.serving.sync import keep_synced, sources
+from bot.serving.sync import keep_synced
 from bot.serving.tasks import every, running, supervising
 from bot.settings import Settings, revealed
+from bot.sync import Syncer
 from bot.wiring import database_url, open_services
 from core.desk.limits import DAY, HOUR
 from core.errors import SetupError, StorageError
@@ -59,6 +60,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
         services = await stack.enter_async_context(open_services(settings, config))
         READERS.memory = settings.reader_memory_mb * MEGABYTE
         READERS.attempts = ReadingAttempts(services.database)
+        syncer = Syncer(services.knowledge.library, services.sources, settings)
         cluster = await stack.enter_async_context(join_cluster(services.database))
         engine = DbosEngine(
             services.database, worker_id=cluster.worker_id, concurrency=settings.concurrent_runs
@@ -100,7 +102,7 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
                 every(_DESK_SECONDS, Notifier(services).send_due),
             )
 
-        indexing = partial(keep_synced, services.knowledge, sources(settings, config))
+        indexing = partial(keep_synced, services.knowledge, syncer)
         await stack.enter_async_context(
             running(
                 _listen(services.model, listeners),

@@ -10,7 +10,7 @@ from core.desk.messages import CallStep, Person
 from core.desk.staff import channel_scope, collection_scope
 from core.evaluation.scoring import Example, key_facts
 from core.knowledge.access import DEFAULT_COLLECTION, Access
-from core.knowledge.catalogue import Listing, Report
+from core.knowledge.catalogue import Listing, Report, SourceStatus
 from core.run import Outcome, Run
 from core.value import Value
 
@@ -191,6 +191,12 @@ class Desk(Protocol):
     async def retire(self, approved_id: str, *, name: str = "") -> None: ...
 
     async def documents(self) -> list[Listing]: ...
+
+    async def sources(self) -> list[SourceStatus]:
+        """DOCS_DIR, and then those of redraft.toml."""
+        ...
+
+    async def request_sync(self, source: SourceStatus) -> None: ...
 
     async def upload(self, name: str, data: bytes, collection: str) -> Report | Refused:
         """A file of the same name in that collection is replaced."""

@@ -1,7 +1,7 @@
 """Documents on their way into the index."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Protocol
+from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping, Sequence
+from typing import Protocol, runtime_checkable
 
 from core.value import Value
 
@@ -22,6 +22,8 @@ class Document(Value):
     title: str
     passages: Sequence[Passage]
     url: str | None = None
+    updated: str = ""
+    """The date of its last change, as 2026-03-09, where its source tells."""
     fingerprint: str = ""
     """Changes whenever reading the document again could give something else."""
     warnings: tuple[str, ...] = ()
@@ -39,6 +41,15 @@ class Skipped(Value):
     cause: str
 
 
+class Restricted(Value):
+    """A page that not everybody may read. It is removed even if the scan then breaks off."""
+
+    path: str
+
+
+Scanned = Document | Unchanged | Skipped | Restricted
+
+
 class DocumentSource(Protocol):
     """A file, folder or site that documents come from."""
 
@@ -53,4 +64,15 @@ class DocumentSource(Protocol):
         A known path that a finished scan never named is gone. A scan that cannot vouch for that
         raises `ScanError`, after yielding what it could read.
         """
+        ...
+
+
+@runtime_checkable
+class RemoteSource(Protocol):
+    """A service that documents come from, whose waits hold no thread."""
+
+    address: str
+
+    def batches(self, known: Mapping[str, str]) -> AsyncGenerator[Iterable[Scanned]]:
+        """As `DocumentSource.scan`, in parts. Going through a part may block."""
         ...

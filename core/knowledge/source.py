@@ -18,6 +18,8 @@ class Source(Value):
     collection: str = ""
     version: str = ""
     """The version of the document that was read. Compare it, and read nothing into it."""
+    updated: str = ""
+    """The date of the document's last change, as 2026-03-09, where its source tells."""
     kind: Literal[
         "document", "attachment", "thread", "pasted", "approved", "asker", "reference"
     ] = "document"
@@ -28,3 +30,8 @@ class Source(Value):
         """Such as "Billing handbook › Refunds"."""
         parts = (self.title or self.document, self.location)
         return " › ".join(part for part in parts if part) or f"Source {self.number}"
+
+    @property
+    def last_change(self) -> str:
+        """Such as "updated 2026-03-09", or "" if that isn't known."""
+        return self.updated and f"updated {self.updated}"

@@ -110,7 +110,7 @@ class SiteClient:
                 if not (again and asked_to_wait and int(pause) <= _MAX_RETRY_AFTER):
                     return await self._read(url, response)
         except (TimeoutError, aiohttp.ClientError, UnicodeError) as error:
-            return FetchFailure(_cause(error), transient=True)
+            return FetchFailure(network_cause(error), transient=True)
         await asyncio.sleep(int(pause))
         return await self._attempt(url, again=False)
 
@@ -138,7 +138,7 @@ class SiteClient:
         return Fetched(url, bytes(data), reader)
 
 
-def _cause(error: Exception) -> str:
+def network_cause(error: Exception) -> str:
     """In our own words: aiohttp's may quote a proxy's address with its password."""
     if isinstance(error, TimeoutError):
         return f"no whole answer within {limits.MAX_REQUEST_SECONDS:g} seconds"

@@ -57,6 +57,11 @@ class _DocumentBody(RequestBody):
     shelf: Text | None = None
 
 
+class _SourceBody(RequestBody):
+    collection: Name
+    address: Text
+
+
 @dataclass(frozen=True)
 class Actions:
     desk: Desk
@@ -76,6 +81,7 @@ class Actions:
             web.post(f"/desk/approved/{ID}/retire", self._retire),
             web.post("/desk/documents", self._upload),
             web.post("/desk/documents/remove", self._remove),
+            web.post("/desk/sources/sync", self._sync),
         ]
 
     async def _close_gap(self, request: web.Request) -> web.Response:
@@ -148,6 +154,14 @@ class Actions:
         report = unless_refused(await self.desk.upload(file.name, bytes(data), collection))
         shown = DocumentsQuery(q=file.name, collection=collection)
         return _done(_upload_message(file.name, report), shown.url("/desk/documents"))
+
+    async def _sync(self, request: web.Request) -> web.Response:
+        wanted = await read_body(request, _SourceBody)
+        for source in await self.desk.sources():
+            if (source.collection, source.address) == (wanted.collection, wanted.address):
+                await self.desk.request_sync(source)
+                return _done(f"A sync of {source.address} is starting.")
+        raise RequestError(404, "There is no such source. Reload the page.")
 
     async def _remove(self, request: web.Request) -> web.Response:
         document = await read_body(request, _DocumentBody)

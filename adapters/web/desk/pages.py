@@ -114,7 +114,7 @@ class Pages:
     async def _documents(self, request: web.Request) -> View:
         query = read_query(request, DocumentsQuery)
         listings, scopes = await self.desk.documents(), await self.desk.scopes()
-        return documents_view(listings, scopes, query, now=time.time())
+        return documents_view(listings, await self.desk.sources(), scopes, query, now=time.time())
 
     async def _answer_anything(self, _request: web.Request) -> View:
         return editor.blank_view(await self.desk.scopes())

@@ -40,8 +40,9 @@ def source_link(source: Source) -> h.Element | None:
 
 
 def _source(source: Source, quotes: Sequence[Quote]) -> h.Element:
+    date = h.span(".meta")[f" · {source.last_change}"] if source.updated else None
     details = h.details(id=f"source-{source.number}" if source.number else None)[
-        h.summary[source_title(source)],
+        h.summary[source_title(source), date],
         passage(source, quotes),
         optional(h.p, source.document, class_="meta"),
     ]

@@ -112,12 +112,12 @@ async def test_a_full_disk_midway_keeps_the_old_document(library, monkeypatch, r
     assert rows("passages") == len(NEW)
 
 
-async def test_a_search_sees_one_state_while_a_document_is_replaced(library, database, monkeypatch):
+async def test_a_search_sees_one_state_while_a_document_is_replaced(library, monkeypatch):
     await library.refresh(Pages({"t": OLD}), "default")
     candidates = passages.candidates
 
     def after_a_replacement(*arguments):
-        refresh.Refresh(database, Pages({"t": NEW}), "default").run(lambda *_: None)
+        asyncio.run(library.refresh(Pages({"t": NEW}), "default"))
         return candidates(*arguments)
 
     monkeypatch.setattr(passages, "candidates", after_a_replacement)

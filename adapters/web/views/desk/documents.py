@@ -9,11 +9,12 @@ from adapters.formats.limits import MEGABYTE, too_large
 from adapters.web.desk.queries import DocumentsQuery, Paged
 from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
+from adapters.web.views.desk.sources import source_list
 from adapters.web.views.forms import error_line
 from adapters.web.views.html import optional
 from core.desk.approved import Scope
 from core.knowledge.access import DEFAULT_COLLECTION
-from core.knowledge.catalogue import Listing
+from core.knowledge.catalogue import Listing, SourceStatus
 from core.text.wording import counted
 
 MAX_UPLOAD_BYTES = 25 * MEGABYTE
@@ -26,7 +27,12 @@ _MEANINGS = {"stale": "An older copy is in use", "embedding": "Found by keywords
 
 
 def documents_view(
-    listings: Sequence[Listing], scopes: Sequence[Scope], query: DocumentsQuery, *, now: float
+    listings: Sequence[Listing],
+    sources: Sequence[SourceStatus],
+    scopes: Sequence[Scope],
+    query: DocumentsQuery,
+    *,
+    now: float,
 ) -> View:
     advice = (
         "Upload a file here. For a whole folder or a docs site, run ",
@@ -36,7 +42,8 @@ def documents_view(
         heading("Documents", "What Redraft answers from. Those with errors come first."),
         _upload(scopes, query.collection or DEFAULT_COLLECTION),
         error_line(),
-        _list(listings, query, now) if listings else parts.empty("No documents yet", advice),
+        source_list(sources, now),
+        _list(listings, query, now) if listings else _live(parts.empty("No documents yet", advice)),
     )
     return View("Documents", content, places_error=True)
 
@@ -59,8 +66,12 @@ def _list(listings: Sequence[Listing], query: DocumentsQuery, now: float) -> h.N
         parts.state_select(_TONES, (each.state for each in listings), query.state),
     )
     listed = parts.rows(_document(each, now) for each in paged.items), parts.pager(paged, _PATH)
-    shown = listed if found else parts.nothing_found("documents", _PATH)
-    return filters, h.div("#documents", data_live=True)[shown]
+    return filters, _live(listed if found else parts.nothing_found("documents", _PATH))
+
+
+def _live(content: h.Node) -> h.Element:
+    """The page's script keeps this up to date while anything is being synced or embedded."""
+    return h.div("#documents", data_live=True)[content]
 
 
 def _document(listing: Listing, now: float) -> h.Element:
@@ -79,8 +90,8 @@ def _document(listing: Listing, now: float) -> h.Element:
     )
     confirm = (
         f"Remove {listing.path} from {listing.collection}?\n\n"
-        "Approved answers that rest on it are suspended. If it came from a folder or a site "
-        "and is still there, the next refresh brings it back."
+        "Approved answers that rest on it are suspended. If it came from a source "
+        "and is still there, the next sync brings it back."
     )
     remove = parts.action(
         "Remove",

@@ -4,7 +4,7 @@ from core.desk.approved import Approved, ApprovedVersion, Scope, channel_collect
 from core.desk.calls import CallState
 from core.desk.messages import Person, StaffReply
 from core.desk.overview import Day, Gap, ListedCall, RunLine, Trace, Wording
-from core.knowledge.catalogue import Listing
+from core.knowledge.catalogue import Listing, SourceStatus
 from tests.adapters.web.example_run import CORRECTED
 
 NOON = 1_800_014_400.0
@@ -45,6 +45,7 @@ LISTING = Listing(
 
 class StagedDesk:
     def __init__(self):
+        self.synced = []
         self.lines, self.traces, self.counted, self.open_gaps = [], {}, {}, []
         self.waiting, self.answers, self.listings, self.held_examples = [], [], [], []
 
@@ -66,6 +67,7 @@ class StagedDesk:
         self.waiting = [ListedCall(line=line, asker=person, call=call)]
         texts = dict.fromkeys(("question", "answer", "author", "reason"), text)
         self.answers = [APPROVED.but(state="suspended", documents=(text,), **texts)]
+        self.synced = [SourceStatus(kind="notion", address=text, collection="hr", error=text)]
         self.listings = [LISTING.but(path=f"{text}.md", title=text, state="stale", error=text)]
 
     async def runs(self, wanted, *, limit):
@@ -106,6 +108,9 @@ class StagedDesk:
 
     async def approve(self, question, answer, collection, **_):
         return APPROVED.but(question=question, answer=answer, collection=collection)
+
+    async def sources(self):
+        return self.synced
 
     async def documents(self):
         return self.listings

@@ -1,0 +1,1 @@
+"""Confluence, Notion, Zendesk, Google Drive and GitHub on loopback, as their documents describe."""
