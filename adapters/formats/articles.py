@@ -10,7 +10,7 @@ from unicodedata import normalize
 from adapters.formats import html, markdown
 from adapters.formats.confluence import is_storage_format
 from adapters.formats.content import UNPUBLISHED, Content, UnreadableError
-from adapters.formats.decoding import decode
+from adapters.formats.decoding import decode, unfenced
 from adapters.formats.html_blocks import blocks_in
 from adapters.formats.limits import MAX_MARKUP_BYTES, too_large
 
@@ -29,7 +29,7 @@ _Fields = dict[str, Any]
 
 def read(data: bytes) -> Iterator[Content]:
     decoded = decode(data)
-    values, faults = json_values(decoded.text)
+    values, faults = json_values(unfenced(decoded.text))
     seen: Counter[str] = Counter()
     warnings = decoded.warnings
     for fields in _articles(list(values.values())):

@@ -10,7 +10,7 @@ from itertools import dropwhile, islice
 from typing import Self
 
 from adapters.formats.content import Content, UnreadableError
-from adapters.formats.decoding import decode
+from adapters.formats.decoding import decode, unfenced
 from adapters.formats.headers import GridRow
 from adapters.formats.limits import MAX_TEXT_BYTES
 from adapters.formats.tables import Table, check_size, table_of
@@ -31,8 +31,9 @@ def read_table(data: bytes) -> Table:
     """The column names and rows, past any title and empty rows. Raises `UnreadableError`."""
     decoded = decode(data)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
-    declared = _DECLARED.match(decoded.text)
-    text = decoded.text[declared.end() :] if declared else decoded.text
+    text = unfenced(decoded.text)
+    if declared := _DECLARED.match(text):
+        text = text[declared.end() :]
     # `csv.Sniffer` picks a letter for a one-column file, and is thrown by title rows.
     delimiter = declared[1] if declared else max(_DELIMITERS, key=partial(_regularity, text))
     check_size(cells=text.count(delimiter) // 5)  # Before the parser builds a row of any width.

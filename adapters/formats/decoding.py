@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from adapters.formats.content import UnreadableError
 
 _SAMPLE = 100_000
+_REPLACEMENTS = (("\ufeff", ""), ("\x00", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"))
+_FENCE = re.compile(r"\s*```\w*(?=\n)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -23,8 +25,16 @@ def decode(data: bytes) -> Decoded:
     text = text.rstrip("\x00\x1a")
     if len(_CONTROL.findall(text, 0, _SAMPLE)) > max(2, min(len(text), _SAMPLE) // 50):
         raise UnreadableError("binary data, not text")
-    text = re.sub(r"\r\r?\n|\r", "\n", text.replace("\ufeff", "").replace("\x00", ""))
+    for saved, meant in _REPLACEMENTS:  # `re.sub` would hold a string for every line.
+        text = text.replace(saved, meant)
     return Decoded(unicodedata.normalize("NFC", text), (warning,) if warning else ())
+
+
+def unfenced(text: str) -> str:
+    """Data copied from a chat comes between lines of backticks. Its lines keep their numbers."""
+    if not (fence := _FENCE.match(text)):
+        return text
+    return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
 
 
 def _read(data: bytes) -> tuple[str, str]:

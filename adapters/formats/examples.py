@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from adapters.formats.articles import json_values
 from adapters.formats.content import UnreadableError
 from adapters.formats.csv import read_table
-from adapters.formats.decoding import decode
+from adapters.formats.decoding import decode, unfenced
 from core.desk.admission import storable
 from core.evaluation.scoring import Example
 
@@ -25,7 +25,7 @@ _KEPT_AS_TEXT = re.compile(r"^'(?=[=+\-@])")
 
 def read_examples(data: bytes) -> list[Example]:
     """Raises `UnreadableError`, which names the line."""
-    text = decode(data).text
+    text = unfenced(decode(data).text)
     rows = _json_rows(text) if text.lstrip().startswith(("{", "[")) else _csv_rows(data)
     if not (examples := [_example(place, row) for place, row in rows]):
         raise UnreadableError("it holds no question")
@@ -48,7 +48,7 @@ def _csv_rows(data: bytes) -> Iterator[tuple[str, object]]:
     if rows and not {_plain(name) for name in table.columns} & {*_COLUMNS["question"]}:
         found = ", ".join(table.columns) or "no names"
         raise UnreadableError(f'it needs a column named "question", and its first row has {found}')
-    for row in (row for row in rows if not row.cells[0].startswith("```")):
+    for row in rows:
         cells = (_KEPT_AS_TEXT.sub("", cell) for cell in row.cells)
         yield f"row {row.number}", dict(zip(row.columns, cells, strict=True))
 

@@ -107,6 +107,26 @@ def _has_digit(texts: Sequence[str]) -> bool:
     return any(re.search(r"\d", text) for text in texts)
 
 
+def grouped_names(lines: Sequence[GridRow]) -> dict[int, str]:
+    """Names under the names of groups, such as EU and US under both Fee and Tax."""
+    if len(lines) < 3 or lines[1].number > lines[0].number + 1:
+        return {}
+    upper, lower, *body = lines
+    groups = set(upper.cells.values())
+    is_sparse = 1 < len(groups) < len(lower.cells) - 1 and upper.cells.keys() <= lower.cells.keys()
+    repeats = len(set(lower.cells.values())) < len(lower.cells)
+    recurs = any(line.cells.get(n) == name for line in body for n, name in lower.cells.items())
+    if not is_sparse or recurs or holds_figures(lower) or min(upper.cells) == min(lower.cells):
+        return {}
+    if not (repeats or is_header([lower, *body])):
+        return {}
+    names, group = {}, ""
+    for column, name in lower.cells.items():
+        group = upper.cells.get(column, group)
+        names[column] = f"{group} {name}"
+    return names
+
+
 def two_row_names(lines: Sequence[GridRow]) -> dict[int, str]:
     """A second row of names holds units, or divides names that span several columns."""
     if len(lines) < 3 or lines[1].number > lines[0].number + 1:

@@ -18,7 +18,10 @@ _SYNTAX = re.compile(
     """,
     re.M | re.X,
 )
-_SHOWN = re.compile(r"""\b(?:title|label|caption|summary|header|description)=(["'])(.*?)\1""")
+_SHOWN = re.compile(
+    r"""\b(?:title|label|caption|summary|header|headline|description)=(["'])(.*?)\1"""
+)
+_BADGE = re.compile(r"<([A-Z][a-z]+) ?/>")  # Such as <Required />, which shows its own name.
 _SCRIPTED = re.compile(rf"\s[\w-]+={_BRACES}")
 _IMPORT = re.compile(r"""\s*import\s[^'"]*\sfrom\s['"]""")
 
@@ -40,5 +43,7 @@ def _kept(match: re.Match[str]) -> str:
         style = ' style="text-decoration: line-through"' * ("line-through" in match[0])
         properties = " ".join(_SCRIPTED.sub("", match["properties"]).split())
         return f"<{match['element']}{style} {properties}>"
+    if (badge := _BADGE.fullmatch(match[0])) and match.string[match.start() - 1] == " ":
+        return f"({badge[1]})"
     labels = [label for _, label in _SHOWN.findall(match["attributes"] or "")]
     return match["code"] or match["literal"] or "".join(f"\n\n{label}\n\n" for label in labels)

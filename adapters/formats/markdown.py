@@ -120,7 +120,9 @@ class _MarkdownWalk:
 
     def _heading(self, level: int, source: str) -> Heading:
         explicit = _HEADING_ID.search(source)
-        words = plain(source[: explicit.start()] if explicit else source, self._env, bare=True)
+        words = plain(
+            source[: explicit.start()].rstrip() if explicit else source, self._env, bare=True
+        )
         fragment = explicit[1] if explicit else _anchor_in(source) or self._anchor
         return Heading(level, words, fragment or self._slug(words))
 

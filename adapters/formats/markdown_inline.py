@@ -14,6 +14,7 @@ from adapters.formats.marks import link_suffix, tidied
 _PARSER = MarkdownIt("commonmark")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MARKUP = re.compile(r"[*_`\[<&]|\\\n")
+_ANCHOR = re.compile(r'<a (?:name|id)="[^"]*">|</a>')
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 # Any other name in angle brackets is a placeholder, such as <your-key>, and is kept.
 _ELEMENTS = re.compile(
@@ -31,7 +32,8 @@ def plain(source: str, env: EnvType, *, bare: bool = False) -> str:
         return tidied(_ESCAPE.sub(lambda match: match[1], source).replace("\n", " "))
     tokens: list[Token] = []
     _PARSER.inline.parse(source, _PARSER, env, tokens)
-    has_html = any(map(_is_html, tokens))
+    # An anchor shows nothing, and generated pages have too many to parse each one as HTML.
+    has_html = any(_is_html(each) and not _ANCHOR.fullmatch(each.content) for each in tokens)
     parts: list[str] = []
     url, opened = "", 0
     for token in tokens:
@@ -41,8 +43,10 @@ def plain(source: str, env: EnvType, *, bare: bool = False) -> str:
             words = "" if bare else link_suffix("".join(parts[opened:]), url)
         else:
             words = _words(token, env, bare=bare)
-        is_text = has_html and not _is_html(token)
-        parts.append(escape(words).replace("\n", "<br>") if is_text else words)
+        if _is_html(token):
+            parts.append(words if has_html else "")
+        else:
+            parts.append(escape(words).replace("\n", "<br>") if has_html else words)
     text = "".join(parts)
     return (flat(parse(f"<div>{text}"), "\n") if has_html else tidied(text)).strip()
 

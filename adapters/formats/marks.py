@@ -49,8 +49,9 @@ def struck(text: str) -> str:
 
 def tidied(text: str) -> str:
     """Joins strikes that touch, and marks those that were typed as combining strokes."""
-    text = _OVERSTRUCK.sub(lambda match: struck(match[0][::2]), text)
-    return _ADJACENT_STRIKES.sub(r"\1", text)
+    if not text.isascii():
+        text = _OVERSTRUCK.sub(lambda match: struck(match[0][::2]), text)
+    return _ADJACENT_STRIKES.sub(r"\1", text) if "~~" in text else text
 
 
 def link_suffix(words: str, url: str) -> str:

@@ -113,6 +113,10 @@ def test_imports_and_scripted_tags_stay_out_of_passages(suffix):
     assert paragraphs(f"a.{suffix}", source) == expected
 
 
+def test_a_badge_reads_as_its_name():
+    assert paragraphs("a.mdx", "`domain` <Required />\n\n<Footer />") == ["`domain` (Required)"]
+
+
 @given(st.lists(st.builds(Span, st.text("ab1. \n", max_size=6), st.booleans())))
 def test_exactly_the_struck_characters_stand_between_marks(spans):
     pieces = marked(spans).split("~~")
