@@ -8,7 +8,7 @@ import re
 import sys
 import threading
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
@@ -78,7 +78,7 @@ def read_file(
         return
     reading = Reading(digest=digest, seconds=seconds, stop=stop or threading.Event())
     skipped, has_documents = [], False
-    for item in _read_apart(reading, name, data, most_passages):
+    for item in _read_with_restarts(reading, name, data, most_passages):
         if isinstance(item, Skipped):
             skipped.append(item)
         else:
@@ -89,7 +89,17 @@ def read_file(
             _unreadable[key] = skipped
 
 
-def _read_apart(
+def parse_apart(data: bytes, parse: Callable[..., Iterable[T]], *arguments: object) -> Iterator[T]:
+    """For a parser of `data` that gives more than documents.
+
+    Blocking. Raises `UnreadableError` past a limit.
+    """
+    digest = hashlib.sha256(data).hexdigest()
+    reading = Reading(digest=digest, seconds=MAX_READING_SECONDS, stop=threading.Event())
+    return READERS.run(reading, parse, *arguments)
+
+
+def _read_with_restarts(
     reading: Reading, name: str, data: bytes | Path, most_passages: int | None
 ) -> Iterator[Document | Skipped]:
     """If a member of an archive passes a limit, a new process goes on with the next member."""

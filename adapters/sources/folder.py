@@ -58,17 +58,18 @@ class FolderSource:
                 return
             is_file = stat.S_ISREG(status.st_mode)
             cause = refusal(name, status.st_size) if is_file else "not a regular file"
-            data = b"" if cause else _read(Path(path), status)
+            if abs(time.time() - status.st_ctime) < _CLOCK_TICK:
+                time.sleep(_CLOCK_TICK)  # A second write within one tick would keep the stamp.
         except OSError as error:
             cause = _cause(error)
         if cause:
             yield from held.kept(Skipped(path=name, cause=cause))
         else:
-            yield from held.stamped(self._linked(name, data), stamp)
+            yield from held.stamped(self._linked(name, Path(path)), stamp)
 
-    def _linked(self, name: str, data: bytes) -> Iterator[Document | Skipped]:
+    def _linked(self, name: str, file: Path) -> Iterator[Document | Skipped]:
         url = self._base_url and published_url(self._base_url, name)
-        for item in read_file(name, data):
+        for item in read_file(name, file):
             yield item.but(url=url) if url and isinstance(item, Document) and not item.url else item
 
 
@@ -121,13 +122,6 @@ class _FolderWalk:
         elif mounted and target not in self._followed:  # Others are read under their own names.
             self._followed.add(target)
             yield from self.files(str(target), f"{name}/")
-
-
-def _read(path: Path, status: os.stat_result) -> bytes:
-    if abs(time.time() - status.st_ctime) < _CLOCK_TICK:
-        time.sleep(_CLOCK_TICK)  # A second write within one tick would leave the same stamp.
-    with path.open("rb") as file:
-        return file.read()
 
 
 def _printable(name: str) -> str:

@@ -9,9 +9,9 @@ from lxml.html import HtmlElement
 from yarl import URL
 
 from adapters.formats import VERSION, Format, html
-from adapters.formats.content import NO_TEXT
+from adapters.formats.content import NO_TEXT, UnreadableError
 from adapters.formats.decoding import decode
-from adapters.formats.reading import document_from, guarded, read_file
+from adapters.formats.reading import document_from, guarded, parse_apart, read_file
 from adapters.sources.site.addresses import resolve
 from core.knowledge.document import Document, Skipped
 
@@ -53,14 +53,17 @@ def is_login_address(url: URL) -> bool:
 def read_page(reply: Fetched, *, asked: URL) -> SitePage:
     if not reply.is_html:
         return SitePage(reply.url, _stamp(reply.data), _file(reply))
-    links: list[URL] = []
-    [item] = guarded(str(reply.url), _web_page(reply, asked, links))
+    try:
+        [(item, links)] = parse_apart(reply.data, _with_links, reply, asked)
+    except UnreadableError as error:
+        item, links = Skipped(path=str(reply.url), cause=str(error)), []
     if isinstance(item, Skipped):
         if item.cause == NO_TEXT:  # Usually a fault, so reword the cause to keep the old text.
             item = item.but(cause=f"{NO_TEXT}, or none without its scripts")
         return SitePage(reply.url, "", iter([item]), tuple(links), item.cause)
     # Hash the text only: the markup around it changes with every build, or every request.
-    stamp = _stamp(item.model_dump_json(include={"passages"}).encode() + item.title.encode())
+    text = item.but(passages=tuple(item.passages)).model_dump_json(include={"passages"})
+    stamp = _stamp(text.encode() + item.title.encode())
     return SitePage(reply.url, stamp, iter([item.but(url=item.path)]), tuple(links))
 
 
@@ -75,6 +78,12 @@ def _file(reply: Fetched) -> Iterator[Document | Skipped]:
     for item in read_file(name, reply.data):
         item = item.but(path=url + item.path.removeprefix(name))
         yield item.but(url=item.url or url) if isinstance(item, Document) else item
+
+
+def _with_links(reply: Fetched, asked: URL) -> Iterator[tuple[Document | Skipped, list[URL]]]:
+    links: list[URL] = []
+    [item] = guarded(str(reply.url), _web_page(reply, asked, links))
+    yield item, links
 
 
 def _web_page(reply: Fetched, asked: URL, links: list[URL]) -> Iterator[Document | Skipped]:

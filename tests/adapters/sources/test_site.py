@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from yarl import URL
 
-from adapters.formats import limits
+from adapters.formats import limits, reading
 from adapters.sources.registry import open_source
 from adapters.sources.site.addresses import is_under, resolve
 from core.errors import SetupError
@@ -270,3 +270,16 @@ def test_an_unusable_address_is_refused_without_being_quoted(address):
     with pytest.raises(SetupError, match="without a user or password") as caught:
         open_source(address)
     assert "hunter2" not in str(caught.value)
+
+
+def test_a_page_of_thousands_of_sections_is_read(site):
+    site.pages["/b"] = Served("".join(f"<h2>Part {n}</h2><p>Text {n}.</p>" for n in range(2100)))
+    assert len(crawl(site)["/b"].passages) == 2100
+
+
+def test_a_page_past_the_readers_limit_is_named_and_the_others_are_read(site, monkeypatch):
+    monkeypatch.setattr(reading.READERS, "memory", 100 * limits.MEGABYTE)
+    site.pages["/b"] = Served("<p>x<b>y</b>" * 500_000)
+    index = crawl(site)
+    assert index.texts.keys() == {"/", "/a"}
+    assert "needs more than the limit of 100 MB of memory" in index.skipped["/b"]
