@@ -10,7 +10,7 @@ from unicodedata import normalize
 from adapters.formats import html, markdown
 from adapters.formats.confluence import is_storage_format
 from adapters.formats.content import UNPUBLISHED, Content, UnreadableError
-from adapters.formats.decoding import decode, unfenced
+from adapters.formats.decoding import as_utf8, unfenced
 from adapters.formats.html_blocks import blocks_in
 from adapters.formats.limits import MAX_MARKUP_BYTES, too_large
 
@@ -28,10 +28,9 @@ _Fields = dict[str, Any]
 
 
 def read(data: bytes) -> Iterator[Content]:
-    decoded = decode(data)
-    values, faults = json_values(unfenced(decoded.text))
+    utf8, warnings = as_utf8(data)
+    values, faults = json_values(unfenced(utf8).decode())
     seen: Counter[str] = Counter()
-    warnings = decoded.warnings
     for fields in _articles(list(values.values())):
         title = " ".join(_first(fields, _TITLES).split())
         # Words only, so that no key looks like another's count, or changes when it is stored.

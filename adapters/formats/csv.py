@@ -10,14 +10,14 @@ from itertools import dropwhile, islice
 from typing import Self
 
 from adapters.formats.content import Content, UnreadableError
-from adapters.formats.decoding import decode, unfenced
+from adapters.formats.decoding import as_utf8, unfenced
 from adapters.formats.headers import GridRow
 from adapters.formats.limits import MAX_TEXT_BYTES
 from adapters.formats.tables import Table, check_size, table_of
 
 # On a tie the earlier wins: commas turn up inside cells far more often than the others do.
 _DELIMITERS = "\x1f\t;|,"  # No text holds the first, so it stands for a single column.
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
+_DECLARED = re.compile(rb'"?sep=([\t -~])"?[,;\t]*\n', re.I)
 _SAMPLE_ROWS = 200
 _MAX_OPEN_QUOTES = 20
 
@@ -29,14 +29,17 @@ def read(data: bytes) -> Iterator[Content]:
 
 def read_table(data: bytes) -> Table:
     """The column names and rows, past any title and empty rows. Raises `UnreadableError`."""
-    decoded = decode(data)
+    text, doubts = as_utf8(data)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
-    text = unfenced(decoded.text)
+    text = unfenced(text)
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
     # `csv.Sniffer` picks a letter for a one-column file, and is thrown by title rows.
-    delimiter = declared[1] if declared else max(_DELIMITERS, key=partial(_regularity, text))
-    check_size(cells=text.count(delimiter) // 5)  # Before the parser builds a row of any width.
+    likeliest = max(_DELIMITERS, key=partial(_regularity, text))
+    delimiter = declared[1].decode() if declared else likeliest
+    check_size(
+        cells=text.count(delimiter.encode()) // 5
+    )  # Before the parser builds a row of any width.
     open_quotes: list[int] = []
     rows = cells = 0
     for record in _records(text, delimiter, open_quotes):  # A quick pass, to refuse early.
@@ -49,13 +52,13 @@ def read_table(data: bytes) -> Table:
         if (texts := {column: each for column, cell in enumerate(record) if (each := cell.strip())})
     )
     warnings = [f"row {number} opens a quote that is never closed" for number in open_quotes]
-    return replace(table, warnings=(*decoded.warnings, *warnings, *table.warnings))
+    return replace(table, warnings=(*doubts, *warnings, *table.warnings))
 
 
 class _Lines:
-    """A text's lines from any position. `io.StringIO` would copy it at four bytes a character."""
+    """The lines of UTF-8 text, from any position."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: bytes) -> None:
         self._text = text
         self.position = 0
 
@@ -66,11 +69,11 @@ class _Lines:
         start = self.position
         if start >= len(self._text):
             raise StopIteration
-        self.position = self._text.find("\n", start) + 1 or len(self._text)
-        return self._text[start : self.position]
+        self.position = self._text.find(b"\n", start) + 1 or len(self._text)
+        return self._text[start : self.position].decode(errors="replace")
 
 
-def _regularity(text: str, delimiter: str) -> tuple[float, int]:
+def _regularity(text: bytes, delimiter: str) -> tuple[float, int]:
     """The share of rows that have the usual number of cells, and that number."""
     reader = csv.reader(_Lines(text[:2_000_000]), delimiter=delimiter, skipinitialspace=True)
     everything = [len(row) for row in islice(filter(any, reader), _SAMPLE_ROWS)]
@@ -84,7 +87,7 @@ def _regularity(text: str, delimiter: str) -> tuple[float, int]:
     return count / len(everything), width
 
 
-def _records(text: str, delimiter: str, open_quotes: list[int]) -> Iterator[list[str]]:
+def _records(text: bytes, delimiter: str, open_quotes: list[int]) -> Iterator[list[str]]:
     """A stray quote spoils its own row only, instead of swallowing the rest of the file."""
     stream = _Lines(text)
     reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -1,5 +1,6 @@
 """Text from bytes, however it was saved."""
 
+import io
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from adapters.formats.content import UnreadableError
 
 _SAMPLE = 100_000
 _REPLACEMENTS = (("\ufeff", ""), ("\x00", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"))
-_FENCE = re.compile(r"\s*```\w*(?=\n)")
+_FENCE = re.compile(rb"\s*```\w*(?=\n)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -21,24 +22,12 @@ class Decoded:
 
 def decode(data: bytes) -> Decoded:
     """Raises `UnreadableError` for what isn't text."""
-    text, warning = _read(data)
-    text = text.rstrip("\x00\x1a")
-    if len(_CONTROL.findall(text, 0, _SAMPLE)) > max(2, min(len(text), _SAMPLE) // 50):
-        raise UnreadableError("binary data, not text")
-    for saved, meant in _REPLACEMENTS:  # `re.sub` would hold a string for every line.
-        text = text.replace(saved, meant)
-    return Decoded(unicodedata.normalize("NFC", text), (warning,) if warning else ())
+    utf8, warnings = as_utf8(data)
+    return Decoded(utf8.decode(), warnings)
 
 
-def unfenced(text: str) -> str:
-    """Data copied from a chat comes between lines of backticks. Its lines keep their numbers."""
-    if not (fence := _FENCE.match(text)):
-        return text
-    return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-
-
-def _read(data: bytes) -> tuple[str, str]:
-    """The text, and a warning if it may not be what was written."""
+def as_utf8(data: bytes) -> tuple[bytes, tuple[str, ...]]:
+    """Like `decode`, in less memory: one emoji makes a string take four bytes a character."""
     import chardet
 
     found = chardet.detect(
@@ -52,10 +41,31 @@ def _read(data: bytes) -> tuple[str, str]:
     # chardet names none for a log with colour codes, or for text that begins with "BM" or "MZ".
     encoding = found["encoding"] or "utf-8"
     try:
-        text = data.decode(encoding)
+        utf8 = _recoded(data, encoding, "strict")
     except UnicodeDecodeError:
-        return data.decode(encoding, "replace"), f"damaged {encoding}; some characters are lost"
+        warning = f"damaged {encoding}; some characters are lost"
+        return _recoded(data, encoding, "replace"), (warning,)
     is_declared = found["confidence"] == 1 or found["mime_type"] != "text/plain"  # BOM or <meta>
-    if is_declared or text.encode() == data:
-        return text, ""
-    return text, f"not UTF-8; the encoding was guessed to be {encoding}"
+    is_plain = data.isascii() and data.decode(encoding) == data.decode()
+    if is_declared or is_plain or encoding == "utf-8":
+        return utf8, ()
+    return utf8, (f"not UTF-8; the encoding was guessed to be {encoding}",)
+
+
+def unfenced(text: bytes) -> bytes:
+    """Data copied from a chat comes between lines of backticks. Its lines keep their numbers."""
+    if not (fence := _FENCE.match(text)):
+        return text
+    return b"\n" * fence[0].count(b"\n") + text[fence.end() :].rstrip().removesuffix(b"```")
+
+
+def _recoded(data: bytes, encoding: str, errors: str) -> bytes:
+    source, result = io.TextIOWrapper(io.BytesIO(data), encoding, errors, "\n"), io.BytesIO()
+    while text := "".join(source.readlines(_SAMPLE)):
+        sample = "" if result.tell() else text.rstrip("\x00\x1a")[:_SAMPLE]
+        if len(_CONTROL.findall(sample)) > max(2, len(sample) // 50):
+            raise UnreadableError("binary data, not text")
+        for saved, meant in _REPLACEMENTS:
+            text = text.replace(saved, meant)
+        result.write(unicodedata.normalize("NFC", text).encode(errors="replace"))
+    return result.getvalue().rstrip(b"\x1a")

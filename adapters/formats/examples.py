@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from unicodedata import normalize
 
 from adapters.formats.articles import json_values
 from adapters.formats.content import UnreadableError
 from adapters.formats.csv import read_table
-from adapters.formats.decoding import decode, unfenced
+from adapters.formats.decoding import as_utf8, unfenced
 from core.desk.admission import storable
 from core.evaluation.scoring import Example
 
@@ -19,14 +20,15 @@ _COLUMNS = {
     "name": ("id", "name"),
 }
 """Each may have "expected" before it, and "expected" alone means the facts."""
+_JSON = re.compile(r"\s*(?:(?://|#).*+\s*)*[{\[]")
 _SEPARATOR = re.compile(r"[;\r\n]")
 _KEPT_AS_TEXT = re.compile(r"^'(?=[=+\-@])")
 
 
 def read_examples(data: bytes) -> list[Example]:
     """Raises `UnreadableError`, which names the line."""
-    text = unfenced(decode(data).text)
-    rows = _json_rows(text) if text.lstrip().startswith(("{", "[")) else _csv_rows(data)
+    text = unfenced(as_utf8(data)[0]).decode()
+    rows = _json_rows(text) if _JSON.match(text) else _csv_rows(data)
     if not (examples := [_example(place, row) for place, row in rows]):
         raise UnreadableError("it holds no question")
     return examples
@@ -67,7 +69,7 @@ def _example(place: str, row: object) -> Example:
         question=re.sub(r"\r\n?", "\n", _text(values["question"])),
         facts=_listed(values["facts"], place),
         documents=_listed(values["documents"], place),
-        mode=_text(values["mode"]).lower() or None,
+        mode=normalize("NFKC", _text(values["mode"])).lower().rstrip(".") or None,
         collection=_text(values["collection"]) or None,
         name=_text(values["name"]) or place,
     )

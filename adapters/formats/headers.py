@@ -93,6 +93,12 @@ def is_form(lines: Sequence[GridRow]) -> bool:
     return bool(rows) and rows[0].is_labelled and 2 * labelled > len(rows)
 
 
+def are_notes(lines: Sequence[GridRow]) -> bool:
+    """Whether these are lines of text in one column, of which the first is too long for a name."""
+    is_long = len(lines[0].texts[0].split()) > 2
+    return is_long and all(len(line.texts) == 1 for line in lines)
+
+
 def holds_figures(line: GridRow) -> bool:
     """Years, dates and a run such as 1, 2, 3 can name columns. Other figures don't."""
     figures = [

@@ -50,18 +50,22 @@ def table_of(lines: Iterable[GridRow], *, doubtful: bool = False) -> Table:
         return Table()
     form = headers.form_length(head)
     start = form + headers.header_index(head[form:])
+    if start > form and headers.grouped_names(head[start - 1 :]):
+        start -= 1
     above: tuple[Block, ...] = (
         *map(_labelled, head[:form]),
         *(Prose(" ".join(x.texts)) for x in head[form:start]),
     )
     header, *body = head = head[start:]
+    if headers.are_notes(head):
+        return Table((), (_named({}, line) for line in chain(head, rest)), above)
     is_data = doubtful and not headers.is_header(head)
     if headers.is_form(head) or (is_data and all(len(line.cells) <= 2 for line in head)):
         return Table((), map(_labelled, chain(head, rest)), above)
     if is_data or (headers.holds_figures(header) and not header.stands_out):
         warning = f"row {header.number} holds figures, so it was not taken for column names"
         return Table((), (_named({}, line) for line in chain(head, rest)), above, (warning,))
-    both = headers.two_row_names(head)
+    both = headers.grouped_names(head) or headers.two_row_names(head)
     names = {column: " ".join(name.split()) for column, name in (both or header.cells).items()}
     data = (line for line in chain(body[bool(both) :], rest) if line.cells != header.cells)
     return Table(tuple(names.values()), (_named(names, line) for line in data), above)

@@ -38,6 +38,10 @@ def test_a_draft_and_a_broken_line_are_named_and_the_rest_are_read():
     assert broken.cause == "not valid JSON at line 2"
 
 
+def test_an_export_copied_from_a_chat_is_read_without_its_fence():
+    assert text_of(document("a.json", '```json\n{"body": "A"}\n```\n')) == "A"
+
+
 def test_other_json_is_not_taken_for_articles():
     assert "no articles" in cause("package.json", '{"name": "app", "description": "An app"}')
 

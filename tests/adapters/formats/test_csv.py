@@ -9,6 +9,8 @@ from adapters.formats import tables
 from adapters.formats.csv import read_table
 from tests.adapters.formats.reading import cause, document, paragraphs, text_of
 
+GROUPED = "Plan: Pro | Fee EU: 9 | Fee US: 8 | Tax EU: 2 | Tax US: 1"
+
 cells = st.text('ab1é ,;"\n', max_size=12).map(lambda text: f"x{text}".strip())
 
 
@@ -39,6 +41,10 @@ def test_a_table_comes_back_as_it_was_written(rows, delimiter, above, encoding):
         ("Question\nWhy, then?\nHow", ["Question: Why, then?", "Question: How"]),
         ("Plan,Price\n,(EUR)\nPro,9", ["Plan: Pro | Price (EUR): 9"]),
         ("Plan,Fee,\nPlan,EU,US\nPro,9,8", ["Plan: Pro | Fee EU: 9 | Fee US: 8"]),
+        (",Fee,,Tax,\nPlan,EU,US,EU,US\nPro,9,8,2,1", [GROUPED]),
+        (",Fee,Fee,Tax,Tax\nPlan,EU,US,EU,US\nPro,9,8,2,1", [GROUPED]),
+        ("```csv\nPlan,Price\nPro,9\n```\n", ["Plan: Pro | Price: 9"]),
+        ("Prices include tax.\nAsk sales.", ["Prices include tax.", "Ask sales."]),
         ("Plan,Note\n,Soon\nPro,Now", ["Note: Soon", "Plan: Pro | Note: Now"]),
         ("Plan,2023,2024\nPro,8,9", ["Plan: Pro | 2023: 8 | 2024: 9"]),
         ("Plan,Price\nPro,9,extra", ["Plan: Pro | Price: 9 | extra"]),

@@ -44,3 +44,13 @@ def test_null_is_no_fact_and_half_a_surrogate_pair_is_replaced():
     [example] = read_examples(json.dumps(row).encode())
 
     assert (example.question, example.facts, example.name) == ("Why?", ("So?", "30"), "a?")
+
+
+def test_a_mode_is_understood_however_it_was_typed():
+    examples = read_examples("question,mode\nWhy?,Reply.\nHow?,ｒｅｐｌｙ".encode())
+    assert [example.mode for example in examples] == ["reply", "reply"]
+
+
+def test_a_comment_above_json_lines_is_named_by_its_line():
+    with pytest.raises(UnreadableError, match="line 1 is not a whole JSON object"):
+        read_examples(b'// ours\n{"question": "Why?"}')
