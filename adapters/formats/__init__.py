@@ -1,5 +1,6 @@
 """One reader a format: a module here with `read(data: bytes) -> Iterator[Content]`."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
@@ -20,10 +21,13 @@ class Format:
     media_type: str
     max_bytes: int
     holds_many: bool = False
+    reads_ahead: bool = False
+    """Its reader is slow and sees every page before it yields, so it is told how much is wanted."""
 
-    def read(self, data: bytes) -> Iterator[Content]:
+    def read(self, data: bytes, most_passages: int = sys.maxsize) -> Iterator[Content]:
         """Imports the reader only now: nobody pays for the libraries of formats they don't have."""
-        yield from import_module(f"{__name__}.{self.module}").read(data)
+        read = import_module(f"{__name__}.{self.module}").read
+        yield from read(data, most_passages) if self.reads_ahead else read(data)
 
 
 FORMATS = (
@@ -32,7 +36,7 @@ FORMATS = (
     Format("text", (".txt", ".text", ".log"), "text/plain", MAX_TEXT_BYTES),
     Format("rst", (".rst",), "text/x-rst", MAX_MARKUP_BYTES),
     Format("html", (".html", ".htm", ".xhtml"), "text/html", MAX_MARKUP_BYTES),
-    Format("pdf", (".pdf",), "application/pdf", MAX_FILE_BYTES),
+    Format("pdf", (".pdf",), "application/pdf", MAX_FILE_BYTES, reads_ahead=True),
     Format("docx", (".docx",), f"{_OFFICE}.wordprocessingml.document", MAX_FILE_BYTES),
     Format("pptx", (".pptx",), f"{_OFFICE}.presentationml.presentation", MAX_FILE_BYTES),
     Format("xlsx", (".xlsx", ".xlsm"), f"{_OFFICE}.spreadsheetml.sheet", MAX_FILE_BYTES),

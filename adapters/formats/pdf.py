@@ -1,5 +1,6 @@
 """PDFs that hold text."""
 
+import math
 import re
 import threading
 import zlib
@@ -24,27 +25,39 @@ from adapters.formats.pdf_layout import blocks_of
 from adapters.formats.pdf_lines import TextLine
 from adapters.formats.pdf_words import words_on
 from adapters.formats.symbols import symbol_warnings
+from core.knowledge.passages import PASSAGE_CHARACTERS
 
 # PDFium is not thread-safe, even across documents. Everything is closed before this is released,
 # so that no finaliser calls into it from another thread.
 _PDFIUM = threading.Lock()
 
+_UNREAD = "only the first {:,} of its {:,} pages were read"
 _BLANK = "no text on {}: scanned or blank"
 _FIELDS = "the form fields or typed notes on {} were not read"
 _ICONS = "small pictures among the text of {}, which may be ticks or crosses, were not read"
 _UNSURE = "the columns of a table on {} are unclear, so its cells are not named"
 
 
-def read(data: bytes) -> Iterator[Content]:
+def read(data: bytes, most_passages: int) -> Iterator[Content]:
     _check_streams(data)
     faults: dict[str, list[int]] = {fault: [] for fault in (_BLANK, _FIELDS, _ICONS, _UNSURE)}
     with _PDFIUM, closing(_open(data)) as document:
-        pages = list(_pages(document, faults))
+        pages = list(_enough(_pages(document, faults), most_passages))
+        unread = [_UNREAD.format(len(pages), len(document))] if len(pages) < len(document) else []
     if not any(pages):
         raise UnreadableError("no text: it is probably scanned, and needs OCR first")
     blocks = list(blocks_of(pages, faults[_UNSURE]))
     warnings = (fault.format(_listed(numbers)) for fault, numbers in faults.items() if numbers)
-    yield Content(blocks, warnings=(*warnings, *symbol_warnings(blocks)))
+    yield Content(blocks, warnings=(*unread, *warnings, *symbol_warnings(blocks)))
+
+
+def _enough(pages: Iterator[list[TextLine]], passages: int) -> Iterator[list[TextLine]]:
+    """The first pages that hold about this many passages. No passage spans two."""
+    for lines in pages:
+        yield lines
+        passages -= math.ceil(sum(len(line.text) for line in lines) / PASSAGE_CHARACTERS)
+        if passages < 0:
+            return
 
 
 def _listed(pages: list[int]) -> str:

@@ -129,7 +129,7 @@ def read_here(
     def read(path: str, data: bytes | Path) -> Iterator[Document | Skipped]:
         reader = format_for(path)
         assert reader
-        for content in reader.read(data.read_bytes() if isinstance(data, Path) else data):
+        for content in reader.read(data.read_bytes() if isinstance(data, Path) else data, left):
             yield document_from(path, content, most_passages=left)
 
     def unpack() -> Iterator[Document | Skipped | str]:

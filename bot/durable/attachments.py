@@ -21,6 +21,7 @@ _MAX_DOCUMENT_BYTES = 20 * MEGABYTE
 _MAX_IMAGE_BYTES = 5 * MEGABYTE
 _MOST_PASSAGES = 400
 _MOST_NOTES = 10
+_MOST_WARNINGS = 3
 _IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
@@ -44,7 +45,9 @@ async def read_attachments(question: Question, surface: Surface, executor: Execu
             sources += passages
             notes += problems
     if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES} more files were not read."]
+        notes[_MOST_NOTES:] = [
+            f"{len(notes) - _MOST_NOTES} more files were not read, or not in full."
+        ]
     return question.but(attachments=tuple(sources), images=tuple(images), notes=tuple(notes))
 
 
@@ -71,6 +74,8 @@ def _sources(name: str, documents: Iterable[Document | Skipped]) -> tuple[list[S
         if isinstance(document, Skipped):
             notes.append(_unread(document.path, document.cause))
             continue
+        if document.warnings:
+            notes.append(f"{document.path}: {'; '.join(document.warnings[:_MOST_WARNINGS])}.")
         sources += (
             Source(
                 kind="attachment",

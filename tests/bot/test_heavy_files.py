@@ -62,6 +62,13 @@ async def test_a_file_that_kills_its_reader_is_named_and_the_other_is_read(start
     assert "crash.txt was not read: its reader crashed" in run.notes[0]
 
 
+async def test_the_asker_is_told_what_a_reader_left_out(start):
+    chat = await start()
+    chat.files["1"] = b'Plan,Price\nPro,"9\nTeam,20\n'
+    run = await chat.ask("What does Team cost?", files=(File(id="1", name="plans.csv"),))
+    assert run.notes[0] == "plans.csv: row 2 opens a quote that is never closed."
+
+
 async def test_a_file_under_which_two_workers_died_is_set_aside(start, pool):
     chat = await start()
     database = chat.assistant.services.database

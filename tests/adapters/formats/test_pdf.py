@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.formats import pdf as reader
+from adapters.formats.reading import read_here
 from tests.adapters.formats.reading import cause, document, paragraphs, text_of
 
 BODY = "Annual plans can be refunded within thirty days of the"
@@ -216,3 +217,9 @@ def test_no_layout_loses_a_word(words, boxes):
         page += f"{60 * x - 5} {14 * y + 397} {60 * width} {14 * height} re S\n"
     seen = document("a.pdf", pdf(page)).model_dump_json().lower()
     assert [spot for spot in words if f"w{spot[0]}{spot[1]}" not in seen] == []
+
+
+def test_no_more_pages_are_read_than_the_passages_that_are_wanted_need():
+    [read] = read_here("a.pdf", pdf(*(at(50, 700, f"Rule {n} holds.") for n in range(9))), 2)
+    assert [passage.place for passage in read.passages] == ["page 1", "page 2"]
+    assert read.warnings == ("only the first 3 of its 9 pages were read",)
