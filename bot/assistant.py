@@ -15,6 +15,7 @@ from bot.checking import check_for
 from bot.desk import OperatorDesk
 from bot.durable.steps import STOPPED
 from bot.durable.workflow import Workflow
+from bot.rechecker import Rechecker
 from bot.services import Services
 from core.assistant import Accepted, Admission, CheckRequest, Ignored, Refused, Surface
 from core.desk.admission import admit
@@ -50,7 +51,8 @@ class DurableAssistant(SupportActions):
         gaps, embedder = SqlGapStore(services.database), services.knowledge.embedder
         grouper = GapGrouper(gaps, embedder, services.background, services.computing)
         super().__init__(services.desk, services.access, grouper, self._start_outbox)
-        self.desk = OperatorDesk(services, self)
+        self.rechecker = Rechecker(services, self._start_outbox)
+        self.desk = OperatorDesk(services, self, self.rechecker)
         self._services = services
         self._workflow = workflow
         self._workers = workers

@@ -31,10 +31,14 @@ class BackgroundModel:
         self._slots = slots
         self._failed: tuple[Failure, float] | None = None
 
-    async def complete(self, request: Request) -> Reply | Failure:
+    @property
+    def outage(self) -> Failure | None:
+        return self._failed[0] if self._failed and time.monotonic() < self._failed[1] else None
+
+    async def complete(self, request: Request, on_text: object = None) -> Reply | Failure:
         """Waits while questions fill every slot. After an outage, it fails at once for a minute."""
-        if self._failed and time.monotonic() < self._failed[1]:
-            return self._failed[0]
+        if outage := self.outage:
+            return outage
         while True:
             load = await self._runs.operator_load(self._limits, time.time())
             if load.unfinished < self._slots:
@@ -42,6 +46,7 @@ class BackgroundModel:
             await asyncio.sleep(_BUSY_SECONDS)
         budget = self._limits.daily_tokens
         if budget and load.tokens_today >= _SHARE_OF_THE_BUDGET * budget:
+            self._failed = _SPENT, time.monotonic() + _PAUSE_SECONDS
             return _SPENT
         reply = await self._model.complete(request)
         if isinstance(reply, Reply):

@@ -3,12 +3,13 @@
 import asyncio
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
 from adapters.storage.overview import SqlOverview
 from adapters.storage.syncs import SyncStore
+from bot.rechecker import Rechecker
 from bot.services import Services
 from core.assistant import Refused
 from core.desk.admission import storable
@@ -24,7 +25,6 @@ from core.knowledge.catalogue import Listing, Report, SourceStatus
 from core.knowledge.document import Document, Skipped, Unchanged
 
 _MOST_EXAMPLES = 1_000
-_GROUPING_SECONDS = 1.0
 
 
 def _with_names(scope: Scope, names: Mapping[str, str]) -> Scope:
@@ -39,22 +39,22 @@ def _named(name: str) -> str:
 
 
 class OperatorDesk(SqlOverview):
-    def __init__(self, services: Services, actions: SupportActions) -> None:
+    patience = 1.0
+    """How many seconds a page waits for background work that would change what it shows."""
+
+    def __init__(self, services: Services, actions: SupportActions, rechecker: Rechecker) -> None:
         super().__init__(services.database, shows_private=services.settings.desk_shows_private)
         self._services = services
         self._actions = actions
-        self._grouping: asyncio.Task[None] | None = None
+        self._rechecker = rechecker
+        self._pending: dict[object, asyncio.Future[None]] = {}
         self.names = services.names
         self.history = services.knowledge.approved.history
         self._library = services.knowledge.library
         self._syncs = SyncStore(services.database)
 
     async def gaps(self, *, limit: int) -> list[Gap]:
-        """Gives new questions a moment to be grouped. A slow model goes on after the reply."""
-        if not self._grouping or self._grouping.done():
-            self._grouping = asyncio.create_task(self._actions.grouper.group())
-        if (await asyncio.wait([self._grouping], timeout=_GROUPING_SECONDS))[0]:
-            self._grouping.result()
+        await self._give_a_moment(self._actions.grouper.group)
         return await self.ranked_gaps(limit)
 
     async def work_on_call(self, run_id: str, step: CallStep, *, name: str) -> str | Refused:
@@ -74,8 +74,7 @@ class OperatorDesk(SqlOverview):
         return [_with_names(scope, names) for scope in all_scopes(indexed, channels, access)]
 
     async def approved(self) -> list[Approved]:
-        await self._services.knowledge.approved.notice_returns()
-        await self._services.knowledge.approved.suspend_outdated()
+        await self._give_a_moment(self._rechecker.recheck_approved)
         return await self._services.knowledge.approved.listed()
 
     async def consequences(self, run_id: str, scopes: Sequence[Scope]) -> list[Consequence]:
@@ -135,6 +134,13 @@ class OperatorDesk(SqlOverview):
         approved, liked = await self.approved(), await self.liked(_MOST_EXAMPLES)
         gaps = await self.gaps(limit=_MOST_EXAMPLES)
         return examples_from(approved, liked, gaps, modes=self._services.modes)
+
+    async def _give_a_moment(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Start it unless it is under way. With a slow model, it goes on after the reply."""
+        if not (task := self._pending.get(work)) or task.done():
+            task = self._pending[work] = asyncio.ensure_future(work())
+        if (await asyncio.wait([task], timeout=self.patience))[0]:
+            task.result()
 
 
 @dataclass(frozen=True)

@@ -118,6 +118,7 @@ class Settings(Value):
     docs_dir: Folder | None = None
     reader_memory_mb: int = Field(default=160, ge=100)
     desk_shows_private: bool = False
+    recheck_days: float = Field(default=30, ge=0)
     retention_days: float = Field(default=90, ge=0)
 
     user_hourly_limit: int = Field(default=60, ge=0)

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
+from bot.background import BackgroundModel
 from core.checks.draft import Draft
 from core.checks.registry import run_checks
 from core.desk.admission import storable
@@ -18,7 +19,7 @@ from core.written import words_so_far
 
 @dataclass(frozen=True, kw_only=True)
 class DirectSteps:
-    model: ChatModel
+    model: ChatModel | BackgroundModel
     searcher: Searcher
     checking: Executor
     """Checks compute, so they keep off the event loop."""

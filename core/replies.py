@@ -62,6 +62,8 @@ class Review(Value):
     findings: tuple[Objection, ...] = ()
     sentences: dict[int, Entry] = {}
     """By their numbers in the draft."""
+    disagree: tuple[tuple[str, ...], ...] = ()
+    """For each contradiction among the sources, the marks of its sides."""
 
     @property
     def has_problems(self) -> bool:
@@ -84,6 +86,13 @@ class Review(Value):
     @classmethod
     def _any_shape(cls, value: object) -> str:
         return "\n".join(str(item).strip() for item in as_list(value) if item)
+
+    @field_validator("disagree", mode="before")
+    @classmethod
+    def _as_marks(cls, value: object) -> list[tuple[str, ...]]:
+        groups = [_marks(item) for item in (value if isinstance(value, list) else [value])]
+        is_one_pair = all(len(group) == 1 for group in groups)
+        return [_marks(value)] if is_one_pair else groups
 
     @field_validator("findings", mode="before")
     @classmethod

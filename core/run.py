@@ -29,6 +29,46 @@ class PageChange(Value):
     before: str
     after: str
 
+    @property
+    def sides(self) -> list[tuple[str, str]]:
+        """Those that have text, each under its name."""
+        names = ("Was", "Now") if self.before and self.after else ("Removed", "Added")
+        return [pair for pair in zip(names, (self.before, self.after), strict=True) if pair[1]]
+
+
+class Disagreement(Value):
+    """Two pages that contradict each other, each cut down to its sentence."""
+
+    one: Source
+    other: Source
+
+    @property
+    def sides(self) -> tuple[Source, Source]:
+        return self.one, self.other
+
+
+class Receipted(Value):
+    """An answer with its evidence."""
+
+    answer: str
+    claims: tuple[Claim, ...] = ()
+    sources: tuple[Source, ...] = ()
+
+
+class Outdated(Value):
+    """How a change to the documents overturned an answer."""
+
+    at: float
+    changes: tuple[PageChange, ...]
+    problems: tuple[str, ...] = ()
+    """The reviewer's words."""
+    correction: Receipted | None = None
+    """A new answer from the documents as they are now, if one passed review."""
+    label: str = ""
+    """What was checked of the correction."""
+    announced: bool = False
+    """Whether it is posted in the answer's thread. After a mass change, most are only labelled."""
+
 
 class Event(Value):
     """A stage that has ended."""
@@ -44,6 +84,7 @@ class Event(Value):
     """For a review: what was looked at, in words for people."""
     claims: tuple[Claim, ...] = ()
     """For a review with sources: what it established about each sentence."""
+    disagreements: tuple[Disagreement, ...] = ()
     changes: tuple[Change, ...] = ()
     """For a revision: the sentences that changed, in order."""
     model: str | None = None
@@ -128,6 +169,8 @@ class Run(Value):
     """The ids of the earlier runs whose answers this one found wrong."""
     corrected_by: str | None = None
     """The id of a later run that found this answer wrong."""
+    outdated: Outdated | None = None
+    """Set once a change to the documents has made this answer wrong."""
     staffed: bool = False
     """The channel has staff, who can be called and can amend the answer."""
     amendment: Amendment | None = None

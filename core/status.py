@@ -16,11 +16,15 @@ _OUTCOMES: dict[Outcome, str] = {
 
 
 LEFT_OPEN = "Not in the documents"
+OUT_OF_DATE = "This answer is out of date: the documents have changed since."
+NO_CORRECTION = "There is no corrected answer. Please ask again, or read the page."
 FOUND_WRONG = "This answer was checked again and found wrong. The correction follows it."
 
 
 def headline(run: Run) -> str:
     """Such as "Drafting…", "Revising (1 of 2)" or "Corrected once"."""
+    if run.outdated:
+        return "Out of date"
     if run.amendment:
         return f"{run.amendment.kind.capitalize()} by {run.amendment.by}"
     if run.corrected_by:
@@ -44,7 +48,7 @@ def headline(run: Run) -> str:
 def status_line(run: Run) -> str:
     """The line under an answer, such as "Passed review · 1 of 1 statement backed by 1 page"."""
     if run.outcome:
-        detail = "" if run.corrected_by else run.label
+        detail = "" if run.corrected_by or run.outdated else run.label
     elif run.answer and run.stage == "review":
         detail = "draft, not yet reviewed"
     else:

@@ -25,6 +25,7 @@ class HarnessedAssistant(DurableAssistant):
         self.workflow = Workflow(services, self.engine)
         self.engine.run_part = self.workflow.run_part
         super().__init__(services, self.workflow)
+        self.desk.patience = 60
 
     async def settled(self):
         """Wait until every accepted run is delivered, and raise what a workflow raised."""

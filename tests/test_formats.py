@@ -2,14 +2,17 @@
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
 
+from bot.notifier import Notifier
 from core.desk.likeness import wording_key
 from core.desk.overview import RunFilter
 from core.knowledge.search import Query
-from tests.fakes.model import ScriptedModel
+from tests.fakes.chat import Chat
+from tests.fakes.model import ScriptedModel, problem, receipts
 from tests.fakes.model_server import ModelServer
 from tests.harness import assistant_for
 from tests.processes import ROOT, until, workers
@@ -67,3 +70,21 @@ async def test_the_python_example_in_the_docs_corrects_its_sum():
     exec(page.partition("```python\n")[2].partition("```")[0], names := {})
 
     assert (await names["answer"]("12 seats at $15?")).answer == "12 × $15 = $180"
+
+
+async def test_an_answer_of_format_0003_is_watched_and_the_upgrade_itself_tells_nobody(tmp_path):
+    load("0003.sql", file := tmp_path / "redraft.db")
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("UPDATE runs SET asked_at = ?", [time.time()])
+    model = ScriptedModel(reviewer=[receipts(problem("Not any more.", "1.1"), decision="revise")])
+
+    async with assistant_for(tmp_path, model) as assistant:
+        Chat(assistant)
+        await assistant.rechecker.recheck_runs()
+        await Notifier(assistant.services).send_due()
+        assert (model.requests, await assistant.desk.outdated(limit=9)) == ([], [])
+
+        await assistant.services.knowledge.library.remove("default")
+        await assistant.rechecker.recheck_runs()
+        [marked] = await assistant.desk.outdated(limit=9)
+        assert "30 days" in marked.outdated.changes[0].before

@@ -13,7 +13,7 @@ from core.text.wording import shortened
 _EXCERPT = 200
 _QUESTION = 500
 _OPEN_POINTS = 4
-_BULLETIN_LINE = 120
+_BULLETIN_LINE = 160
 
 
 def call_view(run: Run, call: Call, *, link: str = "") -> ChatView:

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from adapters.chat.content import ChatView
 from adapters.chat.desk_views import bulletin_view, call_view, reply_view
+from adapters.chat.outdated import outdated_view
 from adapters.chat.pacing import EditPacer
 from adapters.chat.transport import P, SentMessage, Target, Transport
 from adapters.chat.views import answer_view, is_replaced, open_points_view, review_view
@@ -74,7 +75,15 @@ class Presenter(Generic[P]):
     async def amend(self, question: Question, posted: Posted, run: Run) -> Posted:
         self._finished[run.id] = True
         target = Target(question, run, "answer", posted)
-        return await self._transport.write_view(target, self._view(target), self._write_amended)
+        if not run.outdated:
+            return await self._transport.write_view(target, self._view(target), self._write_amended)
+        # The label may lengthen the answer, which then continues in one more message.
+        again = replace(target, uncertain=True)
+        posted = await self._transport.write_view(again, self._view(target), self._write_relabelled)
+        if run.outdated.announced:
+            update = replace(again, role="update", posted=posted)
+            await self._transport.write_view(update, outdated_view(run.outdated), self._rewrite_all)
+        return posted
 
     async def call(
         self, question: Question, posted: Posted, run: Run, call: Call, *, uncertain: bool
@@ -124,9 +133,7 @@ class Presenter(Generic[P]):
                 found = [SentMessage(known.channel, i, "call", n) for n, i in enumerate(known.ids)]
             elif not (found := await self._find_landed(target)) and call.is_posted:
                 return []
-            # With a digest that no page has, each is edited to show the call as it now stands.
-            stale = found if target.pings else [replace(sent, digest="stale") for sent in found]
-            return await self._reconcile(target, pages, stale)
+            return await self._reconcile(target, pages, found if target.pings else _stale(found))
 
         view = call_view(target.run, call, link=link if target.channel else "")
         if not (sent := await self._transport.write_view(target, view, write)):
@@ -167,6 +174,14 @@ class Presenter(Generic[P]):
             await self._reconcile(rest, [], [sent for sent in found if sent not in parts])
         return self._transport.record(rest, await self._reconcile(rest, pages[1:], parts))
 
+    async def _write_relabelled(self, target: Target, pages: list[P]) -> Posted:
+        rest = await self._edit_answer(target, pages[0])
+        sent = await self._reconcile(rest, pages[1:], _stale(await self._transport.find(rest)))
+        return self._transport.record(rest, sent)
+
+    async def _rewrite_all(self, target: Target, pages: list[P]) -> None:
+        await self._reconcile(target, pages, _stale(await self._find_landed(target)))
+
     async def _write_all(self, target: Target, pages: list[P]) -> None:
         await self._reconcile(target, pages, await self._find_landed(target))
 
@@ -199,3 +214,8 @@ class Presenter(Generic[P]):
 
 def _answer_key(target: Target) -> Hashable:
     return frozenset(target.address.items())
+
+
+def _stale(found: Sequence[SentMessage]) -> list[SentMessage]:
+    """With a digest that no page has, so that each is edited."""
+    return [replace(sent, digest="stale") for sent in found]

@@ -13,7 +13,7 @@ from core.run import Run
 T = TypeVar("T")
 P = TypeVar("P", bound="ChatPage")
 
-Role = Literal["answer", "continuation", "review", "call", "reply"]
+Role = Literal["answer", "continuation", "review", "call", "reply", "update"]
 
 
 class ChatPage(Protocol):

@@ -1,6 +1,6 @@
 """What people see in chat. Each view is a pure function, so a repeated edit is harmless."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 
 from adapters.chat.actions import actions_for
 from adapters.chat.content import Block, ChatLine, ChatView, CodeBlock, Span
@@ -9,19 +9,18 @@ from adapters.chat.inline import literal, one_line
 from adapters.chat.markdown import parse
 from adapters.chat.receipts import receipt_lines
 from adapters.chat.reviews import review_blocks
-from adapters.chat.sections import quoted, sections, texts, title, titled
+from adapters.chat.sections import quoted, sections, source_lines, source_name, texts, title, titled
 from core.finding import CORRECTED_TEXT, Verdict
 from core.knowledge.source import Source
 from core.review.claims import STATUS_WORDS, not_checked
 from core.run import Amendment, Run
-from core.status import FOUND_WRONG, LEFT_OPEN, headline, left_open, status_line
-from core.text.links import is_web_url, live_urls, urls_held
+from core.status import FOUND_WRONG, LEFT_OPEN, OUT_OF_DATE, headline, left_open, status_line
+from core.text.links import live_urls, urls_held
 from core.text.wording import counted, shortened
 
 _NEAREST = 3
 _EXCERPT = 200
 _QUESTION = 500
-_NAME = 200
 _SIZES = (Size(6, 240), Size(5, 180), Size(4, 150), Size(3, 120), Size(2, 100), Size(1, 50))
 
 
@@ -35,11 +34,12 @@ def answer_view(run: Run, *, show_drafts: bool, quote_question: bool = False) ->
     content = sections(
         question,
         [title(FOUND_WRONG)] if run.corrected_by else (),
+        [title(OUT_OF_DATE)] if run.outdated else (),
         parse(run.answer, live) if shown else (),
         _left_open(run, live) if shown and not run.for_customer else (),
         _open_findings(run, live) if shown else (),
         texts([run.reason], live),
-        _source_lines(run.cited_sources) if shown and not run.for_customer else (),
+        source_lines(run.cited_sources) if shown and not run.for_customer else (),
         _nearest(run.sources, live) if not shown and run.outcome not in (None, "cancelled") else (),
         texts(run.notes, live) if not (shown and run.for_customer) else (),
     )
@@ -56,8 +56,9 @@ def _amended_view(run: Run, amendment: Amendment, question: Iterable[Block]) -> 
     written = run.answer if amendment.kind == "corrected" else ""
     content = sections(
         question,
+        [title(OUT_OF_DATE)] if run.outdated else (),
         parse(run.answer, live_urls(run) | urls_held((), written)),
-        () if run.for_customer else _source_lines(run.cited_sources),
+        () if run.for_customer else source_lines(run.cited_sources),
     )
     return ChatView(content, headline(run), actions_for(run, has_answer=True))
 
@@ -79,7 +80,7 @@ def review_view(
     reviewed = any(review.decision != "unreviewed" or review.findings for review in run.reviews)
     kept_apart: tuple[Block, ...] = ()
     if run.for_customer and _shows_text(run, show_drafts):
-        sources = titled("Sources", _source_lines(run.cited_sources))
+        sources = titled("Sources", source_lines(run.cited_sources))
         kept_apart = sections(
             () if is_agent_told else _left_open(run, live), sources, texts(run.notes, live)
         )
@@ -122,7 +123,7 @@ def verdict_view(verdict: Verdict, *, about: str = "") -> ChatView:
         titled(CORRECTED_TEXT, [CodeBlock(verdict.corrected)] if verdict.corrected else []),
         receipt_lines(verdict.claims, verdict.sources, live, _SIZES[1]),
         titled(STATUS_WORDS["exempt"], unchecked),
-        _source_lines(verdict.sources),
+        source_lines(verdict.sources),
     )
     return ChatView(content, verdict.label)
 
@@ -155,19 +156,5 @@ def _left_open(run: Run, live: Set[str]) -> list[Block]:
 def _nearest(sources: Sequence[Source], live: Set[str]) -> list[Block]:
     lines: list[Block] = []
     for source in sources[:_NEAREST]:
-        lines += [ChatLine(_name(source), lead="• "), *quoted(source.text, _EXCERPT, live)]
+        lines += [ChatLine(source_name(source), lead="• "), *quoted(source.text, _EXCERPT, live)]
     return titled("Nearest passages", lines)
-
-
-def _source_lines(sources: Iterable[Source]) -> Iterator[ChatLine]:
-    for source in sources:
-        date = (Span(f" · {source.last_change}"),) if source.updated else ()
-        lead = f"[{source.number}] " if source.number else "• "
-        yield ChatLine((*_name(source), *date), lead=lead)
-
-
-def _name(source: Source) -> tuple[Span, ...]:
-    name = shortened(one_line(source.name), _NAME)
-    if source.url and is_web_url(source.url):
-        return (Span(name or source.url, url=source.url),)
-    return literal(name, frozenset())

@@ -21,7 +21,7 @@ _SMALL_PRINT = 150
 """Room beside the status for the part's number, a remark and the run's id."""
 _PINGS_A_PAGE = 40
 _MARK = re.compile(
-    r" (?P<kind>Answer(?=,)|Review|Call|Reply)(?: (?P<serial>\d+))?(?:, part (?P<part>\d+))?"
+    r" (?P<kind>Answer(?=,)|Review|Call|Reply|Update)(?: (?P<serial>\d+))?(?:, part (?P<part>\d+))?"
     r" · run \S+\Z"
 )
 _NOTICE = re.compile(r" Notice \w+\Z")
@@ -30,6 +30,7 @@ _ROLES: dict[str, Role] = {
     "Review": "review",
     "Call": "call",
     "Reply": "reply",
+    "Update": "update",
 }
 
 

@@ -129,7 +129,9 @@ class DiscordTransport:
         parts = (sent for sent in found if sent.role == "continuation")
         # Numbered afresh, so that the text stays in order if somebody has deleted a part.
         in_order = [replace(sent, number=number) for number, sent in enumerate(parts)]
-        return _with_recorded(target, in_order) + [s for s in found if s.role == "review"]
+        return _with_recorded(target, in_order) + [
+            s for s in found if s.role in ("review", "update")
+        ]
 
     async def link(self, question: Question, posted: Posted | None) -> str:
         place, message_id = _place_of(question.origin, posted.address if posted else {})

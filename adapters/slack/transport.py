@@ -107,7 +107,7 @@ class SlackTransport:
         try:
             await self.edit(target, answer, page)
         except SlackError as error:
-            if error.code not in UNEDITABLE:
+            if error.code not in UNEDITABLE or target.run.outdated:
                 raise
             if target.run.outcome != "cancelled" or target.run.amendment:
                 answer, doubtful = await self._repost(target, page), True
@@ -137,7 +137,7 @@ class SlackTransport:
         # Unlike `find`, this raises where we may not read, or the earlier words stay unnoticed.
         below = _place(replace(target, role="continuation"))
         found = await self._tagged(below, {"run_id": target.address["run"]})
-        return [sent for sent in found if sent.role in ("continuation", "review")]
+        return [sent for sent in found if sent.role in ("continuation", "review", "update")]
 
     async def link(self, question: Question, posted: Posted | None) -> str:
         channel, ts = question.origin.channel, question.origin.message

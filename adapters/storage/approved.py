@@ -1,5 +1,6 @@
 """Approved answers and their history. adapters/storage/approved_pages.py has their documents."""
 
+import json
 import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -20,6 +21,8 @@ from core.desk.approving import ApprovalPlan
 from core.desk.likeness import Meaning, meaning_of
 from core.desk.notices import StaffNotice
 from core.knowledge.search import Embedder
+from core.knowledge.source import Source
+from core.run import Outdated
 
 _COLUMNS = set(Approved.model_fields) - {"documents"}
 _STATES = ("suspended", "active", "retired")
@@ -57,12 +60,38 @@ class SqlApprovedStore(Store):
         rows = connection.execute(its.order_by(approved_versions.c.version.desc()))
         return [ApprovedVersion(by=row.editor, **row._asdict()) for row in rows]
 
-    async def suspend_outdated(self, ids: Sequence[str] | None = None) -> set[str]:
-        which = _IS_ACTIVE if ids is None else _IS_ACTIVE & approved.c.id.in_(ids)
-        reasons = await self.database.read(lambda connection: _outdated(connection, which))
-        if reasons:
-            await self._suspend_each(reasons)
-        return set(reasons)
+    @reads
+    def in_doubt(self, connection: sa.Connection, ids: Sequence[str]) -> set[str]:
+        return set(_outdated(connection, approved.c.id.in_(ids)))
+
+    @reads
+    def outdated(self, connection: sa.Connection) -> list[tuple[Approved, str]]:
+        """The active answers whose documents have changed or gone, each with that as a sentence."""
+        reasons = _outdated(connection, _IS_ACTIVE)
+        return [(each, reasons[each.id]) for each in where(connection, approved.c.id.in_(reasons))]
+
+    @reads
+    def sections(self, connection: sa.Connection, approved_id: str) -> list[Source]:
+        return approved_pages.sections_behind(connection, [approved_id])
+
+    @writes
+    def keep(self, connection: sa.Connection, answer: Approved, sections: Sequence[Source]) -> None:
+        """It still holds, and rests on these from now on."""
+        take_turn(connection, "approval")
+        if where(connection, _unchanged(answer)):
+            approved_pages.rest_on(connection, answer.id, sections)
+
+    @writes
+    def suspend_unchanged(
+        self, connection: sa.Connection, answer: Approved, reason: str, outdated: Outdated | None
+    ) -> None:
+        """Suspend it, unless staff have saved it again since it was read."""
+        take_turn(connection, "approval")
+        change = approved.update().where(_unchanged(answer))
+        if connection.execute(
+            change.values(outdated=outdated and outdated.model_dump_json())
+        ).rowcount:
+            suspend(connection, [answer.id], reason)
 
     async def notice_returns(self) -> None:
         """Reinstate those whose document is back unchanged. For the others, correct the reason."""
@@ -84,13 +113,9 @@ class SqlApprovedStore(Store):
                 await self._set_meaning(answer, meaning)
 
     @writes
-    def _suspend_each(self, connection: sa.Connection, reasons: dict[str, str]) -> None:
-        for approved_id, reason in reasons.items():
-            suspend(connection, [approved_id], reason)
-
-    @writes
     def _after_return(self, connection: sa.Connection, approved_id: str, reason: str) -> None:
         its = (approved.c.id == approved_id) & approved.c.reason.endswith(_GONE)
+        connection.execute(approved.update().where(its).values(outdated=None))
         _set_state(connection, its, "suspended" if reason else "active", reason, by="")
 
     @writes
@@ -141,7 +166,10 @@ def suspend(connection: sa.Connection, ids: Collection[str], reason: str, *, by:
             topic="suspended",
             at=time.time(),
             approved_id=answer.id,
-            collections=(answer.collection, *approved_pages.collections(connection, answer.id)),
+            collections=(
+                answer.collection,
+                *(s.collection for s in approved_pages.sections_behind(connection, [answer.id])),
+            ),
         )
         notices.add(connection, notice)
     return len(changed)
@@ -165,7 +193,9 @@ def erase(connection: sa.Connection, person: str) -> list[str]:
     answers, questions = written("answer"), written("question")
     connection.execute(approved.delete().where(approved.c.id.in_(answers)))
     asked = approved.c.id.in_(questions)
-    connection.execute(approved.update().where(asked).values(question="", vector=None))
+    connection.execute(
+        approved.update().where(asked).values(question="", vector=None, outdated=None)
+    )
     earlier = approved_versions.update().where(approved_versions.c.approved_id.in_(questions))
     connection.execute(earlier.values(question=""))
     in_use = asked & (approved.c.state != "retired")
@@ -194,7 +224,6 @@ def _keep_version(connection: sa.Connection, answer: Approved, *, by: str) -> No
 
 
 def _outdated(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str, str]:
-    """The answers whose documents have changed or gone, each with that as a sentence."""
     return {
         approved_id: f"{path} has changed." if exists else f"{path}{_GONE}"
         for approved_id, path, exists in approved_pages.changed(connection, which)
@@ -206,4 +235,5 @@ def _unchanged(answer: Approved) -> sa.ColumnElement[bool]:
 
 
 def _approved(row: sa.Row[*tuple[Any, ...]]) -> Approved:
-    return Approved.model_validate({name: getattr(row, name) for name in _COLUMNS})
+    outdated = json.loads(row.outdated) if row.outdated and row.state == "suspended" else None
+    return Approved.model_validate({n: getattr(row, n) for n in _COLUMNS} | {"outdated": outdated})

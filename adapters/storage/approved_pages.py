@@ -1,16 +1,28 @@
-"""The documents that approved answers rest on, each with a stamp of its text."""
+"""The documents that approved answers rest on: a stamp of each one's text, and its sections."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
+from adapters.storage import passages
 from adapters.storage.documents import DOCUMENTS
 from adapters.storage.passages import PASSAGES
 from adapters.storage.run_tables import approved, approved_documents
+from core.knowledge.changes import section_now
 from core.knowledge.source import Source
 
 _pages = approved_documents.c
+_SECTIONS = TypeAdapter(list[Source])
+
+
+class ChangedPage(NamedTuple):
+    approved_id: str
+    path: str
+    exists: bool
 
 
 def follow(
@@ -19,39 +31,67 @@ def follow(
     sources: Sequence[Source],
     inherits: Collection[str],
 ) -> None:
-    """Note the present state of its earlier documents, of these, and of those of other answers."""
-    known = sa.select(_pages.collection, _pages.path)
-    earlier = connection.execute(known.where(_pages.approved_id.in_([approved_id, *inherits])))
-    places = {*((s.collection, s.document) for s in sources), *(tuple(row) for row in earlier)}
+    """Note the present state of its earlier sections, of these, and of those of other answers."""
+    earlier = sections_behind(connection, [approved_id, *inherits])
+    sections = []
+    for source in (*sources, *earlier):
+        page = passages.page_of(connection, source, None)
+        unknown = source.but(text="", location="", version=page[0].version if page else "")
+        sections.append((source.text and section_now(source, page)) or unknown)
+    rest_on(connection, approved_id, sections)
+
+
+def rest_on(connection: sa.Connection, approved_id: str, sections: Iterable[Source]) -> None:
+    """A page that has changed again since its section was read stays due."""
+    by_page = defaultdict(list)
+    for section in dict.fromkeys(each.but(number=0) for each in sections):
+        by_page[section.collection, section.document].append(section)
     connection.execute(approved_documents.delete().where(_pages.approved_id == approved_id))
-    for collection, path in places:
-        row = {"approved_id": approved_id, "collection": collection, "path": path}
-        stamp = _stamp(connection, collection, path)
-        connection.execute(approved_documents.insert().values(stamp=stamp, **row))
+    for (collection, path), its in by_page.items():
+        stamp, version = _stamp(connection, collection, path)
+        connection.execute(
+            approved_documents.insert().values(
+                approved_id=approved_id,
+                collection=collection,
+                path=path,
+                stamp=stamp if its[0].version == version else "due",
+                sections=_SECTIONS.dump_json(its).decode(),
+            )
+        )
 
 
-def collections(connection: sa.Connection, approved_id: str) -> list[str]:
-    its = sa.select(_pages.collection).where(_pages.approved_id == approved_id)
-    return list(connection.scalars(its.distinct()))
+def sections_behind(connection: sa.Connection, ids: Collection[str]) -> list[Source]:
+    """One without text stands for a whole page, of which the section isn't known."""
+    rows = connection.execute(sa.select(approved_documents).where(_pages.approved_id.in_(ids)))
+    return [
+        section
+        for row in rows
+        for section in _SECTIONS.validate_json(row.sections or "[]")
+        or [Source(text="", collection=row.collection, document=row.path)]
+    ]
 
 
-def changed(
-    connection: sa.Connection, which: sa.ColumnElement[bool]
-) -> list[tuple[str, str, bool]]:
-    """For each changed document of those answers: the answer, its path, and whether it exists."""
-    query = sa.select(approved_documents).where(_pages.approved_id == approved.c.id, which)
-    rows = connection.execute(query).all()
-    now = {place: _stamp(connection, *place) for place in {(r.collection, r.path) for r in rows}}
+def changed(connection: sa.Connection, which: sa.ColumnElement[bool]) -> list[ChangedPage]:
+    """The documents of those answers whose text is no longer as it was stamped."""
+    about = (_pages.approved_id, _pages.collection, _pages.path, _pages.stamp)
+    rows = connection.execute(
+        sa.select(*about).where(_pages.approved_id == approved.c.id, which)
+    ).all()
+    now = {place: _stamp(connection, *place)[0] for place in {(r.collection, r.path) for r in rows}}
     stamps = ((row, now[row.collection, row.path]) for row in rows)
-    return [(row.approved_id, row.path, bool(stamp)) for row, stamp in stamps if stamp != row.stamp]
+    return [
+        ChangedPage(r.approved_id, r.path, bool(stamp)) for r, stamp in stamps if stamp != r.stamp
+    ]
 
 
-def _stamp(connection: sa.Connection, collection: str, path: str) -> str:
-    """A hash of the passages' text, so that saving a file unchanged is no change. Empty if gone."""
-    query = sa.select(PASSAGES.c.digest).where(
+def _stamp(connection: sa.Connection, collection: str, path: str) -> tuple[str, str]:
+    """A hash of the passages' text, and the document's version. Both are empty if it has gone."""
+    query = sa.select(PASSAGES.c.digest, DOCUMENTS.c.fingerprint).where(
         PASSAGES.c.document == DOCUMENTS.c.id,
         DOCUMENTS.c.collection == collection,
         DOCUMENTS.c.path == path,
     )
-    digests = sorted(connection.scalars(query))
-    return hashlib.sha256(repr(digests).encode()).hexdigest()[:24] if digests else ""
+    if not (rows := connection.execute(query).all()):
+        return "", ""
+    digests = sorted(row.digest for row in rows)
+    return hashlib.sha256(repr(digests).encode()).hexdigest()[:24], rows[0].fingerprint

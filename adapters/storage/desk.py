@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
-from adapters.storage import approved, calls, gaps, notices, outbox, passages, summaries
+from adapters.storage import approved, calls, gaps, notices, outbox, passages, summaries, watching
 from adapters.storage import run_tables as tables
 from adapters.storage.conversations import Conversations
 from adapters.storage.database import Database, Store, insert_if_new, reads, take_turn, writes
@@ -198,6 +198,8 @@ def _apply_edit(connection: sa.Connection, plan: EditPlan) -> tuple[int, int]:
         insert_if_new(connection, tables.run_authors, run_id=run.id, person=person)
     summaries.amend(connection, plan.record, missed=not plan.is_answered)
     outbox.add(connection, run.id, "amend")
+    if not run.cited:  # the words are staff's own now, which their approved answer watches
+        watching.forget(connection, run.id)
     by = Person(id=min(plan.writers, default=""), name=plan.by)
     # A call that stays open is shown again, without what it quoted of a removed answer.
     calls.change(connection, run.id, lambda c: c.answered(by) if c and plan.is_answered else c)

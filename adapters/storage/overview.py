@@ -8,21 +8,22 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from adapters.storage import approved, gaps
+from adapters.storage import approved, gaps, passages
 from adapters.storage import calls as stored_calls
 from adapters.storage.database import Database, Store, reads, writes
-from adapters.storage.run_tables import calls, ledger, runs, summaries
+from adapters.storage.run_tables import calls, disagreements, ledger, outdated, runs, summaries
 from adapters.storage.runs import records_by_id
 from adapters.storage.votes import reasons_against
 from core.desk.admission import storable
 from core.desk.calls import person_of
 from core.desk.likeness import PUNCTUATION
 from core.desk.limits import DAY
-from core.desk.overview import Day, Gap, ListedCall, RunFilter, RunLine, Trace
+from core.desk.overview import Day, Gap, ListedCall, OutdatedRun, RunFilter, RunLine, Trace
 from core.desk.record import Record
 from core.desk.staff import CHECK_MODE
+from core.knowledge.source import Source
 from core.question import Question
-from core.run import Run
+from core.run import Disagreement, Run
 
 _EXPORT_PAGE = 200
 _MOST_WORDS = 12
@@ -162,6 +163,25 @@ class SqlOverview(Store):
             )
             for row in connection.execute(query.order_by(order).limit(limit))
         ]
+
+    @reads
+    def outdated(self, connection: sa.Connection, *, limit: int) -> list[OutdatedRun]:
+        query = sa.select(*_LINE).where(outdated.c.run_id == summaries.c.run_id, self._visible)
+        lines = [*map(_line, connection.execute(query.order_by(outdated.c.at.desc()).limit(limit)))]
+        records = records_by_id(connection, [line.id for line in lines])
+        found = ((line, records[line.id].run.outdated) for line in lines if line.id in records)
+        return [OutdatedRun(line=line, outdated=how) for line, how in found if how]
+
+    @reads
+    def disagreements(self, connection: sa.Connection, *, limit: int) -> list[Disagreement]:
+        def stands(side: Source) -> bool:
+            page = passages.page_of(connection, side, None)
+            return any(side.text in passage.text for passage in page)
+
+        c = disagreements.c
+        query = sa.select(sa.func.max(c.sides)).group_by(c.pair).order_by(sa.func.max(c.at).desc())
+        pairs = map(Disagreement.model_validate_json, connection.scalars(query.limit(limit)).all())
+        return [pair for pair in pairs if all(map(stands, pair.sides))]
 
     @writes
     def retire_as(self, connection: sa.Connection, approved_id: str, name: str) -> None:

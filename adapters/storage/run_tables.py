@@ -43,7 +43,7 @@ release placed it by its embedding alone, or `closed` by a change that can be un
 approved = _table(
     "approved",
     "id collection state reason author approved_at run_id question answer model vector version "
-    "matched",
+    "matched outdated",
 )
 """`matched`: it has been compared with the open gaps since it was saved."""
 approved_versions = _table(
@@ -51,7 +51,12 @@ approved_versions = _table(
 )
 approved_people = _table("approved_people", "approved_id person wrote")
 """`wrote` is `question` or `answer`."""
-approved_documents = _table("approved_documents", "approved_id collection path stamp")
+approved_documents = _table("approved_documents", "approved_id collection path stamp sections")
 notices = _table("notices", "event channel run_id approved_id notice due_at bulletin_at done")
 """`bulletin_at` is when the message that holds the notice was first attempted."""
 milestones = _table("milestones", "name at")
+rests = _table("rests", "run_id number asked_at collection path version is_whole section")
+"""A row for each source that a recent answer rests on. `section` is that `Source`, and with
+`is_whole`, all of its section."""
+outdated = _table("outdated", "run_id at announced")
+disagreements = _table("disagreements", "run_id pair at sides")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from adapters.storage import ledger, notices, outbox, summaries
+from adapters.storage import ledger, notices, outbox, summaries, watching
 from adapters.storage.database import Store, reads, take_turn, writes
 from adapters.storage.run_tables import run_authors, runs
 from core.assistant import Ignored, Posted, Refused
@@ -148,6 +148,7 @@ class RunStore(Store):
             return None
         plan = plan_ending(record := record_of(row))
         summaries.add(connection, record, missed=plan.opens_gap)
+        watching.watch(connection, record, is_shown=plan.delivers or not record.question.uninvited)
         if plan.awaits_staff:
             about = {"key": f"unanswered {run.id}", "at": record.asked_at, "run_id": run.id}
             notices.add(connection, StaffNotice.model_validate(about | {"topic": "unanswered"}))
@@ -193,6 +194,7 @@ def _mark_as_wrong(connection: sa.Connection, run_id: str, *, by: str) -> None:
     record = records_by_id(connection, [run_id]).get(run_id)
     if record and (marked := marked_as_wrong(record.run, by=by)):
         connection.execute(_UPDATE, {"run_id": run_id, "snapshot": marked.model_dump_json()})
+        watching.forget(connection, run_id)
         if record.posted:
             outbox.add(connection, run_id, "amend")
 

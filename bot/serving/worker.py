@@ -99,6 +99,9 @@ async def serve(settings: Settings, config: ConfigFile, stop: asyncio.Event) -> 
                 every(HOUR, partial(_expire, services)),
                 every(_SWEEP_SECONDS, reconciler.sweep, vital=True),
                 every(_DESK_SECONDS, assistant.grouper.group),
+                every(HOUR, assistant.rechecker.expire),
+                every(_DESK_SECONDS, assistant.rechecker.recheck_approved),
+                every(_DESK_SECONDS, assistant.rechecker.recheck_runs),
                 every(_DESK_SECONDS, Notifier(services).send_due),
             )
 

@@ -7,6 +7,7 @@ from typing import Literal
 from core.knowledge.access import refuse_collection_name
 from core.knowledge.source import Source
 from core.question import Origin
+from core.run import Outdated
 from core.value import Value
 
 MAX_QUESTION_CHARACTERS = 2_000
@@ -33,6 +34,8 @@ class Approved(Value):
     """It rises with every change, each of which is kept as an `ApprovedVersion`."""
     run_id: str | None = None
     """The run whose message shows it."""
+    outdated: Outdated | None = None
+    """If it is suspended for a change to its pages: the change, and a proposed text."""
 
     def as_source(self) -> Source:
         day = datetime.fromtimestamp(self.approved_at, UTC).date().isoformat()

@@ -13,6 +13,7 @@ from core.desk.messages import BulletinItem
 from core.desk.record import Record
 from core.knowledge.access import Access, Channel, Topic
 from core.question import Origin
+from core.text.editing import without_citations
 from core.text.wording import counted
 from core.value import Value
 
@@ -89,10 +90,16 @@ def about_a_collection(
 ) -> BulletinItem:
     titles = {
         "suspended": "An approved answer was suspended",
-        "outdated": "A change to the documents made more answers wrong than are announced",
+        "outdated": "Many answers are out of date",
         "sources": "A source of documents can't be read",
     }
-    lines = (answer.question, answer.reason) if answer else (notice.text,)
+    lines: tuple[str, ...] = (notice.text,)
+    if answer:
+        changes = answer.outdated.changes[:1] if answer.outdated else ()
+        sides = (f"{name}: {text}" for change in changes for name, text in change.sides)
+        lines = (answer.question, answer.reason, *sides)
+        if answer.outdated and (proposed := answer.outdated.correction):
+            lines += (f"Proposed: {without_citations(proposed.answer)}",)
     is_readable = may_read(to, notice.collections, access)
     return BulletinItem(title=titles[notice.topic], lines=lines if is_readable else (_ON_THE_DESK,))
 

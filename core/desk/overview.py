@@ -11,7 +11,7 @@ from core.desk.staff import channel_scope, collection_scope
 from core.evaluation.scoring import Example, key_facts
 from core.knowledge.access import DEFAULT_COLLECTION, Access
 from core.knowledge.catalogue import Listing, Report, SourceStatus
-from core.run import Outcome, Run
+from core.run import Disagreement, Outcome, Outdated, Run
 from core.value import Value
 
 
@@ -107,6 +107,11 @@ class ListedCall(Value):
     call: CallState
 
 
+class OutdatedRun(Value):
+    line: RunLine
+    outdated: Outdated
+
+
 class Desk(Protocol):
     """DMs and checked texts are in no result but `days`, unless the operator turns that on.
 
@@ -148,6 +153,14 @@ class Desk(Protocol):
     async def work_on_call(self, run_id: str, step: CallStep, *, name: str) -> str | Refused: ...
 
     async def send_to_asker(self, run_id: str, text: str, *, name: str) -> str | Refused: ...
+
+    async def outdated(self, *, limit: int) -> list[OutdatedRun]:
+        """The runs that a change to the documents overturned, the newest first."""
+        ...
+
+    async def disagreements(self, *, limit: int) -> list[Disagreement]:
+        """The newest that reviews found, as long as both sentences still stand."""
+        ...
 
     async def names(self, keys: Iterable[str]) -> Mapping[str, str]:
         """The names of channels and people, such as "slack:C0123", as far as they are known."""

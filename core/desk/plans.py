@@ -12,7 +12,7 @@ from core.desk.record import Record
 from core.desk.staff import CHECK_MODE
 from core.knowledge.access import SAMPLE_COLLECTION
 from core.knowledge.source import Source
-from core.run import Amendment, Run
+from core.run import Amendment, Receipted, Run
 from core.text.editing import without_citations
 from core.value import Value
 
@@ -39,6 +39,30 @@ def plan_ending(record: Record) -> EndingPlan:
         delivers=delivers,
         awaits_staff=uninvited and not (delivers or run.small_talk or run.outcome == "cancelled"),
     )
+
+
+def standing(run: Run) -> Receipted:
+    """The answer that people should go by: the run's own, or the correction that followed it."""
+    if run.outdated:
+        return run.outdated.correction or Receipted(answer="")
+    return Receipted(answer=run.answer, claims=run.claims, sources=run.sources)
+
+
+def with_standing(run: Run, answer: Receipted) -> Run:
+    if run.outdated:
+        return run.but(outdated=run.outdated.but(correction=answer))
+    return run.but(claims=answer.claims, sources=answer.sources)
+
+
+def sources_to_watch(run: Run) -> list[Source]:
+    """The passages of documents that its standing answer cites or quotes."""
+    if run.outcome not in ("passed", "corrected", "unresolved") or run.corrected_by:
+        return []
+    answer = standing(run)
+    numbers = {*run.cited, *(quote.source for claim in answer.claims for quote in claim.evidence)}
+    return [
+        s for s in answer.sources if s.kind == "document" and (run.outdated or s.number in numbers)
+    ]
 
 
 def marked_as_wrong(run: Run, *, by: str) -> Run | None:
@@ -120,7 +144,7 @@ def amended(run: Run, answer: str, *, by: str) -> Run:
     if answer and answer.split() == without_citations(run.answer).split():
         was_corrected = run.amendment and run.amendment.kind == "corrected"
         amendment = run.amendment if was_corrected else Amendment(kind="approved", by=by)
-        return run.but(amendment=amendment, open_findings=(), corrected_by=None)
+        return run.but(amendment=amendment, open_findings=(), corrected_by=None, outdated=None)
     amendment = Amendment(kind="corrected" if answer else "removed", by=by)
     return run.but(
         amendment=amendment,
@@ -132,5 +156,6 @@ def amended(run: Run, answer: str, *, by: str) -> Run:
         notes=(),
         unanswered=(),
         corrected_by=None,
+        outdated=None,
         clarifying=False,
     )

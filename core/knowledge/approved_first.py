@@ -30,8 +30,8 @@ class DocumentIndex(Searcher, Protocol):
 class ApprovedStore(Protocol):
     async def active(self, collections: Sequence[str] | None) -> list[tuple[Approved, Meaning]]: ...
 
-    async def suspend_outdated(self, ids: Sequence[str]) -> set[str]:
-        """Suspend those whose documents have changed or gone, and return their ids."""
+    async def in_doubt(self, ids: Sequence[str]) -> set[str]:
+        """Those whose documents have changed or gone, and that await their recheck."""
         ...
 
 
@@ -73,7 +73,7 @@ class ApprovedFirst:
             elif source.kind == "approved":
                 active = await self._approved.active(collections)
                 same = [a for a, _ in active if a.as_source().document == source.document]
-                if same and not await self._approved.suspend_outdated([same[0].id]):
+                if same and not await self._approved.in_doubt([same[0].id]):
                     now.append(same[0].as_source())
             elif source.kind == "asker":
                 now.append(source.but(number=0))
@@ -95,8 +95,8 @@ class ApprovedFirst:
                 continue
             scores[each] = nearness(asked, question, cosine), each.approved_at
         best = sorted(scores, key=scores.__getitem__, reverse=True)
-        suspended = await self._approved.suspend_outdated([a.id for a in best]) if best else set()
-        best = [each for each in best if each.id not in suspended]
+        in_doubt = await self._approved.in_doubt([a.id for a in best]) if best else set()
+        best = [each for each in best if each.id not in in_doubt]
         return [a for a in best if a in sure], [a for a in best if a not in sure]
 
 

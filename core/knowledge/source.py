@@ -17,7 +17,7 @@ class Source(Value):
     """The path under the indexed folder, or the URL."""
     collection: str = ""
     version: str = ""
-    """The version of the document that was read. Compare it, and read nothing into it."""
+    """The version of the document that was read: of its terms, its reader and its file."""
     updated: str = ""
     """The date of the document's last change, as 2026-03-09, where its source tells."""
     kind: Literal[
@@ -35,3 +35,8 @@ class Source(Value):
     def last_change(self) -> str:
         """Such as "updated 2026-03-09", or "" if that isn't known."""
         return self.updated and f"updated {self.updated}"
+
+    @property
+    def file_version(self) -> str:
+        """The part of `version` that stays when a new release reads the same file again."""
+        return self.version.partition("|")[0].split(":", 2)[-1]

@@ -82,6 +82,10 @@ _RECEIPTS_SHAPE = (
     "write both in the draft's language, without marks or numbers of sentences and sources."
 )
 
+_DISAGREE = (
+    ' If two sources contradict each other on the question, add their marks as "disagree":'
+    '["1.2 3.1"], also if the draft says so.'
+)
 _REVIEW_TOKENS = 600
 _ENTRY_TOKENS = 16
 _FIGURE_TOKENS = 80
@@ -115,6 +119,7 @@ def _review_with_receipts(
     tokens = min(_REVIEW_TOKENS + _ENTRY_TOKENS * len(wanted), most)
     # A reply that breaks off is of no use, so the end of a very long text goes without receipts.
     asked = wanted[: (tokens - _REVIEW_TOKENS // 3) // _ENTRY_TOKENS]
+    may_disagree = len({s.document for s in case.sources if s.kind == "document"}) > 1
     parts = [
         case.mode.reviewer + frame.rank(case),
         neutralised(frame.question(case)),
@@ -123,9 +128,9 @@ def _review_with_receipts(
         *map(neutralised, _background(case)),
         *_scope(asked, is_revised=bool(settled), is_all=asked == wanted),
         *map(neutralised, remarks),
-        _RECEIPTS_SHAPE,
+        _RECEIPTS_SHAPE + _DISAGREE * may_disagree,
     ]
-    return frame.request("reviewer", case, parts, tokens, _receipts(), with_marks=True)
+    return frame.request("reviewer", case, parts, tokens, _receipts(may_disagree), with_marks=True)
 
 
 def _entries(case: Case) -> str:
@@ -157,13 +162,14 @@ def _scope(asked: Sequence[int], *, is_revised: bool, is_all: bool) -> list[str]
     ]
 
 
-def _receipts() -> dict[str, Any]:
+def _receipts(may_disagree: bool) -> dict[str, Any]:
     """Open in its keys, so that one small schema serves a draft of any length."""
     entry = {"anyOf": [text_of(200), object_of(problem=text_of(300), by=text_of(200))]}
     return object_of(
         sentences={"type": "object", "additionalProperties": entry},
         decision=one_of("pass", "revise"),
         feedback=text_of(600),
+        **({"disagree": {"type": "array", "items": text_of(40)}} if may_disagree else {}),
     )
 
 

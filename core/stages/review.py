@@ -2,6 +2,8 @@
 
 from core.case import Case
 from core.model import Failure
+from core.replies import Review
+from core.review.disagreements import disagreements_in
 from core.review.judging import Judgement, judge
 from core.run import Event, Run
 from core.stages.requests import decline
@@ -18,12 +20,16 @@ async def review(case: Case, run: Run, steps: Steps) -> Run:
     if _is_from_elsewhere(case, run, judgement):
         return decline(case, stopped)
 
+    verdict = judgement.verdict
     event = Event(
         stage="review",
         decision=judgement.decision,
         feedback=judgement.feedback,
         findings=judgement.findings,
         claims=judgement.claims,
+        disagreements=disagreements_in(verdict, case.sources)
+        if isinstance(verdict, Review)
+        else (),
         checked=judgement.checked,
         model=judgement.model,
     )

@@ -23,6 +23,7 @@ from adapters.web.desk.queries import (
 from adapters.web.views.desk import editor
 from adapters.web.views.desk.approved import approved_view
 from adapters.web.views.desk.calls import calls_view, reply_view
+from adapters.web.views.desk.changes import changes_view
 from adapters.web.views.desk.documents import documents_view
 from adapters.web.views.desk.frame import View, desk_page, fault_view
 from adapters.web.views.desk.gaps import gaps_view
@@ -52,6 +53,7 @@ class Pages:
             "/desk/approved": self._approved,
             "/desk/approved/new": self._answer_anything,
             f"/desk/approved/{ID}": self._edit,
+            "/desk/changes": self._changes,
             "/desk/documents": self._documents,
         }
         return [web.get(path, partial(self._show, view)) for path, view in views.items()]
@@ -110,6 +112,12 @@ class Pages:
         query, answers = read_query(request, ApprovedQuery), await self.desk.approved()
         names = await self.desk.names(filter(None, (channel_of(a.collection) for a in answers)))
         return approved_view(answers, query, names, now=time.time())
+
+    async def _changes(self, _request: web.Request) -> View:
+        runs = await self.desk.outdated(limit=QUEUE_LIMIT)
+        names = await self.desk.names(each.line.place for each in runs if not each.line.private)
+        pairs = await self.desk.disagreements(limit=2 * PAGE_SIZE)
+        return changes_view(runs, await self.desk.approved(), pairs, names, now=time.time())
 
     async def _documents(self, request: web.Request) -> View:
         query = read_query(request, DocumentsQuery)

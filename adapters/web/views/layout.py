@@ -80,7 +80,7 @@ def _model_names(model: ModelInfo) -> list[str]:
 
 
 def tone_of(run: Run) -> str:
-    if run.corrected_by:
+    if run.corrected_by or run.outdated:
         return "bad"
     if run.amendment:
         return "calm" if run.amendment.kind == "removed" else "good"

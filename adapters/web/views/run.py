@@ -12,6 +12,7 @@ from adapters.web.views.forms import error_line
 from adapters.web.views.html import folded, optional, render, titled_list
 from adapters.web.views.layout import document, model_notice, tone_of
 from adapters.web.views.markdown import render_markdown
+from adapters.web.views.outdated import outdated_notice
 from adapters.web.views.prefill import Prefill, scope_line
 from adapters.web.views.receipts import receipts, with_receipts
 from adapters.web.views.review import finding_list
@@ -85,7 +86,7 @@ def _answer(run: Run, prose: partial[Markup], actions: h.Node) -> h.Element:
 
 def _found_wrong(run: Run) -> h.Element | None:
     if not run.corrected_by:
-        return None
+        return outdated_notice(run.outdated) if run.outdated else None
     link = h.a(href=f"/runs/{run.corrected_by}")["Read the correction"]
     return h.p(".notice")[h.strong["This answer was found wrong."], " ", link]
 
@@ -98,7 +99,7 @@ def _actions(run: Run) -> Iterator[h.Element]:
         # A follow-up that was reworded on the first page would lose its conversation.
         if not run.clarifying and not run.follows:
             yield h.a(".button", href=f"/?again={run.id}")["Reword the question"]
-    elif run.answer and not run.clarifying and not run.corrected_by:
+    elif run.answer and not (run.clarifying or run.corrected_by or run.outdated):
         yield from copy_buttons(run)
     if run.can_retry:
         yield h.button(".primary", data_action="retry")["Try again"]

@@ -84,7 +84,7 @@ async def test_nothing_of_a_dm_or_of_a_collection_that_it_may_not_read_is_quoted
 async def test_a_suspended_answer_is_told_with_its_reason(chat):
     await approve(chat, await chat.ask(REFUND_QUESTION), "Within 30 days.", "default")
     await chat.index(other="# Other\n\nNothing.")
-    await chat.desk.approved()
+    await chat.assistant.rechecker.recheck_approved()
 
     [said] = await told(chat)
 
@@ -92,6 +92,7 @@ async def test_a_suspended_answer_is_told_with_its_reason(chat):
         "An approved answer was suspended",
         REFUND_QUESTION,
         "billing.md has gone.",
+        "Removed: Annual plans can be refunded within 30 days of purchase.",
     ]
 
 
@@ -153,6 +154,6 @@ async def test_each_kind_can_be_turned_off(office):
     await chat.ask(INVOICE_QUESTION, origin(channel="CHELP"), uninvited=True)
     await approve(chat, await chat.ask(REFUND_QUESTION), "Within 30 days.", "default")
     await chat.index(billing=REFUNDS.replace("30", "14"))
-    await chat.desk.approved()
+    await chat.assistant.rechecker.recheck_approved()
 
     assert await told(chat, WEEK) == []

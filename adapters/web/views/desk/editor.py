@@ -8,11 +8,13 @@ from adapters.web.views.desk import parts
 from adapters.web.views.desk.frame import View, heading
 from adapters.web.views.desk.gaps import about_gap, wordings_to_close
 from adapters.web.views.forms import error_line, text_area
+from adapters.web.views.outdated import page_changes
 from core.desk.approved import Approved, ApprovedVersion, Consequence, Scope, channel_of, keys_of
 from core.desk.approving import as_opened
 from core.desk.overview import Gap
 from core.desk.staff import proposed_answer
 from core.run import Run
+from core.text.editing import without_citations
 
 _WRITE = "Write the answer"
 
@@ -54,8 +56,14 @@ def edit_view(
     }.get(approved.state)
     documents = [h.p(".meta")[path] for path in approved.documents]
     earlier = [*history[1:], None]
+    outdated = approved.outdated
+    proposed = outdated and outdated.correction and without_citations(outdated.correction.answer)
     about = (
         state,
+        page_changes(outdated.changes) if outdated else None,
+        h.p(".notice")["The form shows a proposed text, from the documents as they are now."]
+        if proposed and not restoring
+        else None,
         h.p(".notice")[f"The form shows version {restoring.version}. Save it to restore it."]
         if restoring
         else None,
@@ -68,7 +76,7 @@ def edit_view(
     shown = restoring or approved
     form = _form(
         shown.question,
-        shown.answer,
+        proposed if proposed and not restoring else shown.answer,
         scopes,
         chosen=shown.collection,
         button="Save and reinstate" if state else "Save",
@@ -103,7 +111,10 @@ def _version(
     return h.li[
         h.p[h.strong[deed], " · ", h.bdi[version.by or "Redraft"]],
         h.p(".shortfall", dir="auto")[parts.excerpt(version.reason or version.answer * has_text)],
-        parts.facts(parts.moment(version.at), restore if has_text and not is_current else None),
+        parts.facts(
+            parts.moment(version.at),
+            restore if has_text and (approved.outdated or not is_current) else None,
+        ),
     ]
 
 

@@ -14,6 +14,7 @@ _TABS = {
     "/desk/gaps": "Gaps",
     "/desk/calls": "Calls",
     "/desk/approved": "Approved",
+    "/desk/changes": "Changes",
     "/desk/documents": "Documents",
 }
 

@@ -2,7 +2,10 @@
 
 from lxml import html
 
-LISTS = [f"/desk{path}" for path in ("", "/runs", "/gaps", "/calls", "/approved", "/documents")]
+LISTS = [
+    f"/desk{path}"
+    for path in ("", "/runs", "/gaps", "/calls", "/approved", "/changes", "/documents")
+]
 SINGLES = [
     f"/desk/{path}" for path in ("runs/r1", "runs/r1/answer", "gaps/g1", "calls/r1", "approved/a1")
 ]

@@ -3,8 +3,10 @@
 from core.desk.approved import Approved, ApprovedVersion, Scope, channel_collection
 from core.desk.calls import CallState
 from core.desk.messages import Person, StaffReply
-from core.desk.overview import Day, Gap, ListedCall, RunLine, Trace, Wording
+from core.desk.overview import Day, Gap, ListedCall, OutdatedRun, RunLine, Trace, Wording
 from core.knowledge.catalogue import Listing, SourceStatus
+from core.knowledge.source import Source
+from core.run import Disagreement, Outdated, PageChange, Receipted
 from tests.adapters.web.example_run import CORRECTED
 
 NOON = 1_800_014_400.0
@@ -48,11 +50,19 @@ class StagedDesk:
         self.synced = []
         self.lines, self.traces, self.counted, self.open_gaps = [], {}, {}, []
         self.waiting, self.answers, self.listings, self.held_examples = [], [], [], []
+        self.overturned, self.pairs = [], []
 
     def fill(self, text):
         """One of everything, with `text` wherever a person or a model writes."""
         line = LINE.but(question=text, answer=text)
-        run = CORRECTED.but(topic=text, answer=text)
+        side = Source(text=text, title=text, url="javascript:alert(1)")
+        change = PageChange(page=text, url=side.url, before=text, after=f"{text}!")
+        outdated = Outdated(
+            at=NOON, changes=(change,), correction=Receipted(answer=text, sources=(side,))
+        )
+        self.overturned = [OutdatedRun(line=line, outdated=outdated)]
+        self.pairs = [Disagreement(one=side, other=side)]
+        run = CORRECTED.but(topic=text, answer=text, outdated=outdated)
         person = Person(name=text)
         call = CallState(called_at=NOON, claimed_by=person, problem=text)
         call = call.but(replies=(StaffReply(number=1, by=person, text=text),))
@@ -88,6 +98,12 @@ class StagedDesk:
 
     async def calls(self, *, limit, waiting=True):
         return self.waiting[:limit]
+
+    async def outdated(self, *, limit):
+        return self.overturned
+
+    async def disagreements(self, *, limit):
+        return self.pairs
 
     async def names(self, keys):
         return {}

@@ -28,6 +28,7 @@ async def test_every_empty_list_says_what_will_fill_it(client):
         "No open gaps",
         "Nobody is waiting",
         "No approved answers yet",
+        "No answer is out of date",
         "No documents yet",
     ]
 
