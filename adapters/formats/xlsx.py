@@ -85,12 +85,13 @@ class _Sheet:
     def _survey(self) -> None:
         """A quick pass over the bytes, for the sheet's size and what is stored after its rows."""
         with self._archive.open(self._path) as stream:
-            rest = b""
+            rest, rows = b"", 0
             while chunk := stream.read(MEGABYTE):
                 xml, opening, unfinished = (rest + chunk).rpartition(b"<")
                 rest = opening + unfinished
                 self.values += len(_VALUE.findall(xml))
-                check_size(cells=self.values)
+                rows += xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>")
+                check_size(rows=rows, cells=self.values)
                 self._rules.update(map(int, _RULE.findall(xml)))
                 self.faults |= {fault: None for sign, fault in _UNSEEN.items() if sign.search(xml)}
                 for left, top, right, bottom in _MERGED.findall(xml):

@@ -1,3 +1,5 @@
+import io
+import zipfile
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
@@ -13,7 +15,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from adapters.formats.xlsx_numbers import shown
-from tests.adapters.formats.reading import document, paragraphs, saved, text_of
+from tests.adapters.formats.reading import document, paragraphs, saved, text_of, zipped
 
 
 def fill(table, rows):
@@ -69,6 +71,20 @@ def test_slides_keep_their_number_tables_charts_and_notes():
         ("slide 3", (), "Sales | May: 4"),
     ]
     assert read.warnings == ("slide 2 is hidden and was left out",)
+
+
+@pytest.mark.parametrize("suffix", ["docx", "pptx", "xlsx"])
+def test_a_file_saved_as_strict_open_xml_is_read(suffix):
+    files = {"docx": docx.Document(), "pptx": pptx.Presentation(), "xlsx": workbook(["Fees"])}
+    files["docx"].add_paragraph("Fees")
+    files["pptx"].slides.add_slide(files["pptx"].slide_layouts[5]).shapes.title.text = "Fees"
+    archive = zipfile.ZipFile(io.BytesIO(saved(files[suffix])))
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    for kind in b"wordprocessingml presentationml spreadsheetml drawingml officeDocument".split():
+        usual = b"http://schemas.openxmlformats.org/%b/2006/" % kind
+        strict = b"http://purl.oclc.org/ooxml/%b/" % kind
+        parts = {name: part.replace(usual, strict) for name, part in parts.items()}
+    assert paragraphs(f"a.{suffix}", zipped(parts)) == ["Fees"]
 
 
 def test_a_sheet_reads_as_the_person_saw_it():

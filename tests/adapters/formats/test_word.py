@@ -1,14 +1,15 @@
-import io
-import zipfile
-
 import docx
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from tests.adapters.formats.reading import document, paragraphs, saved, text_of, zipped
+from tests.adapters.formats.reading import document, paragraphs, saved, text_of
 from tests.adapters.formats.test_office import fill
+
+RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
 def run(text, looks=""):
@@ -144,11 +145,30 @@ def test_a_page_header_is_read_and_a_page_number_is_not():
     assert paragraphs("a.docx", word(run("Fees"), file=file)) == ["Fees", "Page header: Superseded"]
 
 
-def test_a_file_saved_as_strict_open_xml_is_read():
-    archive = zipfile.ZipFile(io.BytesIO(word(run("Thirty days"))))
-    parts = {name: archive.read(name) for name in archive.namelist()}
-    for kind in (b"wordprocessingml", b"officeDocument"):
-        usual = b"http://schemas.openxmlformats.org/%b/2006/" % kind
-        strict = b"http://purl.oclc.org/ooxml/%b/" % kind
-        parts = {name: part.replace(usual, strict) for name, part in parts.items()}
-    assert paragraphs("a.docx", zipped(parts)) == ["Thirty days"]
+def test_footnotes_text_boxes_and_smartart_are_read_in_their_place():
+    file = docx.Document()
+
+    def relate(kind, xml):
+        part = Part(
+            PackURI(f"/word/{kind}.xml"), "application/xml", xml.encode(), file.part.package
+        )
+        return file.part.relate_to(part, f"{RELATIONSHIPS}/{kind}")
+
+    note = f'<w:footnote w:id="2"><w:p>{run("Before tax")}</w:p></w:footnote>'
+    relate("footnotes", f"<w:footnotes {nsdecls('w')}>{note}</w:footnotes>")
+    key = relate("diagramData", f"<a:t {nsdecls('a')}><a:p><a:r><a:t>Ask</a:t></a:r></a:p></a:t>")
+    graphic = (
+        f'<a:graphicData {nsdecls("a", "r", "dgm")}><dgm:relIds r:dm="{key}"/></a:graphicData>'
+    )
+    data = word(
+        run("$49") + '<w:r><w:footnoteReference w:id="2"/></w:r>',
+        f"<w:r><w:pict><w:txbxContent><w:p>{run('Aside')}</w:p></w:txbxContent></w:pict></w:r>",
+        f"<w:r><w:drawing>{graphic}</w:drawing></w:r>",
+        file=file,
+    )
+    assert paragraphs("a.docx", data) == ["$49 (Before tax)", "Aside", "Ask"]
+
+
+def test_an_embedded_object_is_told():
+    embedded = '<w:r><w:object><o:OLEObject xmlns:o="urn:o"/></w:object></w:r>'
+    assert "embedded object" in document("a.docx", word(run("Fee") + embedded)).warnings[0]

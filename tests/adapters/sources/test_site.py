@@ -71,6 +71,14 @@ def test_a_refresh_reads_what_changed_and_drops_what_is_gone(site):
     assert index.texts == {"/": "Home", "/a": "New words"}
 
 
+def test_a_page_that_needs_its_scripts_is_reported_and_not_indexed(site):
+    site.pages["/b"] = Served('<div id="app">Loading…</div><script src="app.js"></script>')
+    index = crawl(site)
+    assert (set(index.texts), "scripts" in index.skipped["/b"]) == ({"/", "/a"}, True)
+    site.pages["/"] = site.pages["/b"]
+    assert "script" in crawl(site).error
+
+
 def test_a_moved_page_is_kept_under_its_new_address_only(site):
     index = crawl(site)
     site.pages |= {"/b": redirect("/c"), "/c": page("Beta")}
