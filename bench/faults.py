@@ -3,8 +3,9 @@
     python -m bench.faults --workers 3 --postgres     # needs POSTGRES_BIN
     python -m bench.faults --workers 1
 
-It exits 1 if a question is lost, answered twice or left unfinished. The platforms and the model
-are scripted, and Slack's minute is shortened tenfold. The seed fixes the draws, but not the timing.
+Nobody repeats a question, or waits for another's. It exits 1 if one is lost, answered twice, both
+refused and answered, or left unfinished. The platforms and the model are scripted, and Slack's
+minute is shortened tenfold. The seed fixes the draws, but not the timing.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import re
 import signal
 import sys
 import tempfile
+import time
 from collections import Counter
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
@@ -31,10 +33,15 @@ from tests.processes import workers
 FAULT_RATE = 0.03
 REPEAT_RATE = 0.1
 CHANNELS = 10
-ASKERS = 20
-"""On each platform, so many wait at once for their question to be taken."""
+IN_FLIGHT_SECONDS = 2
+"""Discord sends a mention once, so one that comes this close to a worker's end may go with it."""
 NAME = re.compile(r"ticket-[a-z]+")
 UNFINISHED = re.compile(r"Drafting…|Reviewing…|Revising \(|Queued:|^-# Received")
+FAILURES = ("lost", "answered twice", "refused and answered", "left unfinished")
+
+
+def asks_again(texts):
+    return any("Please ask again" in text for text in texts)
 
 
 class Trial:
@@ -46,8 +53,9 @@ class Trial:
             discord.add_channel(f"c{n}", discord.guild) for n in range(CHANNELS)
         ]
         self.names = ("ticket-" + "".join(n) for n in itertools.product("bcdfghjklmnp", repeat=4))
-        self.acknowledged, self.stored = set(), set()
-        self.askers = [asyncio.Semaphore(ASKERS) for _platform in range(2)]
+        self.is_refused = {}
+        """For each question, a function that says whether its asker saw it turned away."""
+        self.mentioned_at, self.stops, self.stored = {}, [], set()
         self.unclosed = None
         self.events = Counter()
 
@@ -68,59 +76,60 @@ class Trial:
         return template.format(NAME.findall(text.rpartition("Question:")[2])[0])
 
     async def ask(self, number):
-        """As a platform or a person would: again, until it has been taken."""
         ways = (
             self._slack_mention,
             self._discord_mention,
             self._slack_command,
             self._discord_command,
         )
-        way = ways[number % 2 + 2 * (number % 10 >= 8)]
-        async with self.askers[number % 2]:
-            while not await way(name := next(self.names), f"Tell me about {name}"):
-                self.events["not taken, and asked again"] += 1
-                await asyncio.sleep(2)
+        way, name = ways[number % 2 + 2 * (number % 10 >= 8)], next(self.names)
+        self.is_refused[name] = await way(name, f"Tell me about {name}")
 
     async def _slack_mention(self, name, text):
-        message = await self.slack.mention(text, channel=self.random.choice(self.slack_channels))
-        return self._note(name, message.acknowledged)
+        user, channel = (
+            self.slack.add_user(f"U{name[7:].upper()}"),
+            self.random.choice(self.slack_channels),
+        )
+        await self.slack.mention(text, channel=channel, user=user)
+        return lambda: asks_again(self.slack.told(user))
 
     async def _slack_command(self, name, text):
-        told = len(self.slack.told(user := self.slack.add_user(f"U{name[7:].upper()}")))
-        taken = await self.slack.slash(
-            text, channel=self.random.choice(self.slack_channels), user=user
+        user, channel = (
+            self.slack.add_user(f"U{name[7:].upper()}"),
+            self.random.choice(self.slack_channels),
         )
-        return self._note(name, taken and len(self.slack.told(user)) == told)
+        taken = await self.slack.slash(text, channel=channel, user=user)
+        # Slack itself shows that a command failed, which says nothing of whether it was stored.
+        return lambda: asks_again(self.slack.told(user)) or not (taken or name in self.stored)
 
     async def _discord_mention(self, name, text):
         await self.discord.connected(timeout=300)
-        message = self.discord.mention(text, self.random.choice(self.discord_channels))
-        return await self._is_stored(name, message)
+        message = self._maybe_twice(
+            self.discord.mention(text, self.random.choice(self.discord_channels))
+        )
+        self.mentioned_at[name] = time.monotonic()
+        return lambda: asks_again(
+            m.content for m in message.channel.from_bot if m.reply_to is message
+        )
 
     async def _discord_command(self, name, text):
         await self.discord.until(
             lambda: self.discord.gateway.open_sessions and self.discord.commands, timeout=300
         )
-        command = self.discord.slash(
-            "ask", self.random.choice(self.discord_channels), question=text
+        channel = self.random.choice(self.discord_channels)
+        command = self._maybe_twice(self.discord.slash("ask", channel, question=text))
+        # Discord itself shows that a command failed.
+        return lambda: (
+            asks_again(command.private)
+            or not command.acknowledged
+            or (name not in self.stored and not command.response.deleted)
         )
-        return await self._is_stored(name, command)
 
-    async def _is_stored(self, name, event):
-        """Discord has no acknowledgement, so there a question counts as accepted once stored."""
+    def _maybe_twice(self, event):
         if self.random.random() < REPEAT_RATE:
             self.events["repeated deliveries"] += 1
             self.discord.deliver(event)
-        for _ in range(16):
-            await asyncio.sleep(0.5)
-            if name in self.stored:
-                return True
-        return False
-
-    def _note(self, name, acknowledged):
-        if acknowledged:
-            self.acknowledged.add(name)
-        return acknowledged
+        return event
 
     async def watch(self, url):
         engine = sa.create_engine(url, poolclass=sa.NullPool)
@@ -140,6 +149,7 @@ class Trial:
             await asyncio.wait([asking], timeout=self.random.uniform(0.5, 1.5) * seconds)
             how = self.random.choice([signal.SIGKILL] * 4 + [signal.SIGTERM])
             self.events[how.name] += 1
+            self.stops.append(time.monotonic())
             await (worker := self.random.choice(fleet)).stop(how)
             await self._restart(worker)
 
@@ -161,15 +171,28 @@ class Trial:
         reviews = Counter(
             name for text in texts for name in set(re.findall(r"Reviewed (ticket-\w+)", text))
         )
-        accepted = self.acknowledged | self.stored
+        asked = set(self.is_refused)
+        refused = {name for name in asked if self.is_refused[name]()}
+        unheard = {name for name in asked - refused if not answers[name]}
+        in_flight = {
+            name
+            for name in unheard - self.stored
+            if any(
+                abs(self.mentioned_at.get(name, 0) - at) < IN_FLIGHT_SECONDS for at in self.stops
+            )
+        }
         return {
-            "accepted": len(accepted),
-            "lost": sum(not answers[name] for name in accepted),
-            "answered twice": sum(max(answers[name], reviews[name]) > 1 for name in accepted),
+            "asked": len(asked),
+            "answered": sum(bool(answers[name]) for name in asked),
+            "visibly refused": len(refused),
+            "Discord mentions in flight as a worker stopped": len(in_flight),
+            "lost": len(unheard - in_flight),
+            "refused and answered": sum(bool(answers[name]) for name in refused),
+            "answered twice": sum(max(answers[name], reviews[name]) > 1 for name in asked),
             "left unfinished": sum(
                 bool(UNFINISHED.search(text)) and "please ask again" not in text for text in texts
             )
-            + sum(bool(answers[name]) and not reviews[name] for name in accepted),
+            + sum(bool(answers[name]) and not reviews[name] for name in asked),
         }
 
 
@@ -213,6 +236,7 @@ async def measure(*, questions, worker_count, postgres, seed, rate, kill_seconds
         asking = asyncio.gather(*map(ask_at, range(questions)))
         outage = [restart_postgres()] if postgres else []
         await asyncio.gather(asking, trial.strike(fleet, asking, kill_seconds), *outage)
+        await asyncio.sleep(5)  # for the last mentions to be stored
         trial.unclosed = None
         with suppress(TimeoutError):
             await slack.until(lambda: trial.unclosed == 0, timeout=300)
@@ -250,7 +274,7 @@ def main():
 
     print(json.dumps(counts := asyncio.run(run()), indent=2))
     print(f"The workers' log is in {folder}.", file=sys.stderr)
-    sys.exit(bool(counts["lost"] or counts["answered twice"] or counts["left unfinished"]))
+    sys.exit(any(counts[failure] for failure in FAILURES))
 
 
 if __name__ == "__main__":

@@ -35,8 +35,9 @@ from core.run import Run
 
 log = logging.getLogger(__name__)
 
-_STORE_SECONDS = 2.0
-"""A chat platform waits three for its acknowledgement."""
+_HURRIED_SECONDS = 2.0
+"""A chat platform waits three for the acknowledgement of a command or a click."""
+_STORE_SECONDS = 25.0
 _STORE_SECONDS_OUTSIDE_CHAT = 10.0
 _COMMIT_SECONDS = 0.2
 _REMEMBERED_REPLIES = 2_000
@@ -75,12 +76,12 @@ class DurableAssistant(SupportActions):
         staff = (id for e in self._services.access.entries(platform).values() for id in e.staff)
         return frozenset(id.removeprefix("role:") for id in staff if id.startswith("role:"))
 
-    async def ask(self, question: Question) -> Admission:
+    async def ask(self, question: Question, *, hurried: bool = False) -> Admission:
         channel = self._services.access.channel(question.origin)
         admitted = admit(question, self.modes, channel)
         result: Admission
         if isinstance(admitted, Question):
-            result = await self._store(self._new_record(admitted))
+            result = await self._store(self._new_record(admitted), hurried=hurried)
         else:
             result = admitted
         if isinstance(result, Refused):
@@ -115,10 +116,12 @@ class DurableAssistant(SupportActions):
         question = admit(earlier.question, self.modes, channel)
         if not isinstance(question, Question):
             return question
+        # The channel may have been shared since.
+        question = question.but(origin=question.origin.but(shared=None))
         record = self._new_record(question).but(retry_of=run_id)
         if earlier.posted:
             record = record.but(posted=earlier.posted, phase="waiting")
-        return await self._store(record)
+        return await self._store(record, hurried=by.in_chat)
 
     async def cancel(self, run_id: str, *, by: Origin) -> Refused | None:
         record = await self._own_record(run_id, by)
@@ -169,8 +172,9 @@ class DurableAssistant(SupportActions):
     def _start_outbox(self, kind: OutboxKind, run_id: str) -> None:
         self._in_background(partial(self._workflow.start_outbox, kind, run_id))
 
-    async def _store(self, record: Record) -> Admission:
+    async def _store(self, record: Record, *, hurried: bool) -> Admission:
         seconds = _STORE_SECONDS if record.question.origin.in_chat else _STORE_SECONDS_OUTSIDE_CHAT
+        seconds = _HURRIED_SECONDS if hurried else seconds
         deadline = time.monotonic() + seconds - _COMMIT_SECONDS
         storing = self._services.runs.admit(
             record, self._services.limits, place=self._place, deadline=deadline

@@ -6,7 +6,7 @@ import time
 from bot.services import Services
 from core.assistant import CheckRequest, Refused
 from core.check_text import check_text
-from core.desk.admission import SWITCHED_OFF, refuse_length, storable
+from core.desk.admission import AUDIENCE_UNKNOWN, SWITCHED_OFF, refuse_length, storable
 from core.desk.limits import Limits
 from core.desk.record import Record
 from core.desk.staff import CHECK_MODE, collections_for
@@ -31,6 +31,8 @@ async def check_for(request: CheckRequest, services: Services) -> Verdict | Refu
         return refusal
     if origin.in_chat:
         audience = await services.surfaces[origin.platform].audience(origin)
+        if audience == "unknown":
+            return AUDIENCE_UNKNOWN
         request = request.but(collections=collections_for(origin, audience, services.access))
     try:
         return await _check(request, services)

@@ -73,8 +73,12 @@ class Assistant(Protocol):
         """The ids of the roles that are staff somewhere, for a platform that must look them up."""
         ...
 
-    async def ask(self, question: Question) -> Admission:
-        """Store the question and start its run. It never raises, and in chat takes 2 s at most."""
+    async def ask(self, question: Question, *, hurried: bool = False) -> Admission:
+        """Store the question and start its run. It never raises.
+
+        In a flood it may wait for its turn, but for 2 s at most if it is `hurried`, as a command
+        that has to be acknowledged is.
+        """
         ...
 
     def rules_of(self, origin: Origin) -> Channel:
@@ -243,7 +247,7 @@ class Surface(Protocol):
 
     async def history(self, origin: Origin) -> tuple[Turn, ...]:
         """The conversation's earlier messages by others than us, oldest first, as far as we may
-        read them."""
+        read them. Raises `DeliveryError` if they can't be fetched just now."""
         ...
 
     async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:

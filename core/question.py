@@ -32,6 +32,8 @@ class Origin(Value):
     """The ids of the user's roles, on a platform that has them."""
     private: bool = False
     """A direct message, to the bot or among a few people."""
+    shared: bool | None = None
+    """Whether another company shares the channel, if the platform said so with the message."""
     reads_as: str = ""
     """For an answer that goes to a DM: the channel that it was asked for in, if the asker can be
     given that channel's collections there."""
@@ -53,6 +55,19 @@ class Origin(Value):
         return f"{self.platform}:{self.user}" if self.user else ""
 
 
+class File(Value):
+    """A file attached to a message, not yet fetched."""
+
+    id: str
+    name: str
+    size: int = 0
+    media_type: str = ""
+    holder: str = ""
+    """Where the adapter finds it, if it needs that and the file is on another message."""
+    unreadable: str = ""
+    """Why it can't be fetched, if that is known beforehand."""
+
+
 class Turn(Value):
     """An earlier message of the conversation."""
 
@@ -64,15 +79,7 @@ class Turn(Value):
     message: str = ""
     at: float = 0.0
     """Seconds since the epoch."""
-
-
-class File(Value):
-    """A file attached to the question, not yet fetched."""
-
-    id: str
-    name: str
-    size: int = 0
-    media_type: str = ""
+    files: tuple[File, ...] = ()
 
 
 class Answer(Value):

@@ -5,6 +5,7 @@ import contextlib
 import discord
 from cachetools import LRUCache
 
+from adapters.discord import contents
 from adapters.discord.place import is_chosen, written_at
 from core.errors import DeliveryError
 from core.question import File, Origin
@@ -18,7 +19,7 @@ class Attachments:
 
     def remember(self, message: discord.Message) -> None:
         """Without the message-content intent, only a menu's interaction shows a message's files."""
-        for attachment in message.attachments:
+        for attachment in contents.attachments(message):
             self._given[str(attachment.id)] = attachment
 
     async def download(
@@ -35,13 +36,16 @@ class Attachments:
 
 async def _look_up(client: discord.Client, origin: Origin, file: File) -> discord.Attachment:
     place, message_id = written_at(origin)
+    channel_id, message_id = (
+        map(int, file.holder.split("/")) if file.holder else (place.id, message_id)
+    )
     try:
-        message = await client.get_partial_messageable(place.id).fetch_message(message_id)
+        message = await client.get_partial_messageable(channel_id).fetch_message(message_id)
     except discord.Forbidden:
         where = "in the message's channel" if is_chosen(origin) else "here"
         reason = f"I need the Read Message History permission {where}"
         raise DeliveryError(reason, permanent=True) from None
-    if attachment := discord.utils.get(message.attachments, id=int(file.id)):
+    if attachment := discord.utils.get(contents.attachments(message), id=int(file.id)):
         return attachment
     reason = _HIDDEN if is_chosen(origin) else "it was removed from the message"
     raise DeliveryError(reason, permanent=True)

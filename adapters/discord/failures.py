@@ -21,7 +21,8 @@ _PAUSES = (0.05, 0.2, 0.6)
 class ErrorCode(IntEnum):
     ALREADY_ACKNOWLEDGED = 40060
     TOO_MANY_EDITS = 30046
-    WRONG_CHANNEL_TYPE = 50024
+    MISSING_ACCESS = 50001
+    MISSING_PERMISSIONS = 50013
     THREAD_ARCHIVED = 50083
     REPLY_NEEDS_HISTORY = 160002
     THREAD_EXISTS = 160004
@@ -29,8 +30,12 @@ class ErrorCode(IntEnum):
     AUTOMOD = 200000
 
 
-NO_THREAD_HERE = (ErrorCode.WRONG_CHANNEL_TYPE, ErrorCode.THREAD_LOCKED, ErrorCode.AUTOMOD)
-"""A voice channel's chat has no threads, a thread may be locked, and its name may be blocked."""
+LACKS_PERMISSION = (ErrorCode.MISSING_ACCESS, ErrorCode.MISSING_PERMISSIONS)
+
+
+def refuses_a_thread(error: discord.HTTPException) -> bool:
+    """Whatever the reason: a voice channel's chat, a lock, a blocked name, too many threads."""
+    return error.status in (400, 403)
 
 
 def delivery_error(error: Exception) -> DeliveryError:

@@ -12,7 +12,7 @@ import discord
 from adapters.chat import dispatch
 from adapters.chat.dispatch import CallReply, Form, PressResult
 from adapters.chat.views import verdict_view
-from adapters.discord import conversations, dialogs, reading, responses, wording, writing
+from adapters.discord import contents, conversations, dialogs, reading, responses, wording, writing
 from adapters.discord.attachments import Attachments
 from adapters.discord.buttons import Purpose, buttons
 from adapters.discord.failures import FAILURES, persistently
@@ -178,13 +178,13 @@ class DiscordInteractions:
         An ephemeral response would not do: only the interaction's token can edit one, so no other
         worker could finish it, and nobody can reply to it.
         """
-        client, text = interaction.client, reading.displayed(message, interaction.client.user)
+        client, text = interaction.client, reading.text_of(message, interaction.client.user)
         if isinstance(post := interaction.channel, discord.Thread) and post.id == message.id:
             text = f"{post.name}\n\n{text}".strip()
         question = dispatch.draft_a_reply(
             self.assistant,
             text,
-            reading.files_of(message),
+            contents.files_of(message),
             author=str(message.author.id),
             is_ours=message.author == client.user,
             by=origin_of(interaction),

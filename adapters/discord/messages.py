@@ -7,7 +7,7 @@ from functools import partial
 import discord
 
 from adapters.chat.dispatch import notice_for
-from adapters.discord import conversations, reading, wording, writing
+from adapters.discord import contents, conversations, reading, wording, writing
 from adapters.discord.failures import FAILURES, persistently
 from adapters.discord.layout import is_between_people, reply_texts
 from adapters.discord.permissions import explained
@@ -22,9 +22,10 @@ _Deletion = discord.RawMessageDeleteEvent | discord.RawBulkMessageDeleteEvent
 
 _HINT_MEMORY = 100
 """A hint is not repeated while it is among this many of the newest messages."""
-_LOOKUP_SECONDS = 2.0
+_LOOKUP_SECONDS = 25.0
+"""Nothing awaits an acknowledgement, and in a flood the database has a queue."""
 _MOST_NOTICES_AT_ONCE = 10
-"""In an outage everybody is told to ask again, which mustn't use up the answers' rate limit."""
+"""Discord delivers nothing again, so every refusal is sent, but not ahead of all the answers."""
 
 
 class MessageHandler:
@@ -45,6 +46,10 @@ class MessageHandler:
         place = DiscordPlace.of(channel)
         follows = conversations.goes_on_from(message, self._client.user)
         origin = place.origin(message.id, user=message.author, follows=follows)
+        if (quoted := reading.replied_to(message)) and quoted.author != self._client.user:
+            is_hidden = reading.is_blank(quoted) and not self._client.intents.message_content
+            key = "replies_to_hidden" if is_hidden else "replies_to"
+            origin = origin.but(address=origin.address | {key: str(quoted.id)})
         incoming = IncomingMessage(
             origin=origin,
             position=_position(message, place),
@@ -134,13 +139,18 @@ class MessageHandler:
         *,
         uninvited: bool,
     ) -> None:
-        text, files = self._text(message, channel), reading.files_of(message)
+        text, files = self._text(message, channel), contents.files_of(message)
         question = Question(text=text, origin=origin, files=files, uninvited=uninvited)
-        notice = notice_for(question, await self._assistant.ask(question))
+        try:
+            notice = notice_for(question, await self._assistant.ask(question))
+        except asyncio.CancelledError:
+            if not uninvited:
+                await self._say(origin, [wording.INTERRUPTED])
+            raise
         if notice and notice.how == "react":
             with contextlib.suppress(discord.Forbidden, discord.NotFound):
                 await persistently(partial(message.add_reaction, notice.text))
-        elif notice and not self._notices.locked():
+        elif notice:
             # Discord has no way to whisper in response to a message.
             async with self._notices:
                 await self._say(origin, reply_texts(notice.text))
@@ -170,7 +180,8 @@ class MessageHandler:
 def _position(message: discord.Message, place: DiscordPlace) -> Position:
     if place.kind == "thread":  # A forum post's first message has the id of the post.
         return "top" if message.id == place.id else "thread"
-    return "dm" if place.kind == "dm" else "reply" if message.reference else "top"
+    is_reply = message.reference and not message.message_snapshots  # A forward has one too.
+    return "dm" if place.kind == "dm" else "reply" if is_reply else "top"
 
 
 def _mentions_our_role(message: discord.Message) -> bool:

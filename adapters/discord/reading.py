@@ -3,13 +3,15 @@
 import asyncio
 import contextlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from datetime import UTC, datetime
 
 import discord
 
+from adapters.discord import contents
 from adapters.discord.failures import FAILURES
 from adapters.discord.place import is_chosen, written_at
-from core.question import File, Origin, Turn
+from core.question import Origin, Turn
 
 Me = discord.ClientUser | None
 """The bot, as `Client.user` gives it."""
@@ -20,23 +22,13 @@ _HISTORY_LIMIT = 100
 _MOST_NAMED = 5
 _NAMING_SECONDS = 1.0
 _MENTION = re.compile(r"<@([!&]?)(\d{1,20})>( ?)")
+_TIME = re.compile(r"<t:(\d{1,10})(?::\w)?>")
 _EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 
 
 def text_of(message: discord.Message, me: Me) -> str:
     """Without the mentions of the bot and its role, and with names for those of others."""
-    forwarded = (snapshot.content for snapshot in message.message_snapshots)
-    text = "\n\n".join([message.content, *forwarded])
-    return _readable(text, me, message.guild, message.mentions)
-
-
-def displayed(message: discord.Message, me: Me) -> str:
-    """The same, with an integration's embeds and layout. A person's embeds only preview links."""
-    if not message.author.bot:
-        return text_of(message, me)
-    parts = [*map(_embed_text, message.embeds), *_component_texts(message.components)]
-    laid_out = _readable("\n\n".join(filter(None, parts)), me, message.guild, message.mentions)
-    return f"{text_of(message, me)}\n\n{laid_out}".strip()
+    return _readable(contents.words(message), me, message.guild, message.mentions)
 
 
 async def typed(interaction: discord.Interaction, text: str) -> str:
@@ -57,17 +49,8 @@ def addressee(message: discord.Message) -> int | None:
 
 
 def is_blank(message: discord.Message) -> bool:
-    """A sticker or a poll, or without the message-content intent whatever Discord hides."""
-    return not (message.content or message.attachments or message.message_snapshots)
-
-
-def files_of(message: discord.Message) -> tuple[File, ...]:
-    return tuple(
-        File(
-            id=str(file.id), name=file.filename, size=file.size, media_type=file.content_type or ""
-        )
-        for file in message.attachments
-    )
+    """A sticker, or without the message-content intent whatever Discord hides."""
+    return not (contents.words(message) or contents.files_of(message))
 
 
 def replied_to(message: discord.Message) -> discord.Message | None:
@@ -99,19 +82,26 @@ async def question_before(
 async def history(client: discord.Client, origin: Origin) -> tuple[Turn, ...]:
     turns = []
     for message in await _earlier(client, origin):
-        text = displayed(message, client.user)
+        if message.type not in WRITTEN or message.author == client.user:
+            continue
+        text = text_of(message, client.user)
         if message.id == message.channel.id:  # a forum post: its title is never hidden
             post = await client.fetch_channel(message.id)
             text = f"{post}\n\n{text}".strip()
-        if text and message.type in WRITTEN and message.author != client.user:
-            turn = Turn(
-                speaker="asker" if str(message.author.id) == origin.user else "other",
-                text=text,
-                name=message.author.display_name,
-                user=str(message.author.id),
-                message=str(message.id),
-                at=message.created_at.timestamp(),
-            )
+        is_replied_to = str(message.id) == origin.address.get("replies_to")
+        files = contents.files_of(message, holder=f"{message.channel.id}/{message.id}")
+        if written_at(origin)[0].kind == "dm" and not is_replied_to:
+            files = ()  # Each was a question of its own, however long ago.
+        turn = Turn(
+            speaker="asker" if str(message.author.id) == origin.user else "other",
+            text=text,
+            name=message.author.display_name,
+            user=str(message.author.id),
+            message=str(message.id),
+            at=message.created_at.timestamp(),
+            files=files,
+        )
+        if text or files:
             turns.append(turn)
     return tuple(turns)
 
@@ -130,21 +120,14 @@ async def _earlier(client: discord.Client, origin: Origin) -> list[discord.Messa
                 found.insert(0, replied_to(message) if heads_thread else message)
         elif is_chosen(origin) or origin.conversation != origin.message:
             found.append(replied_to(await channel.fetch_message(question)))
+        quoted = int(origin.address.get("replies_to", 0))
+        if (
+            quoted
+            and len(found) == _HISTORY_LIMIT
+            and quoted not in (message.id for message in found if message)
+        ):
+            found.insert(0, await channel.fetch_message(quoted))
     return [message for message in found if message]
-
-
-def _embed_text(embed: discord.Embed) -> str:
-    fields = (f"{field.name}: {field.value}" for field in embed.fields)
-    lines = (embed.author.name, embed.title, embed.description, *fields)
-    return "\n".join(filter(None, lines)) if embed.type == "rich" else ""
-
-
-def _component_texts(components: Iterable[object]) -> Iterator[str]:
-    for component in components:
-        if isinstance(component, discord.TextDisplay):
-            yield component.content
-        elif isinstance(component, discord.Container | discord.SectionComponent):
-            yield from _component_texts(component.children)
 
 
 def _readable(
@@ -160,4 +143,5 @@ def _readable(
         role = guild.get_role(named) if guild else None
         return f"@{role.name if role else names.get(named, 'someone')}{mention[3]}"
 
+    text = _TIME.sub(lambda at: f"{datetime.fromtimestamp(int(at[1]), UTC):%F %R} UTC", text)
     return _EMOJI.sub(r"\1", _MENTION.sub(name, text)).strip()

@@ -5,7 +5,6 @@ long answer `continued`: the `channel/message` ids of its other parts.
 """
 
 import contextlib
-import logging
 import secrets
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +19,7 @@ from adapters.chat.transport import SentMessage, T, Target
 from adapters.discord import layout, reading, wording, writing
 from adapters.discord.attachments import Attachments
 from adapters.discord.buttons import answer_buttons
-from adapters.discord.failures import NO_THREAD_HERE, persistently
+from adapters.discord.failures import LACKS_PERMISSION, persistently, refuses_a_thread
 from adapters.discord.layout import DiscordPage
 from adapters.discord.names import fetch_name
 from adapters.discord.permissions import NEEDED, explained
@@ -29,12 +28,9 @@ from adapters.discord.servers import sees_all_text
 from adapters.discord.session import Session
 from core.assistant import Posted
 from core.desk.messages import Bulletin
-from core.errors import DeliveryError
 from core.knowledge.intent import text_to_transform
 from core.question import Audience, File, Origin, Question, Turn
 from core.run import Run
-
-logger = logging.getLogger(__name__)
 
 _CLOCK_SKEW_SECONDS = 300
 _RELATED_WITHIN = 300
@@ -170,7 +166,9 @@ class DiscordTransport:
         return True
 
     async def notes(self, question: Question) -> tuple[str, ...]:
-        """Warn if the question is about the thread, whose text Discord mostly hides from us."""
+        """Warn if the question is about other messages, which Discord mostly hides from us."""
+        if "replies_to_hidden" in question.origin.address:
+            return (f"The message that you replied to was not read. {wording.HIDDEN_HISTORY}",)
         if DiscordPlace.named_by(question.origin).kind == "dm" or text_to_transform(question) != ():
             return ()
         async with self._session.use() as client:
@@ -184,12 +182,8 @@ class DiscordTransport:
         return await names_by_key(PLATFORM, ids, self.known_names.some)
 
     async def history(self, origin: Origin) -> tuple[Turn, ...]:
-        try:
-            async with self._session.use() as client:
-                return await persistently(partial(reading.history, client, origin))
-        except DeliveryError as error:
-            logger.warning("Answering without the earlier messages: %s", error)
-            return ()
+        async with self._session.use() as client:
+            return await persistently(partial(reading.history, client, origin))
 
     async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:
         async with self._session.use() as client:
@@ -243,11 +237,10 @@ async def _post(
         needs = "send_messages_in_threads"
         return await post_in(anchor, page)
     except discord.HTTPException as error:
-        if error.code not in NO_THREAD_HERE:
-            if not isinstance(error, discord.Forbidden):
-                raise
-            if target.role != "answer":
-                page = replace(page, remark=wording.NO_THREAD.format(permission=NEEDED[needs]))
+        if not refuses_a_thread(error):
+            raise
+        if error.code in LACKS_PERMISSION and target.role != "answer":
+            page = replace(page, remark=wording.NO_THREAD.format(permission=NEEDED[needs]))
     return await post_in(place.id, page)
 
 

@@ -1,6 +1,7 @@
 """What the Discord adapter says in its own words."""
 
 ASK_AGAIN = "I couldn't take that just now. Please ask again."
+INTERRUPTED = "I was interrupted. If no answer follows, please ask again."
 TRY_AGAIN = "That didn't work just now. Please try again."
 RECEIVED = "Received. If nothing follows, please ask again."
 NOT_SERVED = "I'm not set up for this server. Whoever runs me can add it to `DISCORD_GUILD_IDS`."

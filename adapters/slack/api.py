@@ -4,8 +4,9 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import aiohttp
 from slack_sdk.errors import SlackApiError
@@ -13,13 +14,15 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.slack.config import SlackConfig
-from adapters.slack.errors import SlackError
+from adapters.slack.errors import SlackError, unless_refused
+from adapters.slack.limits import RateLimit
 
 Payload = dict[str, Any]
 
 _TIMEOUT_SECONDS = 15
 _READ_PAUSES = (0.1, 0.5)
-_LONGEST_READ_PAUSE = 5.0
+_WRITES_THAT_WAIT = ("chat.postMessage", "chat.postEphemeral", "reactions.add")
+"""An edit is paced instead, and a dialog's trigger would expire."""
 _PAGE_SIZE = 500
 _MAX_PAGES = 20
 
@@ -48,6 +51,7 @@ class Api:
     def __init__(self, config: SlackConfig) -> None:
         self._config = config
         self._identity: Identity | None = None
+        self._limits: WeakValueDictionary[object, RateLimit] = WeakValueDictionary()
         self.url = (config.api_url or AsyncWebClient.BASE_URL).rstrip("/") + "/"
         self.client = AsyncWebClient(
             token=config.bot_token,
@@ -82,18 +86,35 @@ class Api:
         return str((await self._call("apps.connections.open", headers=headers))["url"])
 
     async def write(self, method: str, **arguments: object) -> AsyncSlackResponse:
-        """One attempt only: a write that seemed to fail may have landed."""
-        return await self._call(method, json=_given(arguments))
+        """Repeated only if it was rate limited: a write that seemed to fail may have landed."""
+        request = partial(self._call, method, json=_given(arguments))
+        if method not in _WRITES_THAT_WAIT:
+            return await request()
+        allowance = (method, arguments["channel"]) if method == "chat.postMessage" else method
+        return await self._limits.setdefault(allowance, RateLimit()).call(request)
+
+    async def post(self, channel: str, thread: str | None, **message: object) -> str:
+        """Post a message, and return its `ts`."""
+        reply = await self.write("chat.postMessage", channel=channel, thread_ts=thread, **message)
+        # Under a deleted message, Slack answers ok and posts the reply in the channel itself.
+        if thread and "message" in reply.data and not reply["message"].get("thread_ts"):
+            with unless_refused("delete a reply that landed in the channel"):
+                await self.read("chat.delete", channel=channel, ts=reply["ts"])  # safe to repeat
+            raise SlackError("thread_not_found")
+        return str(reply["ts"])
 
     async def read(self, method: str, **arguments: object) -> AsyncSlackResponse:
+        """It waits out a rate limit, which can take minutes. A caller in a hurry sets a timeout."""
+        limit = self._limits.setdefault(method, RateLimit())
+        request = partial(self._call, method, data=_given(arguments))
         for pause in _READ_PAUSES:
             try:
-                return await self._call(method, data=_given(arguments))
+                return await limit.call(request)
             except SlackError as error:
-                if error.permanent or error.retry_after > _LONGEST_READ_PAUSE:
+                if error.permanent or error.code == "ratelimited":
                     raise
-                await asyncio.sleep(max(pause, error.retry_after))
-        return await self._call(method, data=_given(arguments))
+            await asyncio.sleep(pause)
+        return await limit.call(request)
 
     async def messages(self, method: str, **arguments: object) -> list[Payload]:
         """A channel's or a thread's messages, each once: a parent comes again on every page."""

@@ -59,14 +59,16 @@ class Directory:
         """Never cached: a member can become a guest, and a channel can be shared, at any time."""
         try:
             team = (await self._api.identity()).team
-            user = (await self._api.read("users.info", user=origin.user))["user"]
-            if (member := is_member(user, team)) and not is_dm(origin.channel):
-                info = await self._api.read("conversations.info", channel=origin.channel)
-                member = not any(map(info["channel"].get, _SHARED))
-        except SlackError as error:
-            log.warning("A Slack question reads no documents, as a look-up failed: %s", error)
+            user = await self.lookups.fresh(origin.user)
+            if not is_member(user, team) or origin.shared:
+                return "external"
+            if origin.shared is False or is_dm(origin.channel):
+                return "member"
+            channel = await self.lookups.fresh(origin.channel)
+        except SlackError:
             return "unknown"
-        return "member" if member else "external"
+        # A conversation that Slack hides from us may have anybody in it.
+        return "member" if channel and not any(map(channel.get, _SHARED)) else "external"
 
     async def is_internal(self, channel: str, *, within: float) -> bool:
         """Whether we can post in a channel that only full members read. In doubt, it is not."""

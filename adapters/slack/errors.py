@@ -37,6 +37,7 @@ _ADVICE = {
     "restricted_action_thread_only_channel": "I may only post in threads there. Mention me.",
     "restricted_action_non_threadable_channel": "That channel doesn't allow threads. Use /ask.",
     "restricted_action_thread_locked": "That thread is locked.",
+    "ratelimited": "Slack's rate limit was reached.",
     "unreachable": "Slack could not be reached.",
 }
 TOKEN_REMEDIES = {

@@ -2,25 +2,42 @@
 
 import asyncio
 import contextlib
+from collections.abc import Iterator
 
 import aiohttp
 from yarl import URL
 
 from adapters.slack.api import Api, Payload
+from adapters.slack.blocks import Part, cards, forwarded
 from adapters.slack.errors import SlackError
 from core.errors import DeliveryError
 from core.question import File
 
 _SLACK_DOMAINS = (".slack.com", ".slack-gov.com")
 _DOWNLOAD_SECONDS = 60
+_ELSEWHERE = "it is stored outside Slack."
 
 
 async def attached(api: Api, message: Payload, *, within: float) -> tuple[File, ...]:
-    described = (_describe(api, file, within=within) for file in message.get("files", ()))
-    return tuple(await asyncio.gather(*described))
+    """Its own files, those of what it forwards, and the pictures among its blocks."""
+    unique = {file["id"]: file for file in _listed(message)}.values()
+    return tuple(await asyncio.gather(*(_describe(api, file, within=within) for file in unique)))
 
 
-async def _describe(api: Api, file: Payload, *, within: float) -> File:
+def _listed(message: Part) -> Iterator[Part]:
+    yield from message.get("files") or ()
+    for part in (message, *(message.get("blocks") or ())):
+        title = part.get("title")
+        name = (title.get("text") if isinstance(title, dict) else title) or part.get("alt_text")
+        if file_id := (part.get("slack_file") or {}).get("id") or part.get("file_id"):
+            yield {"id": file_id, "title": name, "file_access": "check_file_info"}
+        elif url := part.get("video_url") or part.get("image_url") or part.get("external_id"):
+            yield {"id": url, "title": name or "An image", "is_external": True}
+    for card in cards(message):
+        yield from _listed(forwarded(card))
+
+
+async def _describe(api: Api, file: Part, *, within: float) -> File:
     # In a shared channel, an event gives only the file's id.
     if file.get("file_access") == "check_file_info":
         with contextlib.suppress(SlackError, TimeoutError):
@@ -31,6 +48,7 @@ async def _describe(api: Api, file: Payload, *, within: float) -> File:
         name=file.get("name") or file.get("title") or "an attached file",
         size=file.get("size") or 0,
         media_type=file.get("mimetype") or "",
+        unreadable=_ELSEWHERE if file.get("is_external") else "",
     )
 
 
@@ -39,7 +57,7 @@ async def download(api: Api, file: File, *, max_bytes: int) -> bytes:
     url = URL(info.get("url_private") or "")
     # For a linked file, such as a Google Doc, this is another company's URL: it gets no token.
     if info.get("is_external") or not _is_slacks(url, api):
-        raise DeliveryError("it is stored outside Slack.", permanent=True)
+        raise DeliveryError(_ELSEWHERE, permanent=True)
     try:
         # aiohttp drops the token if a redirect leaves the origin.
         async with api.session.get(

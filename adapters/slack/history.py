@@ -1,9 +1,11 @@
 """What was said in a thread before a question."""
 
+import asyncio
 import logging
 
-from adapters.slack import markup
+from adapters.slack import files, markup
 from adapters.slack.api import Api
+from adapters.slack.blocks import written
 from adapters.slack.directory import Directory
 from adapters.slack.errors import SlackError
 from adapters.slack.place import written_at
@@ -11,7 +13,7 @@ from core.question import Origin, Turn
 
 log = logging.getLogger(__name__)
 
-_NAMES_SECONDS = 3.0
+_LOOKUP_SECONDS = 3.0
 
 
 async def read_history(api: Api, directory: Directory, origin: Origin) -> tuple[Turn, ...]:
@@ -22,6 +24,8 @@ async def read_history(api: Api, directory: Directory, origin: Origin) -> tuple[
         us = (await api.identity()).user
         said = await api.messages("conversations.replies", channel=channel, ts=thread, latest=asked)
     except SlackError as error:
+        if not error.permanent:
+            raise
         log.warning("A Slack thread could not be read: %s", error)
         return ()
     earlier = [
@@ -32,17 +36,21 @@ async def read_history(api: Api, directory: Directory, origin: Origin) -> tuple[
         and message.get("subtype") != "tombstone"
     ]
     people = {message["user"] for message in earlier if "user" in message}
-    people.update(*(markup.mentioned(markup.displayed(message)) for message in earlier))
-    names = await directory.names(people, within=_NAMES_SECONDS)
+    people.update(*(markup.mentioned(written(message)) for message in earlier))
+    names = await directory.names(people, within=_LOOKUP_SECONDS)
+    attached = await asyncio.gather(
+        *(files.attached(api, m, within=_LOOKUP_SECONDS) for m in earlier)
+    )
     turns = (
         Turn(
             speaker="asker" if message.get("user") == origin.user else "other",
-            text=markup.plain_text(markup.without_address(markup.displayed(message), us), names),
+            text=markup.plain_text(markup.without_address(written(message), us), names),
             name=names.get(message.get("user", "")) or message.get("username", ""),
             user=message.get("user", ""),
             message=message["ts"],
             at=float(message["ts"]),
+            files=its_files,
         )
-        for message in earlier
+        for message, its_files in zip(earlier, attached, strict=True)
     )
-    return tuple(turn for turn in turns if turn.text)
+    return tuple(turn for turn in turns if turn.text or turn.files)

@@ -18,6 +18,7 @@ from adapters.chat.views import verdict_view
 from adapters.slack import dialogs, files, markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.background import Background
+from adapters.slack.blocks import written
 from adapters.slack.directory import Directory
 from adapters.slack.errors import SlackError
 from adapters.slack.groups import StaffGroups
@@ -84,7 +85,7 @@ class SlackInteractions:
 
     async def check(self, shortcut: Payload) -> None:
         by = await self._origin(shortcut)
-        if text := await self._plain(markup.written(shortcut["message"])):
+        if text := await self._plain(written(shortcut["message"])):
             await self._tell(by, _CHECKING)
         async with self._if_interrupted(by, dispatch.CHECK_INTERRUPTED):
             result = await dispatch.check_this(self.assistant, text, by=by)
@@ -113,7 +114,7 @@ class SlackInteractions:
 
     async def send(self, shortcut: Payload) -> None:
         async def propose(by: Origin) -> PressResult:
-            text = await self._plain(markup.written(shortcut["message"]))
+            text = await self._plain(written(shortcut["message"]))
             return await dispatch.reply_to_call(self.assistant, text, by=by)
 
         await self._offer(shortcut, propose, title=dialogs.REPLY_TITLE)
@@ -146,7 +147,7 @@ class SlackInteractions:
         message, us = shortcut["message"], (await self.api.identity()).user
         question = dispatch.draft_a_reply(
             self.assistant,
-            await self._plain(markup.without_address(markup.displayed(message), us)),
+            await self._plain(markup.without_address(written(message), us)),
             await files.attached(self.api, message, within=_LOOKUP_SECONDS),
             author=message.get("user") or message.get("bot_id", ""),
             is_ours=message.get("user") == us,
@@ -171,10 +172,13 @@ class SlackInteractions:
 
     async def _propose_reply(self, message: Payload, by: Origin) -> Proposal | Refused:
         async def opening() -> Turn | None:
-            turns = await read_history(self.api, self.directory, by)
+            turns: tuple[Turn, ...] = ()
+            with contextlib.suppress(SlackError, TimeoutError):  # Staff can type the question.
+                history = read_history(self.api, self.directory, by)
+                turns = await asyncio.wait_for(history, _READERS_SECONDS)
             return next((turn for turn in turns if turn.message == enclosing_thread(by)), None)
 
-        text = await self._plain(markup.written(message))
+        text = await self._plain(written(message))
         found, _ = await dispatch.save_as_answer(self.assistant, text, by=by, find_question=opening)
         return found
 

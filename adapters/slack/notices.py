@@ -71,8 +71,7 @@ class Notices:
         return False
 
     async def _post(self, origin: Origin, page: SlackPage) -> None:
-        channel, thread = origin.channel, answer_place(origin).thread
-        await self._api.write("chat.postMessage", channel=channel, thread_ts=thread, **page.as_post)
+        await self._api.post(origin.channel, answer_place(origin).thread, **page.as_post)
 
     async def _ephemeral(self, origin: Origin, page: SlackPage) -> None:
         await self._api.write(
@@ -96,7 +95,7 @@ class Notices:
             raise SlackError("unreachable") from None
 
     async def _direct(self, origin: Origin, page: SlackPage) -> None:
-        await self._api.write("chat.postMessage", channel=origin.user, **page.as_post)
+        await self._api.post(origin.user, None, **page.as_post)
 
 
 def _key(origin: Origin) -> str:

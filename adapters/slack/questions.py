@@ -12,6 +12,7 @@ from adapters.chat.dispatch import Notice, notice_for
 from adapters.slack import files, markup
 from adapters.slack.api import Api, Payload
 from adapters.slack.background import Background
+from adapters.slack.blocks import written
 from adapters.slack.directory import Directory
 from adapters.slack.groups import StaffGroups
 from adapters.slack.notices import Notices
@@ -22,8 +23,16 @@ from core.question import Origin, Question
 
 _FROM_PEOPLE = (None, "file_share", "me_message", "thread_broadcast")
 _THANKS_EMOJI = "+1"
-# Of Slack's three seconds, storing the question may take two.
+_DELAYED = (
+    "I couldn't store that yet. Slack will deliver it again within a few minutes, "
+    "so you needn't repeat it."
+)
+_LAST_RETRY = "3"
+# Of the three seconds that Slack allows a command, storing the question may take two.
 _LOOKUP_SECONDS = 0.5
+# An event that is acknowledged late only comes again, and is then known.
+_EVENT_LOOKUP_SECONDS = 2.0
+_SLACK_ITSELF = ("USLACK", "USLACKBOT")
 # An edit may add a forgotten mention. Much later, the first run may no longer be on record.
 _EDIT_WINDOW_SECONDS = 3600
 
@@ -72,15 +81,15 @@ class Questions:
             command["channel_id"], user=command["user_id"], trigger=command["trigger_id"]
         )
         self.notices.remember(origin, command.get("response_url"))
-        text, private = await asyncio.gather(
+        text, origin, private = await asyncio.gather(
             self._text(command),
+            self.groups.with_roles(origin),
             self.directory.is_private(
                 origin.channel, name=command.get("channel_name"), within=_LOOKUP_SECONDS
             ),
         )
-        origin = await self.groups.with_roles(origin.but(private=private))
-        question = Question(text=text, origin=origin)
-        admission = await self.assistant.ask(question)
+        question = Question(text=text, origin=origin.but(private=private))
+        admission = await self.assistant.ask(question, hurried=True)
         if notice := notice_for(question, admission):
             # A command leaves no message to react to.
             words = f":{_THANKS_EMOJI}:" if notice.how == "react" else notice.text
@@ -91,19 +100,27 @@ class Questions:
         origin, text, attached = await asyncio.gather(
             self._origin(event, uninvited=uninvited),
             self._text(event),
-            files.attached(self.api, event, within=_LOOKUP_SECONDS),
+            files.attached(self.api, event, within=_EVENT_LOOKUP_SECONDS),
         )
         question = Question(text=text, origin=origin, files=attached, uninvited=uninvited)
         admission = await self.assistant.ask(question)
-        # Slack repeats what isn't acknowledged, and one refusal is enough.
-        key = (origin.channel, origin.message)
-        if not _may_acknowledge(admission):
-            if key in self._apologised:
-                return False
-            self._apologised[key] = True
-        if notice := notice_for(question, admission):
+        if is_taken := _may_acknowledge(admission):
+            notice = notice_for(question, admission)
+        else:
+            notice = self._apology(question, admission, is_last=event["retry_num"] == _LAST_RETRY)
+        if notice:
             self.background.start(self._deliver(origin, notice))
-        return _may_acknowledge(admission)
+        return is_taken
+
+    def _apology(self, question: Question, refusal: Admission, *, is_last: bool) -> Notice | None:
+        """Slack repeats what isn't acknowledged, so the asker asks again only once it gives up."""
+        key = (question.origin.channel, question.origin.message)
+        if is_last or question.uninvited:
+            return notice_for(question, refusal)
+        if key in self._apologised:
+            return None
+        self._apologised[key] = True
+        return Notice("whisper", _DELAYED)
 
     async def _deliver(self, origin: Origin, notice: Notice) -> None:
         if notice.how == "react":
@@ -114,12 +131,12 @@ class Questions:
             await self.notices.whisper(origin, notice.text)
 
     async def _text(self, message: Payload) -> str:
-        text = markup.without_address(markup.written(message), (await self.api.identity()).user)
+        text = markup.without_address(written(message), (await self.api.identity()).user)
         return await self.directory.plain_text(text, within=_LOOKUP_SECONDS)
 
     async def _origin(self, event: Payload, *, uninvited: bool = False) -> Origin:
         private = await self.directory.is_private(
-            event["channel"], kind=event.get("channel_type"), within=_LOOKUP_SECONDS
+            event["channel"], kind=event.get("channel_type"), within=_EVENT_LOOKUP_SECONDS
         )
         origin = message_origin(
             event["channel"],
@@ -127,7 +144,7 @@ class Questions:
             user=event.get("user", ""),
             parent=event.get("thread_ts"),
             start_thread=self.reply_in_thread or uninvited or is_dm(event["channel"]),
-        )
+        ).but(shared=event.get("is_ext_shared_channel"))
         return await self.groups.with_roles(origin.but(private=private))
 
 
@@ -137,7 +154,7 @@ def _may_acknowledge(admission: Admission) -> bool:
 
 def _by_a_person(event: Payload) -> bool:
     # Today's bots have no subtype, only a `bot_id`.
-    from_a_bot = event.get("bot_id") or event.get("user") in (None, "USLACKBOT")
+    from_a_bot = event.get("bot_id") or event.get("user") in (None, *_SLACK_ITSELF)
     return not from_a_bot and event.get("subtype") in _FROM_PEOPLE
 
 

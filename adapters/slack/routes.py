@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Coroutine
 
 from slack_bolt import BoltResponse
-from slack_bolt.async_app import AsyncApp
+from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 
 from adapters.chat.actions import LABELS
@@ -15,7 +15,7 @@ from adapters.slack.questions import Questions
 
 _ANY = re.compile(".*")
 
-_Listener = Callable[[Payload], Awaitable[BoltResponse]]
+_Listener = Callable[..., Awaitable[BoltResponse]]
 
 
 def bolt_app(api: Api, questions: Questions, interactions: SlackInteractions) -> AsyncApp:
@@ -69,9 +69,13 @@ def bolt_app(api: Api, questions: Questions, interactions: SlackInteractions) ->
 
 
 def _listener(handle: Callable[[Payload], Awaitable[bool]]) -> _Listener:
-    async def listener(body: Payload) -> BoltResponse:
+    async def listener(body: Payload, request: AsyncBoltRequest) -> BoltResponse:
+        envelope = {
+            "is_ext_shared_channel": body.get("is_ext_shared_channel"),
+            "retry_num": next(iter(request.headers.get("x-slack-retry-num", ())), "0"),
+        }
         # Over Socket Mode, any status but 200 means that no acknowledgement is sent.
-        return BoltResponse(status=200 if await handle(body.get("event", body)) else 503)
+        return BoltResponse(status=200 if await handle(body.get("event", body) | envelope) else 503)
 
     return listener
 

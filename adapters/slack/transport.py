@@ -75,14 +75,9 @@ class SlackTransport:
         self, target: Target, page: SlackPage, previous: SentMessage | None
     ) -> SentMessage:
         place, number = _place(target), previous.number + 1 if previous else 0
-        reply = await self._api.write(
-            "chat.postMessage",
-            channel=place.channel,
-            thread_ts=place.thread,
-            metadata=_metadata(_tag(target), page, number),
-            **page.as_post,
-        )
-        return SentMessage(place.channel, reply["ts"], target.role, number)
+        metadata = _metadata(_tag(target), page, number)
+        ts = await self._api.post(place.channel, place.thread, metadata=metadata, **page.as_post)
+        return SentMessage(place.channel, ts, target.role, number)
 
     def record(self, target: Target, sent: Sequence[SentMessage]) -> Posted:
         if target.posted and target.role != "answer":

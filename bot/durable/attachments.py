@@ -28,10 +28,14 @@ _IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 async def read_attachments(question: Question, surface: Surface, executor: Executor) -> Question:
     sources: list[Source] = []
     images: list[Image] = []
-    notes = [
-        _unread(f.name, f"I read {_MOST_FILES} files at most") for f in question.files[_MOST_FILES:]
-    ]
-    for file in question.files[:_MOST_FILES]:
+    notes = list(question.notes)
+    chosen = [file for file in question.files if not file.unreadable][:_MOST_FILES]
+    for file in question.files:
+        if file not in chosen:
+            notes.append(
+                _unread(file.name, file.unreadable or f"I read {_MOST_FILES} files at most")
+            )
+            continue
         try:
             data = await _download(question, surface, file)
         except DeliveryError as error:

@@ -10,17 +10,21 @@ from functools import partial
 from bot.durable.attachments import read_attachments
 from bot.durable.retry import retry_storage
 from bot.services import Services
+from core.assistant import Surface
+from core.desk.admission import AUDIENCE_UNKNOWN
 from core.desk.conversation import (
     for_another_customer,
     inherited_from,
     last_answer,
     settled_in_chat,
     since_the_last_draft,
+    with_earlier_files,
     with_history,
 )
 from core.desk.record import Record
+from core.errors import DeliveryError
 from core.modes.mode import DEFAULT_MODE
-from core.question import Question, Turn
+from core.question import Origin, Question, Turn
 
 
 async def settle(record: Record, services: Services) -> Question:
@@ -35,20 +39,31 @@ async def settle(record: Record, services: Services) -> Question:
 
 
 async def _in_chat(record: Record, services: Services) -> Question:
-    question, origin = record.question, record.question.origin
+    """Raises `DeliveryError` if the platform doesn't say who is reading."""
+    origin = record.question.origin
     surface = services.surfaces[origin.platform]
-    audience, messages, earlier, question = await asyncio.gather(
+    audience, (messages, notes), earlier = await asyncio.gather(
         surface.audience(origin),
-        surface.history(origin),
+        _history(surface, origin),
         retry_storage(lambda: services.conversations.before(record)),
-        read_attachments(question, surface, services.reading),
     )
     earlier = list(since_the_last_draft(earlier))
-    asked = record.but(question=question)
-    settled = settled_in_chat(asked, earlier, audience, services.access, services.modes)
+    question = settled_in_chat(record, earlier, audience, services.access, services.modes)
+    if audience == "unknown" and services.modes[question.mode or DEFAULT_MODE].searches:
+        raise DeliveryError(AUDIENCE_UNKNOWN.message)
+    question = with_earlier_files(question.but(notes=notes), earlier, messages)
+    question = await read_attachments(question, surface, services.reading)
     return await _continued(
-        record, settled, earlier, messages, services, is_new=bool(question.mode)
+        record, question, earlier, messages, services, is_new=bool(record.question.mode)
     )
+
+
+async def _history(surface: Surface, origin: Origin) -> tuple[tuple[Turn, ...], tuple[str, ...]]:
+    """The earlier messages, or else a note that they are missing."""
+    try:
+        return await surface.history(origin), ()
+    except DeliveryError as error:
+        return (), (f"The earlier messages were not read. {error}",)
 
 
 async def _continued(

@@ -103,6 +103,8 @@ class Workflow:
                     await self._engine.step(kind, partial(send_pending, kind, delivery))
         except StorageError as error:
             log.error("%s The run will be taken up again.", error)
+        except DeliveryError as error:
+            await self.fail(part, run_id, str(error))
         except Exception:
             log.exception("A run broke down.")
             await self.fail(part, run_id)
@@ -181,13 +183,13 @@ class Workflow:
             steps.run, since = run, time.monotonic()
         return steps.run
 
-    async def fail(self, part: Part, run_id: str) -> None:
+    async def fail(self, part: Part, run_id: str, reason: str = _BROKE_DOWN) -> None:
         """End a run whose workflow broke down, so that its message doesn't stay unfinished."""
         if not (record := await retry_storage(self._runs.get, run_id)):
             return
         match part:
             case "open" | "answer":
-                if await self._conclude(record.run.but(answer="").ended("failed", _BROKE_DOWN)):
+                if await self._conclude(record.run.but(answer="").ended("failed", reason)):
                     await self._engine.start("deliver", run_id)
             case "deliver":
                 await retry_storage(self._runs.close, run_id)

@@ -9,6 +9,11 @@ from core.modes.mode import DEFAULT_MODE, Mode
 from core.question import MAX_QUESTION_CHARACTERS, Question
 
 SWITCHED_OFF = Refused(kind="forbidden", message="Redraft is switched off in this channel.")
+AUDIENCE_UNKNOWN = Refused(
+    kind="unavailable",
+    message="I couldn't look up who is reading here, so I can't tell which documents I may use. "
+    "Please try again. If it keeps failing, “redraft doctor” names the cause.",
+)
 
 _MODE_PREFIX = re.compile(r"(?P<mode>[\w-]+)\s*:(?!//)\s*(?P<text>.*)", re.DOTALL)
 _HELP = re.compile(r"(?:help|hi|hello|hey)?[\s!?.,:]*", re.IGNORECASE)

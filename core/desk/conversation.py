@@ -7,14 +7,17 @@ from core.desk.limits import DAY, HOUR
 from core.desk.record import Record
 from core.desk.staff import collections_for
 from core.knowledge.access import Access
+from core.knowledge.intent import transforms_the_thread
 from core.knowledge.pages import one_for_each_page
 from core.knowledge.source import Source
 from core.modes.mode import DEFAULT_MODE
 from core.question import Answer, Audience, Earlier, Question, Turn
 from core.run import Run
 from core.text.editing import without_citations
+from core.text.wording import shortened
 
 _MOST_DISPUTABLE = 5
+_NAMES_LENGTH = 300
 _MOST_ATTACHED_PASSAGES = 2_000
 """As many as one message can bring."""
 
@@ -67,11 +70,26 @@ def since_the_last_draft(earlier: Sequence[Record]) -> Sequence[Record]:
     return earlier[max(drafts, default=0) :]
 
 
+def with_earlier_files(
+    question: Question, earlier: Sequence[Record], messages: Sequence[Turn]
+) -> Question:
+    """Add the files of earlier messages, newest first, unless a run has had them already."""
+    had = {file.id for each in (question, *(r.question for r in earlier)) for file in each.files}
+    new = {f.id: f for turn in reversed(messages) for f in turn.files if f.id not in had}
+    if new and transforms_the_thread(question):
+        names = shortened(", ".join(file.name for file in new.values()), _NAMES_LENGTH)
+        note = f"These were not read, only the messages: {names}. Ask about one to have it read."
+        return question.but(notes=(*question.notes, note))
+    return question.but(files=(*question.files, *new.values()))
+
+
 def with_history(
     question: Question, earlier: Sequence[Record], messages: Sequence[Turn]
 ) -> Question:
     """Join our own stored runs with the messages that the platform let us read."""
-    turns: dict[str, Turn] = {turn.message or str(i): turn for i, turn in enumerate(messages)}
+    turns: dict[str, Turn] = {
+        turn.message or str(i): _naming_its_files(turn) for i, turn in enumerate(messages)
+    }
     for record in earlier:
         asked = record.question.origin
         key = asked.written_as or record.run.id
@@ -140,6 +158,13 @@ def for_another_customer(earlier: Earlier) -> Earlier:
     """Drop the agent's own words: an offer to one customer is no evidence for the next."""
     sources = tuple(source for source in earlier.sources if source.kind != "asker")
     return earlier.but(sources=sources, for_customer=False)
+
+
+def _naming_its_files(turn: Turn) -> Turn:
+    names = ", ".join(file.name for file in turn.files)
+    return turn.but(
+        text=f"{turn.text}\n[Attached: {names}]".strip() if names else turn.text, files=()
+    )
 
 
 def _rested_on(run: Run) -> tuple[Source, ...]:

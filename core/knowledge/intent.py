@@ -61,6 +61,12 @@ _VAGUE_WORDS = re.compile(
 )
 
 
+def transforms_the_thread(question: Question) -> bool:
+    """Whether it is "summarise this thread" or its kin, which work on the messages alone."""
+    task = _TASK.match(question.text)
+    return bool(task and _POINTS_AT_TEXT.match(task["rest"]) and _NAMES_THREAD.search(task["rest"]))
+
+
 def text_to_transform(
     question: Question, *, may_be_an_edit: bool = False
 ) -> tuple[Source, ...] | None:

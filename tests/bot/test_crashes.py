@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bench.faults import measure
+from bench.faults import FAILURES, measure
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.model_server import Error, Hold, ModelServer
 from tests.fakes.slack import FakeSlack
@@ -128,7 +128,7 @@ async def test_a_question_that_cannot_be_stored_is_not_acknowledged(world, tmp_p
         await until(world.slack.told)
 
     assert not question.acknowledged
-    assert "ask again" in world.slack.told()[0]
+    assert "couldn't store that yet" in world.slack.told()[0]
     await world.slack.announce(question)
     assert len(await world.finished(question)) == 2
 
@@ -336,8 +336,9 @@ async def test_the_short_fault_run_loses_nothing(worker_count, request, tmp_path
         folder=tmp_path,
     )
 
-    assert counts["accepted"] >= 80
-    assert (counts["lost"], counts["answered twice"], counts["left unfinished"]) == (0, 0, 0)
+    assert counts["asked"] == 80
+    assert counts["answered"] >= 60
+    assert [failure for failure in FAILURES if counts[failure]] == []
 
 
 async def test_erase_ends_the_messages_of_a_run_under_way_and_of_one_that_waits(world, tmp_path):

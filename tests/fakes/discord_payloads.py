@@ -162,6 +162,14 @@ def message(world, said, *, privileged, nested=False):
         "flags": said.flags,
         **dict.fromkeys(("mention_everyone", "pinned", "tts"), False),
     }
+    if said.poll and shown:
+        payload["poll"] = said.poll
+    if original := said.forwards:
+        where = {"channel_id": str(original.channel.id), "message_id": str(original.id)}
+        payload["message_reference"] = {"type": 1, **where}
+        copy = message(world, original, privileged=True, nested=True)
+        kept = {key: value for key, value in copy.items() if key not in ("id", "author")}
+        payload["message_snapshots"] = [{"message": kept}] if shown else []
     if replied := said.reply_to:
         payload["message_reference"] = {
             "type": 0,

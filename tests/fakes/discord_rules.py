@@ -8,6 +8,7 @@ from tests.fakes.discord_world import (
     EPHEMERAL,
     FORUM,
     LOADING,
+    NEWS,
     SUPPRESS_EMBEDS,
     TEXT,
     THREAD,
@@ -133,12 +134,18 @@ class Rules:
         return message
 
     def start_thread(self, message, body):
-        if message.channel.type != TEXT:
+        if message.channel.type not in (TEXT, NEWS):
             raise ApiError(400, 50024, "Cannot execute action on this channel type")
         require(message.channel, "create_public_threads")
         check_form(1 <= len(body["name"].strip()) <= 100)
         if message.thread:
             raise ApiError(400, 160004, "A thread has already been created for this message")
+        if any(word in body["name"] for word in self.world.blocked_words):
+            raise ApiError(400, 200001, "Title was blocked by automatic moderation")
+        active = sum(c.type == THREAD and not c.archived for c in self.world.channels.values())
+        if active >= self.world.most_threads:
+            code = 160007 if message.channel.type == NEWS else 160006
+            raise ApiError(400, code, "Maximum number of active threads reached")
         return self.open_thread(message.channel, body["name"], self.world.bot, on=message)
 
     @staticmethod

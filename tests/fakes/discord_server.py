@@ -30,6 +30,8 @@ class Server:
         self.fault_rate = 0.0
         self.planned = defaultdict(deque)
         self.calls, self.faults, self.errors = Counter(), Counter(), Counter()
+        self.limited = 0
+        """Calls that went over the real limit."""
         self._random = random.Random(seed)
         self._requests_per_second = requests_per_second
         self._second, self._used = 0.0, 0
@@ -71,6 +73,7 @@ class Server:
             self._second, self._used = now, 0
         self._used += 1
         if self._used > self._requests_per_second:
+            self.limited += 1
             return _slow_down(self._second + 1 - now, everywhere=True)
         return None
 

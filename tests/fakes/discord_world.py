@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 EPOCH_MS = 1_420_070_400_000
-TEXT, DM, VOICE, THREAD, FORUM = 0, 1, 2, 11, 15
+TEXT, DM, VOICE, NEWS, THREAD, FORUM = 0, 1, 2, 5, 11, 15
 SUPPRESS_EMBEDS, EPHEMERAL, LOADING = 1 << 2, 1 << 6, 1 << 7
 PERMISSIONS = {
     "add_reactions": 1 << 6,
@@ -89,6 +89,8 @@ class Message:
     embeds: list = field(default_factory=list)
     files: dict = field(default_factory=dict, repr=False)
     """Name and bytes, by attachment id."""
+    forwards: "Message | None" = field(default=None, repr=False)
+    poll: dict | None = None
     reply_to: "Message | None" = field(default=None, repr=False)
     pings_reply: bool = False
     interaction: "Interaction | None" = field(default=None, repr=False)
@@ -144,7 +146,9 @@ class World:
         """Whether the privileged intent is switched on in the developer portal."""
         self.interactions_url = None
         self.blocked_words = set()
-        """What AutoMod refuses."""
+        """What AutoMod refuses, in a message or a thread's name."""
+        self.most_threads = 1000
+        """Active ones, in one server."""
         self.users, self.guilds, self.channels, self.interactions = {}, {}, {}, {}
         self.commands = []
         self.command_syncs = 0

@@ -42,6 +42,7 @@ class FakeSlack(Workspace):
         self.modals = Modals()
         self.calls = Counter()
         self.refuse_blocks = False
+        self.tells_of_sharing = True
         self.page_size = 1000
         self.last_interaction = None
         self._echoes = echoes
@@ -190,7 +191,9 @@ class FakeSlack(Workspace):
         if name not in self.events or not channel.joined:
             return True
         payload = {"type": "event_callback", "team_id": TEAM, "event": event}
-        payload |= {"event_id": f"Ev{uuid.uuid4().hex}", "is_ext_shared_channel": channel.shared}
+        payload |= {"event_id": f"Ev{uuid.uuid4().hex}"}
+        if self.tells_of_sharing:
+            payload["is_ext_shared_channel"] = channel.shared
         copies = 2 if self.faults.repeats() else 1
         sent = (self.delivery.send("events_api", payload) for _ in range(copies))
         return any(await asyncio.gather(*sent))

@@ -87,6 +87,8 @@ class Methods:
         if thread_ts := args.get("thread_ts"):
             parent = self._slack.messages.get((channel.id, thread_ts))
             require(parent and not parent.thread_ts, "cannot_reply_to_message")
+            if parent.deleted and not self._slack.under(channel.id, thread_ts):
+                thread_ts = None  # Slack says ok, and posts it in the channel.
         message = self._slack.write(
             channel.id,
             BOT,

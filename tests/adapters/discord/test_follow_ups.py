@@ -137,5 +137,6 @@ async def test_a_history_that_cannot_be_read_does_not_cost_the_answer(fake, star
     bot = await start()
     fake.fail("list_messages", *["503"] * 4)
 
-    assert (await bot.answer_to(fake.dm("Why is the sky blue?"))).content == ANSWERED
+    answer = await bot.answer_to(fake.dm("Why is the sky blue?"))
+    assert answer.content.startswith("An answer.\n\nThe earlier messages were not read.")
     assert fake.server.faults["503"] == 4

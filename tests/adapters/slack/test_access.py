@@ -89,12 +89,12 @@ async def test_a_follow_up_inherits_no_access(slack, assistant, model, in_hr, ch
     user = slack.add_user("U0GUEST", is_restricted=True) if change == "guest" else ASKER
     slack.channels[HR].shared = change == "shared"
     if change == "look-up fails":
-        slack.scopes.remove("groups:read")
+        slack.scopes.remove("users:read")
     before = len(slack.posts())
     for text in ("And the retention bonus?", "summarise this thread"):
         await slack.mention(text, channel=HR, thread_ts=in_hr.ts, user=user)
         await assistant.settled()
-    assert len(model.prompts("writer")) == 2
+    assert len(model.prompts("writer")) == (0 if change == "look-up fails" else 2)
     assert leaks(sent_to(model) + "".join(m.shown for m in slack.posts()[before:])) == []
 
 

@@ -158,7 +158,8 @@ async def test_a_question_is_acknowledged_only_once_stored(slack, start, transpo
         patch.setattr(assistant.services.database, "write", full)
         question = await slack.mention("What is RAG?")
         assert not question.acknowledged
-        assert await slack.until(slack.told) == ["I couldn't store that. Please ask again."]
+        [told] = await slack.until(slack.told)
+        assert told.startswith("I couldn't store that yet. Slack will deliver it again")
         assert not await slack.slash("What is RAG?")
     assert slack.posts() == []
 

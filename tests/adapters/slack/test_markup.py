@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.slack.markup import plain_text, without_address, written
+from adapters.slack.blocks import written
+from adapters.slack.markup import plain_text, without_address
 
 
 @pytest.mark.parametrize(

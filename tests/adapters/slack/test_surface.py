@@ -171,10 +171,10 @@ async def test_another_apps_copy_of_our_metadata_is_not_adopted(slack, surface):
 
 async def test_nothing_is_posted_while_the_look_for_an_earlier_post_fails(slack, surface):
     slack.faults.plan("conversations.replies", "429")
-    slack.faults.retry_after = 30
+    slack.faults.retry_after = 300
     with pytest.raises(DeliveryError) as raised:
         await surface.open(mention(slack), STARTED, uncertain=True)
-    assert (raised.value.permanent, raised.value.retry_after, slack.posts()) == (False, 30, [])
+    assert (raised.value.permanent, raised.value.retry_after, slack.posts()) == (False, 300, [])
 
 
 async def test_an_answer_is_posted_even_where_we_may_not_look(slack, surface):
