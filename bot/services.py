@@ -23,6 +23,8 @@ from core.model import ChatModel
 from core.modes.mode import DEFAULT_MODE, REPLY_MODE
 from core.question import Question
 
+_FILES_AT_ONCE = 4
+
 
 class Services:
     def __init__(
@@ -55,7 +57,9 @@ class Services:
         self.metrics = Metrics()
         self.surfaces: dict[str, Surface] = {}
         self.computing = ThreadPoolExecutor(2, thread_name_prefix="computing")
-        self.reading = ThreadPoolExecutor(6, thread_name_prefix="reading")
+        self.files_in_memory = asyncio.Semaphore(_FILES_AT_ONCE)
+        """So that a burst of attachments waits on the platform, and not in our memory."""
+        self.reading = ThreadPoolExecutor(_FILES_AT_ONCE, thread_name_prefix="reading")
         """Its threads only wait for the readers of attachments, so no check waits behind them."""
         self.steps = DirectSteps(
             model=model,

@@ -8,6 +8,7 @@ from concurrent.futures import Executor
 
 from adapters.formats.limits import MEGABYTE
 from adapters.formats.reading import read_file
+from bot.services import Services
 from core.assistant import Surface
 from core.errors import DeliveryError
 from core.knowledge.document import Document, Skipped
@@ -25,7 +26,7 @@ _MOST_WARNINGS = 3
 _IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
-async def read_attachments(question: Question, surface: Surface, executor: Executor) -> Question:
+async def read_attachments(question: Question, surface: Surface, services: Services) -> Question:
     sources: list[Source] = []
     images: list[Image] = []
     notes = list(question.notes)
@@ -36,18 +37,20 @@ async def read_attachments(question: Question, surface: Surface, executor: Execu
                 _unread(file.name, file.unreadable or f"I read {_MOST_FILES} files at most")
             )
             continue
-        try:
-            data = await _download(question, surface, file)
-        except DeliveryError as error:
-            notes.append(_unread(file.name, str(error)))
-            continue
-        if file.media_type in _IMAGE_TYPES:
-            encoded = base64.b64encode(data).decode()
-            images.append(Image(name=file.name, media_type=file.media_type, base64=encoded))
-        else:
-            passages, problems = await _read(file.name, data, executor)
-            sources += passages
-            notes += problems
+        async with services.files_in_memory:
+            try:
+                data = await _download(question, surface, file)
+            except DeliveryError as error:
+                notes.append(_unread(file.name, str(error)))
+                continue
+            if file.media_type in _IMAGE_TYPES:
+                encoded = base64.b64encode(data).decode()
+                images.append(Image(name=file.name, media_type=file.media_type, base64=encoded))
+            else:
+                passages, problems = await _read(file.name, data, services.reading)
+                sources += passages
+                notes += problems
+            del data
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [
             f"{len(notes) - _MOST_NOTES} more files were not read, or not in full."

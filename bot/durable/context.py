@@ -52,7 +52,7 @@ async def _in_chat(record: Record, services: Services) -> Question:
     if audience == "unknown" and services.modes[question.mode or DEFAULT_MODE].searches:
         raise DeliveryError(AUDIENCE_UNKNOWN.message)
     question = with_earlier_files(question.but(notes=notes), earlier, messages)
-    question = await read_attachments(question, surface, services.reading)
+    question = await read_attachments(question, surface, services)
     return await _continued(
         record, question, earlier, messages, services, is_new=bool(record.question.mode)
     )

@@ -55,6 +55,22 @@ async def test_others_are_answered_while_two_files_are_read_and_stop_ends_those(
     await until(lambda: not pool._busy)
 
 
+async def test_a_burst_of_attachments_is_downloaded_a_few_at_a_time(start, pool):
+    chat, downloads = await start(), []
+
+    async def download(origin, file, *, max_bytes):
+        downloads.append(file)
+        return b"A"
+
+    chat.download = download
+    for number in range(9):
+        await begin(chat, origin(f"U{number}"), endless="A")
+    await until(lambda: len(pool._busy) == 3)
+    await chat.assistant.ask(Question(text="Why?", origin=(other := origin("U9"))))
+    assert await outcome_at(chat, other) == "passed"
+    assert len(downloads) == 4
+
+
 async def test_a_file_that_kills_its_reader_is_named_and_the_other_is_read(start, pool):
     chat = await start()
     run = await chat.ask("What do they say?", files=attach(chat, crash="A.", fine="We open at 9."))
