@@ -10,7 +10,7 @@ from pathlib import Path
 from dotenv.parser import Binding, parse_stream
 
 from adapters.formats.content import UnreadableError
-from adapters.formats.decoding import decode
+from adapters.formats.decoding import as_utf8, unfenced
 from adapters.sources.registry import KINDS
 from bot import config_file
 from bot.config_file import ConfigFile
@@ -83,7 +83,7 @@ def _text_of(path: Path) -> str:
     if not path.exists() or path.is_dir():
         return ""
     try:
-        return decode(path.read_bytes()).text
+        return unfenced(as_utf8(path.read_bytes())[0]).decode()
     except OSError as error:
         raise SetupError(f"{path} can't be read: {error.strerror}.") from None
     except UnreadableError as error:

@@ -7,17 +7,22 @@ from lxml.html import HtmlElement
 
 from adapters.formats.equations import linear
 from adapters.formats.marks import TICKS, script_mark, struck
+from adapters.formats.symbols import drawn
 
 _RULE = re.compile(r"(?:\A|(?<=[{}]))([^{}]++)\{([^{}]*+)\}")
 _STEP = re.compile(r"(>?) *([a-z][a-z\d]*|(?=[.#]))((?:[.#][\w-]+)*) *")
 _STRIKE = re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through", re.I)
 _RAISE = re.compile(r"vertical-align\s*:\s*super", re.I)
+_FONT = re.compile(r"""font-family\s*:\s*["']?([\w ]+)""", re.I)
 _CONTENT = re.compile(r"""content\s*:\s*["'](?:\\([\da-f]{4})|([^"'\\]))""", re.I)
 _STRUCK_CLASS = re.compile(r"line-through|\b(?:strike(?:-?through|out)?|struck)(?!\S)")
 _ICON_NAMES = (
     ("[ ]", r"checkbox-(?:off|unchecked)|unchecked|check-box-outline-blank|fa-square(?:-o)?(?!-)"),
     ("[x]", r"checkbox-(?:on|checked)|check-square|square-check|check-box"),
-    ("✗", r"times|xmark|x|cross|close|cancel|no|ban|(?:un|not-)(?:available|supported|included)"),
+    (
+        "✗",
+        r"times|xmark|(?<=-)x|x(?=[-.])|cross|close|cancel|no|ban|(?:un|not-)(?:available|supported|included)",
+    ),
     ("✓", r"check(?:mark|ed|2)?|tick|done|yes|available|supported|included"),
     ("–", r"minus|dash"),
 )
@@ -35,6 +40,9 @@ def spell_out(root: HtmlElement) -> None:
     for element in list(root.iter("*")):
         if element.attrib or element.tag == "svg":
             _draw(element)
+            font = _FONT.search(element.get("style", ""))
+            if element.text:
+                element.text = drawn(element.text, font[1] if font else element.get("face", ""))
         if element.tag in ("sup", "sub") or _RAISE.search(element.get("style", "")):
             rise = -1 if element.tag == "sub" else 1
             mark = script_mark(_text_before(element), element.text_content(), rise)
@@ -111,7 +119,9 @@ def _is_ticked(element: HtmlElement) -> bool | None:
     if element.tag == "input":
         is_box = element.get("type", "").lower() in ("checkbox", "radio")
         # Themes work their menus and tabs with boxes that are never shown.
-        is_switch = re.search("toggle|tab", " ".join(map(str, element.xpath("@class|@id|@name"))))
+        is_switch = re.search(
+            r"toggle|tabbed|\btabs?\b", " ".join(map(str, element.xpath("@class|@id|@name")))
+        )
         return "checked" in element.attrib if is_box and not is_switch else None
     state = element.get("aria-checked") or element.get("data-checked")
     if element.tag == "li" and state is None:

@@ -81,8 +81,15 @@ def _parser(is_mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable("table")
     parser.core.ruler.disable(["inline", "text_join"])
     parser.block.ruler.before("blockquote", "too_deep", _too_deep)
+    parser.block.ruler.before("reference", "footnote", _footnote)
     # MDX has no indented code, since a component's children are indented.
     return parser.disable("code") if is_mdx else parser
+
+
+def _footnote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """CommonMark would take `[^1]: Yearly.` for a link's address, and show nothing."""
+    is_footnote = state.src.startswith("[^", state.bMarks[start] + state.tShift[start])
+    return is_footnote and paragraph(state, start, end, silent)
 
 
 def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -9,12 +9,13 @@ from markdown_it.utils import EnvType
 
 from adapters.formats.html import parse
 from adapters.formats.html_blocks import flat
-from adapters.formats.marks import link_suffix, tidied
+from adapters.formats.marks import link_suffix, struck, tidied
 
 _PARSER = MarkdownIt("commonmark")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MARKUP = re.compile(r"[*_`\[<&]|\\\n")
 _ANCHOR = re.compile(r'<a (?:name|id)="[^"]*">|</a>')
+_CODE_OR_STRIKE = re.compile(r"(?P<code>`+[^`]*`+)|(?<![~\\])~~(?P<text>[^~`\s][^~`]*)~~")
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 # Any other name in angle brackets is a placeholder, such as <your-key>, and is kept.
 _ELEMENTS = re.compile(
@@ -28,6 +29,8 @@ _WITH_ATTRIBUTES = re.compile(r"<(?:input|path|use)\s[^<>]*=|</(?:path|use)>")
 
 def plain(source: str, env: EnvType, *, bare: bool = False) -> str:
     """Unless `bare`, code keeps its backticks and a link to the web keeps its URL."""
+    if "~~" in source:
+        source = _CODE_OR_STRIKE.sub(lambda match: match["code"] or struck(match["text"]), source)
     if not _MARKUP.search(_ESCAPE.sub("", source)):
         return tidied(_ESCAPE.sub(lambda match: match[1], source).replace("\n", " "))
     tokens: list[Token] = []

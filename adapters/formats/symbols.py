@@ -45,7 +45,9 @@ def drawn(text: str, font: str, *, private_only: bool = False) -> str:
         code = chr(ord(match[0]) % _PRIVATE)
         return " " if code == " " else table.get(code, UNKNOWN)
 
-    return re.sub("[\uf020-\uf0ff]" if private_only else "[!-\xff\uf020-\uf0ff]", character, text)
+    return re.sub(
+        "[\uf020-\uf0ff]" if private_only else "[!-\x9f\xa1-\xff\uf020-\uf0ff]", character, text
+    )
 
 
 def is_symbol_font(font: str) -> bool:

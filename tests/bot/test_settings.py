@@ -100,6 +100,12 @@ def test_a_config_file_pasted_from_a_page_is_read_as_it_looks(line):
     assert ConfigFile.parse(line).about == "It's 9\u00a0€"
 
 
+def test_a_config_file_copied_from_a_chat_is_read_without_its_fence(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "redraft.toml").write_text('```toml\nabout = "Us"\n```\n')
+    assert read_config().about == "Us"
+
+
 def test_a_key_goes_only_to_the_url_that_it_is_for():
     alone = endpoint_config(Settings.read({"OPENAI_API_KEY": "sk-1"}))
     beside = endpoint_config(

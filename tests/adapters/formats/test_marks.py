@@ -51,6 +51,11 @@ def test_what_type_shows_is_written_down(suffix, source, expected):
         ),
         ("<p><span role=checkbox aria-checked=false></span>Sign", ["[ ] Sign"]),
         ("<style>.no::before{content:'\\2717'}</style><li class=no>SSO", ["- ✗ SSO"]),
+        ("<li><input type=checkbox id=tablet checked>Tablet", ["- [x] Tablet"]),
+        (
+            "50 <span style='font-family:Symbol'>m</span>g <font face=Wingdings>ü</font>",
+            ["50 µg ✓"],
+        ),
         ("<li><span class='mx-2 no-print'></span>SSO", ["- SSO"]),
     ],
 )
@@ -111,6 +116,11 @@ def test_imports_and_scripted_tags_stay_out_of_passages(suffix):
     source += "\n\n```js\nimport a from 'a';\n```"
     expected = ["Open the menu now.", "```js\nimport a from 'a';\n```"]
     assert paragraphs(f"a.{suffix}", source) == expected
+
+
+def test_markdowns_own_strikes_and_footnotes_are_kept():
+    source = "~~No. Never.~~ `~~a. b~~` $49[^1]\n\n[^1]: Yearly."
+    assert paragraphs("a.md", source) == ["~~No.~~ ~~Never.~~ `~~a. b~~` $49[^1]", "[^1]: Yearly."]
 
 
 def test_a_badge_reads_as_its_name():
