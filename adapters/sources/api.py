@@ -109,7 +109,7 @@ class Api:
 
     async def download(self, path: str, query: Query | None = None) -> bytes:
         """Files often lie on another host, so a redirect is followed there, without credential."""
-        return await self._call(self.url(path, query), anywhere=True)
+        return await self._call(self.url(path, query), is_download=True)
 
     async def bearer(self, url: URL, **grant: Any) -> dict[str, str]:
         """Trade an OAuth grant, given as `data` or `json`, for the header of its access token."""
@@ -122,7 +122,7 @@ class Api:
         joined = "/".join(part.strip("/") for part in (str(self._base), path) if part)
         return URL(joined).update_query(query or {})
 
-    async def _call(self, url: URL, *, anywhere: bool = False, **body: Any) -> bytes:
+    async def _call(self, url: URL, *, is_download: bool = False, **body: Any) -> bytes:
         renewed = False
         for _ in range(_MAX_REDIRECTS):
             is_own = same_origin(url, self._base)
@@ -130,15 +130,15 @@ class Api:
             if reply.status == 200:
                 return reply.body
             if reply.status == 401 and is_own:
-                if renewed:
-                    raise ScanError(str(self._failure(401)))
+                if renewed:  # Downloads can have rules of their own, so one fails alone.
+                    raise self._failure(401) if is_download else ScanError(str(self._failure(401)))
                 # An access token can run out in the middle of a long sync.
                 self._headers, renewed = await self._sign_in(), True
                 continue
             if reply.status not in REDIRECTS:
                 raise self._failure(reply.status)
             target = resolve(url, reply.headers.get("location", ""))
-            if not target or not (anywhere or same_origin(target, self._base)):
+            if not target or not (is_download or same_origin(target, self._base)):
                 raise RequestError(
                     f"{self._service} redirects to another site, perhaps for a login. "
                     f"Set api_url if its API lives there. {self._fix}"

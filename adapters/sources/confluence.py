@@ -77,13 +77,10 @@ class Confluence(Connector):
 
     async def locate(self) -> None:
         self._space_id = await self._cloud_space() if self._context == "/wiki" else None
-        if self._space_id:
-            return
-        if self._key:  # Data Center may be installed under /wiki too.
-            await self.api.get(f"rest/api/space/{quote(self._key)}")
-        else:
-            page = await self.api.get(f"rest/api/content/{self._root_id}", {"expand": "space"})
-            self._key = page["space"]["key"]
+        if not self._space_id:  # Data Center may be installed under /wiki too.
+            self._key = await self._data_center_space()
+        if self.credentials and await self._is_anonymous():
+            raise ScanError(f"Confluence did not accept the token. {self.fix}")
 
     async def listing(self, known: Mapping[str, str]) -> AsyncIterator[list[Entry]]:
         pages = await self._pages()
@@ -111,6 +108,19 @@ class Confluence(Connector):
         if not reply["results"]:
             raise ScanError(f"Confluence shows this account no space {self._key}. {self.fix}")
         return str(reply["results"][0]["id"])
+
+    async def _data_center_space(self) -> str:
+        if self._key:
+            await self.api.get(f"rest/api/space/{quote(self._key)}")
+            return self._key
+        page = await self.api.get(f"rest/api/content/{self._root_id}", {"expand": "space"})
+        return str(page["space"]["key"])
+
+    async def _is_anonymous(self) -> bool:
+        """An open site may ignore a bad token, and the pages it then hides would seem deleted."""
+        with suppress(ScanError):  # A scoped token needn't be allowed to ask.
+            return bool((await self.api.get("rest/api/user/current")).get("type") == "anonymous")
+        return False
 
     async def _pages(self) -> dict[str, _Page]:
         """The whole space, also for a tree: a page's ancestors may restrict it."""

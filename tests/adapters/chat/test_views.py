@@ -127,6 +127,11 @@ def test_a_reply_for_a_customer_keeps_sources_and_notes_out_of_the_body():
     assert f"[1] {LINK}" in review(run.but(outcome="unreviewed", events=()))
 
 
+def test_a_source_from_a_connector_shows_the_date_of_its_last_change():
+    run = CORRECTED.but(sources=(HANDBOOK.but(updated="2026-03-09"),))
+    assert answer(run).endswith(f"{LINK} · updated 2026-03-09")
+
+
 def test_an_awkward_title_is_one_working_link():
     source = HANDBOOK.but(title="Q3 <plan> |\ndraft [v2]", location="", url=f"{LIVE}?a=(1)&b=|")
     run = CORRECTED.but(sources=(source,))

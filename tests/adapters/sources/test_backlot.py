@@ -14,7 +14,8 @@ pytestmark = [
 ]
 
 _SERVE = """
-import backlot, json, sys
+import backlot.server, json, sys
+backlot.server._LOCAL_HEALTH_ATTEMPTS = 900  # Its own ten seconds are too few on a busy machine.
 with backlot.serve(json.loads(input()), telemetry=False) as server:
     print(json.dumps([server.base_url, server.token]), flush=True)
     sys.stdin.read()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from adapters.formats.html import parse
 from adapters.sources import notion_html
-from adapters.sources.registry import KINDS, open_connector
+from adapters.sources.registry import KINDS, likely_kind, open_connector
 from core.errors import SetupError
 from tests.adapters.formats.reading import saved
 from tests.fakes.services import notion
@@ -112,6 +112,15 @@ def test_a_url_that_names_nothing_to_read_is_refused_with_the_right_form(kind, u
         open_connector(kind, url, None, {}, restricted=False)
 
 
+def test_a_services_usual_url_suggests_its_connector():
+    urls = (
+        "https://acme.atlassian.net/wiki/x",
+        "https://help.acme.com/hc/de",
+        "https://a.example/",
+    )
+    assert list(map(likely_kind, urls)) == ["confluence", "zendesk", None]
+
+
 @given(st.sampled_from(list(KINDS)), st.text("ab1/:?=%[]. #é"), st.sampled_from(["", "x.example"]))
 def test_any_url_opens_or_is_refused_in_words(kind, rest, host):
     url = f"https://{host}{rest}"
@@ -159,6 +168,30 @@ async def test_a_page_whose_restrictions_cant_be_told_is_neither_read_nor_remove
 
         assert "scopes" in (await index.sync(service)).error
         assert await index.titles() == {"Old", "a"}
+
+
+async def test_an_open_site_that_ignores_a_bad_token_removes_nothing(index, edition):
+    async with edition() as service:
+        service.add("For members")
+        await index.sync(service)
+        service.account, service.pages = "anonymous", {}
+
+        assert "did not accept the token" in (await index.sync(service)).error
+        assert await index.titles() == {"For members"}
+
+
+async def test_confluence_macros_links_and_dates_are_kept(index):
+    text = (
+        '<ac:link><ri:page ri:content-title="Checklist" /></ac:link> <time datetime="2026-04-01" />'
+        '</p><ac:structured-macro ac:name="code"><ac:plain-text-body><![CDATA[ctl <drain>]]>'
+        "</ac:plain-text-body></ac:structured-macro><p>"
+    )
+    async with ConfluenceCloud() as service:
+        service.add("Restart", text)
+        await index.sync(service)
+
+    [found] = await index.find("restart")
+    assert all(each in found.text for each in ("Checklist", "2026-04-01", "ctl <drain>"))
 
 
 async def test_an_attachment_is_read_again_although_its_page_did_not_change(index, confluence):

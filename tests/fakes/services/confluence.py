@@ -16,6 +16,7 @@ class _Confluence(FakeService):
     expands = True
     """Whether it tells restrictions and attachments in bulk."""
     downloads_from = None
+    account = "known"
 
     def routes(self):
         return [
@@ -23,6 +24,7 @@ class _Confluence(FakeService):
             for path, handler in {
                 "/rest/api/content/{id}/restriction/byOperation": self._restrictions,
                 "/download/attachments/{id}/{name}": self._download,
+                "/rest/api/user/current": self._user,
                 **self.own_routes(),
             }.items()
         ]
@@ -68,6 +70,9 @@ class _Confluence(FakeService):
     def _readers(self, page):
         groups = [{"name": "managers"}] if page.restricted else []
         return {"read": {"restrictions": {"user": {"results": []}, "group": {"results": groups}}}}
+
+    async def _user(self, _request):
+        return {"type": self.account}
 
     async def _restrictions(self, request):
         page = self.page(request.match_info["id"])
