@@ -28,6 +28,8 @@ def lines_of(lines: list[list[Word]], drawings: Drawings) -> list[TextLine]:
         if found := grid.rows(inside, number):
             rows[number] = found
             table_of |= dict.fromkeys(inside, number)
+    if not rows:
+        return list(map(line_of, lines))
     page: list[TextLine] = []
     for line in lines:
         for table, run in groupby(line, table_of.get):

@@ -7,7 +7,6 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -26,13 +25,14 @@ _LTR_RUN = re.compile(
     r"|[$€£₪]?\d(?:[.,:/٫٬-]?\d)*%?"
 )
 _RTL_RUN = re.compile(rf"[{_RIGHT_TO_LEFT}](?:[\W\d{_RIGHT_TO_LEFT}]*[{_RIGHT_TO_LEFT}])?")
+_MAY_HIDE_A_MARK = re.compile(r"\d\D|[\uf020-\uf0ff]")  # A raised figure, or a symbol.
+_BOLD = re.compile("bold|black|cmbx", re.I)
 _WORD_GAP = 0.15
 CELL_GAP = 1.1
 """In font sizes. A space is about 0.3."""
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     text: str
     left: float
     right: float
@@ -136,54 +136,55 @@ def _words(page: PdfTextPage, tokens: list[_Token], rules: list[Rule]) -> Iterat
     if body.is_upright and is_one_line and any(_RTL_LETTER.search(each.text) for each in tokens):
         letters = [letter for token in tokens for letter in _letters(page, token)]
         for joint, word in _in_reading_order(letters, size):
-            yield replace(_word(page, word, body, rules, is_spaced=True), joint=joint)
+            glyphs = sorted((glyph for _, glyph in word), key=lambda glyph: glyph.left)
+            text = _marked(page, word, body, rules)
+            yield _word(page, text, glyphs[0], glyphs[-1], is_spaced=True)._replace(joint=joint)
         return
     end = -2
     for token in tokens:
         body = token.first if token.first.size == size else body
-        varies = (
-            _strikes(rules, body)
-            or token.first.size != token.last.size
-            or re.search(r"\d\D", token.text)
-        )
-        letters = _letters(page, token) if varies else [(token.text, token.first), ("", token.last)]
+        is_plain = token.first.size == token.last.size == size and not _strikes(rules, body)
+        text = token.text
+        if not is_plain or _MAY_HIDE_A_MARK.search(text):
+            text = _marked(page, _letters(page, token), body, rules)
         # PDFium's own breaks take two units, and a space takes one.
-        yield _word(page, letters, body, rules, is_spaced=token.first.offset - end != 3 or end < 0)
+        is_spaced = token.first.offset - end != 3 or end < 0
+        yield _word(page, text, token.first, token.last, is_spaced=is_spaced)
         end = token.last.offset
 
 
-def _word(
-    page: PdfTextPage, letters: _Letters, body: _Glyph, rules: list[Rule], *, is_spaced: bool
-) -> Word:
-    def span(text: str, glyph: _Glyph) -> Span:
-        if re.search("[\uf020-\uf0ff]", text):
-            text = drawn(text, _font(page, glyph), private_only=True)
-        middle, lift = (glyph.left + glyph.right) / 2, (glyph.baseline - body.baseline) / scale
-        rise = (lift > 0.2) - (-0.6 < lift < -0.1) if glyph.size < 0.9 * body.size else 0
-        strikes = _strikes(rules, body if rise else glyph)
-        return Span(text, any(rule.start <= middle <= rule.end for rule in strikes), rise)
-
-    scale = body.size or 1
-    first, last = letters[0][1], letters[-1][1]
-    level = [glyph for _, glyph in letters if abs(glyph.baseline - first.baseline) < scale]
+def _word(page: PdfTextPage, text: str, first: _Glyph, last: _Glyph, *, is_spaced: bool) -> Word:
     return Word(
-        text=marked(span(*letter) for letter in letters),
-        left=min(glyph.left for glyph in level),
-        right=max(glyph.right for glyph in level) if last in level else last.right,
+        text=text,
+        left=first.left,
+        right=last.right,
         size=first.size,
         baseline=first.baseline,
         bottom=last.baseline,
         # By the font's name, since PDFium only estimates a weight from the width of its stems.
-        is_bold=re.search(r"(?i)bold|black|cmbx", _font(page, first)) is not None,
+        is_bold=_BOLD.search(_font(page, first)) is not None,
         is_upright=first.is_upright,
         is_spaced=is_spaced,
     )
 
 
+def _marked(page: PdfTextPage, letters: _Letters, body: _Glyph, rules: list[Rule]) -> str:
+    spans: list[Span] = []
+    for text, glyph in letters:
+        lift = (glyph.baseline - body.baseline) / (body.size or 1)
+        rise = (lift > 0.2) - (-0.6 < lift < -0.1) if glyph.size < 0.9 * body.size else 0
+        middle, strikes = (glyph.left + glyph.right) / 2, _strikes(rules, body if rise else glyph)
+        shown = drawn(text, _font(page, glyph), private_only=True) if text > "\uf000" else text
+        spans.append(Span(shown, any(rule.start <= middle <= rule.end for rule in strikes), rise))
+    return marked(spans)
+
+
 def _strikes(rules: list[Rule], glyph: _Glyph) -> list[Rule]:
     """The rules at the height of a letter's middle. An underline is lower."""
+    if not rules or not glyph.is_upright:
+        return []
     low, high = (bisect_left(rules, (glyph.baseline + part * glyph.size,)) for part in (0.12, 0.55))
-    return rules[low:high] if glyph.is_upright else []
+    return rules[low:high]
 
 
 def _in_reading_order(letters: _Letters, size: float) -> Iterator[tuple[str, _Letters]]:
