@@ -37,11 +37,11 @@ async def test_a_gap_is_answered_by_keyboard_behind_the_token(page, serve, chat)
     await expect(page.get_by_role("textbox", name="Answer", exact=True)).to_be_focused()
     await expect(page.get_by_label("Full members who ask in that channel")).to_be_checked()
     await page.keyboard.type("Open Settings, then Invoices.")
-    for key in ("Tab", "ArrowUp", "Tab"):
+    for key in ("Tab", "Tab", "ArrowUp", "Tab"):
         await page.keyboard.press(key)
     await page.keyboard.type("Billing team")
     await page.keyboard.press("Control+Enter")
-    await expect(page.get_by_text("its gap is closed")).to_be_focused()
+    await expect(page.get_by_text("that it answers are closed")).to_be_focused()
     await expect(page.get_by_role("heading", name="No open gaps")).to_be_visible()
     (saved,) = await chat.assistant.desk.approved()
     assert (saved.question, saved.answer) == (INVOICE, "Open Settings, then Invoices.")
