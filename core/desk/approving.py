@@ -187,10 +187,10 @@ def _replacing(answer: Approved, *, is_edited: bool) -> Consequence:
     if is_edited:
         text = (
             f"This answer has changed since you opened it. It is now {answer.state}, and reads "
-            f"{reads}. Saving replaces that."
+            f"{reads} Saving replaces that."
         )
     else:
-        text = f"Saving can replace {_named(answer)}, which reads {reads}."
+        text = f"Saving can replace {_named(answer)}, which reads {reads}"
     return _consequence(text, "replace", answer.id, answer.version)
 
 

@@ -16,7 +16,7 @@ def outdated_notice(outdated: Outdated) -> h.Element:
         prose = render_markdown(fixed.answer, urls=urls_held(fixed.sources), citations=frozenset())
         names = (h.p(".meta")[f"[{s.number}] ", page_link(s.name, s.url)] for s in fixed.sources)
         correction = h.h3["Corrected answer"], h.div(".prose")[prose], names
-    return h.div(".notice.warn.outdated")[
+    return h.div(".notice.warn.overturned")[
         h.p[h.strong[OUT_OF_DATE]], page_changes(outdated.changes), correction
     ]
 

@@ -21,6 +21,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 async def page(request):
     """Its parameter, if it has one, describes the device."""
+    expect.set_options(timeout=30_000)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         context = await browser.new_context(

@@ -143,7 +143,7 @@ def _form(
         text_area("question", "Question", rows=2, text=question, main=not question),
         text_area("answer", "Answer", rows=6, text=answer, main=bool(question)),
         below,
-        h.fieldset(".modes.scopes")[
+        h.fieldset(".scopes")[
             h.legend["Who can read it"],
             h.div[(_scope(scope, chosen=scope.collection == chosen) for scope in scopes)],
         ],

@@ -31,7 +31,10 @@ async def chat(tmp_path):
         chat = Chat(assistant)
         chat.known_names["slack:C1"] = "#support"
         await assistant.desk.upload("billing.md", BILLING, "default")
-        runs = [await chat.ask(text, origin().but(name="Alice")) for text in (REFUNDS, SSO, SIGN_ON, OKTA)]
+        runs = [
+            await chat.ask(text, origin().but(name="Alice"))
+            for text in (REFUNDS, SSO, SIGN_ON, OKTA)
+        ]
         await assistant.vote(runs[0].id, by=origin("U2"), up=False, reason="Not in Brazil.")
         await assistant.call_person(runs[1].id, by=origin())
         await assistant.settled()
@@ -47,7 +50,7 @@ async def go(page, serve, chat):
 @pytest.fixture
 def sees(page, tmp_path):
     async def sees(text, screenshot=None):
-        await expect(page.get_by_text(text).first).to_be_visible(timeout=30_000)
+        await expect(page.get_by_text(text).first).to_be_visible()
         if screenshot:
             await page.screenshot(path=tmp_path / f"{screenshot}.png", full_page=True)
 
@@ -96,7 +99,7 @@ async def test_gaps_are_merged_split_restored_and_answered(page, go, sees):
     await page.get_by_role("link", name=SSO, exact=True).click()
     await page.get_by_role("textbox", name="Answer", exact=True).fill("Yes, by SAML.")
     await page.get_by_role("checkbox", name=OKTA).uncheck()
-    await sees("It answers", "gap")
+    await sees("Full members who ask in that channel", "gap")
     await press(page, "Save")
     await sees("The answer is saved")
     await expect(page.locator(".rows .title")).to_have_text([OKTA, REFUNDS])
