@@ -24,7 +24,7 @@ _LATEX = (
     r"\\\[(?=[^][]*(?:[=+^{]|\\[a-z]))(?:(?!\\\[).)+?\\\]",  # `\[1\]` is only an escaped `[1]`.
     r"\\begin\{(?P<name>[a-z]+\*?)\}.{0,2000}?\\end\{(?P=name)\}",
     r"\$\$[^$]+\$\$",
-    r"\$(?=[^$\n]*[\\^{])[^\s$][^$\n]*(?<![\s\\])\$(?!\d)",  # `$5 to $9` are two prices.
+    r"\$(?=[^$\n]*[\\^{])[^\s$`][^$`\n]*(?<![\s\\])\$(?![\w{])",  # Not `$5-$9` or `${A}/$B`.
 )
 _NETWORK_PATH = r"(?<!\S)\\\\[\w.-]+\\[\w$][\w$.\\-]*"
 _VERBATIM = re.compile("|".join((f"://{URL_BODY}", *_LATEX, _NETWORK_PATH)), re.DOTALL)

@@ -118,7 +118,8 @@ class PageRoutes:
         return web.json_response({"location": "/"})
 
     async def _state(self, request: web.Request) -> web.Response:
-        signed_in = COOKIE in request.cookies
+        # A browser sends the cookie to every port of a host, also to a server without a token.
+        signed_in = COOKIE in request.cookies and "sign-out" in request.app.router
         return web.json_response({"signed_in": signed_in, "model": self.model_status()})
 
     async def _run(self, request: web.Request) -> web.Response:

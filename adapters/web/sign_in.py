@@ -29,7 +29,7 @@ class SignIn:
         return [
             web.get("/sign-in", self._show),
             web.post("/sign-in", self._submit),
-            web.post("/sign-out", self._sign_out),
+            web.post("/sign-out", self._sign_out, name="sign-out"),
         ]
 
     def admits(self, request: web.Request) -> bool:

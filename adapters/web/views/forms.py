@@ -36,10 +36,9 @@ def ask_page(
     return document(
         "Ask",
         h.h1["Ask a question"],
-        h.p(".lede")[lede],
+        None if sample else h.p(".lede")[lede],
         model_notice(model),
-        form,
-        sample,
+        h.div(".start")[sample, form],
         model=model,
         section="/",
     )

@@ -140,3 +140,11 @@ async def test_a_browser_is_told_in_a_page_that_the_server_is_closed(connect):
     response = await (await connect(host="0.0.0.0")).get("/", headers=BROWSER)
     assert (response.status, response.content_type) == (403, "text/html")
     assert "Set WEB_TOKEN" in await response.text()
+
+
+@pytest.mark.parametrize("token", [None, TOKEN])
+async def test_signing_out_is_offered_only_by_a_server_that_has_a_token(connect, token):
+    cookie = (await type_in(await connect(token=TOKEN), TOKEN)).cookies[sign_in.COOKIE]
+    headers = {"Cookie": f"{cookie.key}={cookie.value}"}
+    state = await (await (await connect(token=token)).get("/page/state", headers=headers)).json()
+    assert state["signed_in"] == bool(token)

@@ -69,7 +69,8 @@ async def test_a_newcomer_loads_the_sample_tries_it_and_removes_it(tmp_path, ser
     draft = "Annual plans can be refunded within 30 days of purchase [1]."
     model = ScriptedModel(writer=[draft], reviewer=[backing("30 days"), PASS])
     async with assistant_for(tmp_path, model) as assistant:
-        await page.goto(url := await serve(assistant=assistant))
+        await page.goto(url := await serve(assistant=assistant, model=MODEL.but(trial=True)))
+        await expect(page.locator("#sample")).to_be_in_viewport(ratio=1)
         await page.get_by_role("button", name="Load the sample").click()
         await page.get_by_role("link", name=QUESTIONS[0]).click(timeout=60_000)
         await expect(page.get_by_label("Your question")).to_have_value(QUESTIONS[0])

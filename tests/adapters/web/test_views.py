@@ -81,6 +81,7 @@ def test_prices_and_escaped_brackets_are_no_formulas():
     page = rendered(r"From $5 **a\_b** to $9, or \$15 \[beta\].")
     assert page.get_text().strip() == "From $5 a_b to $9, or $15 [beta]."
     assert texts(page, "strong") == ["a_b"]
+    assert texts(rendered("Set ${A} to `$`, or ${B} **c** /$D."), "code, strong") == ["$", "c"]
 
 
 PIECES = [
