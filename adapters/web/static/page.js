@@ -37,8 +37,8 @@ function setUpAsk(form) {
 function setUpCheck(form, verdict) {
   const contents = () => JSON.stringify([...new FormData(form)]);
   let checked;
-  const markIfOutdated = () => verdict.classList.toggle("outdated", contents() !== checked);
-  form.addEventListener("input", markIfOutdated);
+  const markIfEdited = () => verdict.classList.toggle("edited", contents() !== checked);
+  form.addEventListener("input", markIfEdited);
   onAction(verdict, { copy });
   onSubmit(form, async (fields) => {
     checked = contents();
@@ -53,7 +53,7 @@ function setUpCheck(form, verdict) {
     });
     say("progress", "");
     verdict.innerHTML = reply.html;
-    if (!markIfOutdated()) verdict.querySelector("h2").focus();
+    if (!markIfEdited()) verdict.querySelector("h2").focus();
   });
 }
 

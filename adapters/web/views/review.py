@@ -15,7 +15,7 @@ from core.text.diff import is_small, sides, word_diff
 from core.text.editing import span_of
 from core.text.wording import counted
 
-_OUTDATED = "This has changed since it was checked. Check it again."
+_EDITED = "This has changed since it was checked. Check it again."
 
 
 def finding_list(findings: Sequence[Finding]) -> h.Element | None:
@@ -60,10 +60,8 @@ def verdict_view(text: str, verdict: Verdict) -> Markup:
         titled_list(STATUS_WORDS["exempt"], not_checked(verdict.claims), class_="unchecked"),
     ]
     sources = h.section[h.h2["Sources"], source_list(verdict.sources, verdict.claims)]
-    outdated = h.p(".notice.warn.if-outdated")[_OUTDATED]
-    return render(
-        outdated, card, _corrected(verdict.corrected), sources if verdict.sources else None
-    )
+    edited = h.p(".notice.warn.if-edited")[_EDITED]
+    return render(edited, card, _corrected(verdict.corrected), sources if verdict.sources else None)
 
 
 def _corrected(text: str | None) -> h.Element | None:

@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from core.assistant import Refused
+from core.run import Outdated
 from tests.adapters.web.example_run import (
     CORRECTED,
     REVIEWING,
@@ -132,3 +133,9 @@ async def test_a_wide_answer_fits_a_phone_and_fetches_nothing(page, serve, assis
     await page.goto(f"{url}/runs/r1")
     assert await page.evaluate("document.documentElement.scrollWidth") == 320
     assert all(path.startswith(("/runs/", "/static/", "/page/")) for path in fetched)
+
+
+async def test_an_overturned_answer_says_so_in_plain_view(page, serve, assistant):
+    assistant.show(CORRECTED.but(outdated=Outdated(at=0, changes=())))
+    await page.goto(f"{await serve()}/runs/r1")
+    await expect(page.locator(".notice").get_by_text("Out of date")).to_be_visible()
