@@ -1,15 +1,17 @@
 """Requests and memory of syncing a large Confluence space: `python -m bench.sync [--pages N]`.
 
-A real `redraft serve` syncs a fake Confluence Cloud on loopback, is restarted, and syncs it again
-unchanged. Memory is the peak sum of the resident sizes of the worker and all of its children.
+A real `redraft serve` syncs a fake Confluence Cloud on loopback, by keywords alone. It is restarted
+with the embedding model, and syncs the space unchanged while it embeds the pages. Memory is the
+peak sum of the resident sizes of the worker and all of its children.
 """
 
 import argparse
 import asyncio
 import random
+import sqlite3
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -18,6 +20,7 @@ from tests.fakes.services.confluence import ConfluenceCloud
 from tests.processes import workers
 
 _LIMIT_MB = 450
+_ENDED = "SELECT error, skipped FROM syncs WHERE synced_at > ?"
 _WORDS = [f"{a}{b}{c}" for a in "bcdfglmnprst" for b in ("an", "el", "ip", "or") for c in "aeiouy"]
 
 
@@ -27,6 +30,7 @@ async def synced(
     """The seconds that a worker's first sync takes, and its peak in MB."""
     service.requests.clear()
     service.bodies.clear()
+    began = time.time()
     async with workers(folder, env) as [worker]:
         start, peak, process = time.monotonic(), 0, psutil.Process(worker.process.pid)
 
@@ -39,17 +43,16 @@ async def synced(
                 await asyncio.sleep(0.05)
 
         measuring = asyncio.create_task(measure())
-        page = ""
-        while not service.requests or ">Synced<" not in page:
-            await asyncio.sleep(3)
-            _, page = await worker.get("/desk/documents")
-            if ">Failed<" in page or ">Partly synced<" in page:
-                raise RuntimeError(worker.log)
+        with closing(sqlite3.connect(folder / "data/redraft.db")) as database:
+            while not (ended := database.execute(_ENDED, [began]).fetchall()):
+                await asyncio.sleep(0.5)
+        if ended != [(None, 0)]:
+            raise RuntimeError(worker.log)
         measuring.cancel()
         return time.monotonic() - start, peak / 1024**2
 
 
-async def run(pages: int, *, embeds: bool) -> bool:
+async def run(pages: int) -> bool:
     choose = random.Random(0).choices
     async with ConfluenceCloud() as service:
         service.page_size = 250
@@ -58,9 +61,9 @@ async def run(pages: int, *, embeds: bool) -> bool:
             service.add(f"Page {number}", text, parent=100 + number // 10 if number > 9 else None)
         with tempfile.TemporaryDirectory() as name:
             (Path(name) / "redraft.toml").write_text(service.entry())
-            env = service.env() | {"SEMANTIC_MODELS": str(embeds)}
             times, peaks = [], []
-            for title in ("first", "unchanged"):
+            for title, embeds in (("first", "false"), ("unchanged", "true")):
+                env = service.env() | {"SEMANTIC_MODELS": embeds}
                 seconds, peak = await synced(Path(name), env, service)
                 times.append(seconds)
                 peaks.append(peak)
@@ -73,9 +76,8 @@ async def run(pages: int, *, embeds: bool) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=10_000)
-    parser.add_argument("--no-embedding", action="store_true", help="don't load that model")
     options = parser.parse_args()
-    if not asyncio.run(run(options.pages, embeds=not options.no_embedding)):
+    if not asyncio.run(run(options.pages)):
         raise SystemExit(f"An unchanged sync fetched a body, or memory passed {_LIMIT_MB} MB.")
 
 
