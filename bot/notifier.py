@@ -50,7 +50,7 @@ class Notifier:
         if not (surface := self._services.surfaces.get(platform)):
             raise DeliveryError(f"This worker has no token for {platform}.", permanent=True)
         current = [notice for notice in batch.notices if await self._still_holds(notice)]
-        current.sort(key=lambda notice: notice.topic in ("unanswered", "votes"))
+        current.sort(key=lambda notice: (notice.topic != "digest", bool(notice.run_id)))
         shown, rest = current[: notices.MOST_ITEMS], current[notices.MOST_ITEMS :]
         items = [item for notice in shown for item in await self._items(notice, batch.channel)]
         items += [notices.and_more(rest)] if rest else []

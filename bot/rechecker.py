@@ -31,7 +31,7 @@ _OVER_THE_CAP = (
     "correction. The desk lists them under Changes."
 )
 _MOST_TRIES = 8
-_FIRST_PAUSE_SECONDS = 30
+_PAUSE_SECONDS = 30
 
 
 class Rechecker:
@@ -63,10 +63,11 @@ class Rechecker:
             if (self._model and self._model.outage) or time.monotonic() < not_before:
                 continue
             was, record = await self._store.watched(run_id), await self._services.runs.get(run_id)
-            failure = was and record and await self._recheck_run(record, was)
-            self._failed.pop(run_id, None)
-            if failure and not (self._model and self._model.outage):
-                await self._try_later(run_id, tries + 1)
+            self._pause(run_id, tries + 1)  # beforehand, so that it also holds after an exception
+            if not (was and record and await self._recheck_run(record, was)):
+                del self._failed[run_id]
+            elif tries + 1 >= _MOST_TRIES and not (self._model and self._model.outage):
+                await self._give_up(run_id)
 
     async def expire(self) -> None:
         await self._store.expire(time.time() - self._days * DAY)
@@ -128,10 +129,13 @@ class Rechecker:
         log.info("An answer is out of date.", extra={"fields": {"run_id": run.id}})
         return None
 
-    async def _try_later(self, run_id: str, tries: int) -> None:
-        if tries < _MOST_TRIES:
-            self._failed[run_id] = tries, time.monotonic() + _FIRST_PAUSE_SECONDS * 2**tries
-            return
+    def _pause(self, run_id: str, tries: int) -> None:
+        """Ever longer, so that a run which always fails holds up no other and costs little."""
+        seconds = _PAUSE_SECONDS * (2 ** min(tries, _MOST_TRIES) - 2)
+        self._failed[run_id] = tries, time.monotonic() + seconds
+
+    async def _give_up(self, run_id: str) -> None:
+        del self._failed[run_id]
         log.warning("An answer could not be rechecked.", extra={"fields": {"run_id": run_id}})
         await self._store.forget(run_id)
 
@@ -143,6 +147,7 @@ class Rechecker:
             return with_history(question.but(mode=record.run.mode), earlier, ())
         if not services.access.channel(origin).enabled:
             return question.but(collections=())
+        origin = origin.but(shared=None)  # the channel may have been shared since
         surface = services.surfaces.get(origin.platform)
         if (audience := await surface.audience(origin) if surface else "unknown") == "unknown":
             return Failure(kind="unavailable", reason="Who reads the channel can't be looked up.")

@@ -181,6 +181,12 @@ class Run(Value):
         return tuple(source for source in self.sources if source.number in self.cited)
 
     @property
+    def current_answer(self) -> str:
+        """The correction, if the documents have overturned the answer and there is one."""
+        correction = self.outdated and self.outdated.correction
+        return correction.answer if correction else self.answer
+
+    @property
     def reviews(self) -> tuple[Event, ...]:
         return tuple(event for event in self.events if event.stage == "review")
 

@@ -1,5 +1,6 @@
 """What a release stored opens in every later one. The files in tests/formats never change."""
 
+import hashlib
 import json
 import sqlite3
 import time
@@ -88,3 +89,27 @@ async def test_an_answer_of_format_0003_is_watched_and_the_upgrade_itself_tells_
         await assistant.rechecker.recheck_runs()
         [marked] = await assistant.desk.outdated(limit=9)
         assert "30 days" in marked.outdated.changes[0].before
+
+
+@pytest.mark.parametrize("trial", [False, True])
+async def test_reading_a_file_again_suspends_no_approved_answer_of_format_0003(tmp_path, trial):
+    load("0003.sql", file := tmp_path / "redraft.db")
+    with closing(sqlite3.connect(file)) as database, database:
+        digests = sorted(digest for (digest,) in database.execute("SELECT digest FROM passages"))
+        database.execute("UPDATE documents SET fingerprint = '2:3:file|1'")
+        database.execute(
+            "INSERT INTO approved_documents SELECT id, 'default', 'billing.md', ? FROM approved",
+            [hashlib.sha256(repr(digests).encode()).hexdigest()[:24]],
+        )
+
+    async with assistant_for(tmp_path, model := ScriptedModel(trial=trial)) as assistant:
+
+        async def state_once_read_as(fingerprint):
+            with closing(sqlite3.connect(file)) as database, database:
+                database.execute("UPDATE documents SET fingerprint = ?", [fingerprint])
+                database.execute("UPDATE passages SET digest = digest + 1")
+            await assistant.rechecker.recheck_approved()
+            return (await assistant.desk.approved())[0].state
+
+        assert (await state_once_read_as("2:4:file|1"), model.requests) == ("active", [])
+        assert await state_once_read_as("2:4:edited|1") == "suspended"

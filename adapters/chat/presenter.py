@@ -172,6 +172,8 @@ class Presenter(Generic[P]):
         parts = [sent for sent in found if sent.role == "continuation"]
         if is_replaced(target.run):
             await self._reconcile(rest, [], [sent for sent in found if sent not in parts])
+        elif target.run.amendment:  # staff stand behind it, so it is no longer out of date
+            await self._reconcile(rest, [], [sent for sent in found if sent.role == "update"])
         return self._transport.record(rest, await self._reconcile(rest, pages[1:], parts))
 
     async def _write_relabelled(self, target: Target, pages: list[P]) -> Posted:

@@ -161,6 +161,8 @@ def suspend(connection: sa.Connection, ids: Collection[str], reason: str, *, by:
         connection, approved.c.id.in_(ids) & _IS_ACTIVE, "suspended", reason, by=by
     )
     for answer in changed:
+        # A notice that still waits would tell of this suspension, under the readers of an old one.
+        notices.forget_answer(connection, answer.id)
         notice = StaffNotice(
             key=f"suspended {answer.id} {answer.version}",
             topic="suspended",
@@ -192,6 +194,9 @@ def erase(connection: sa.Connection, person: str) -> list[str]:
 
     answers, questions = written("answer"), written("question")
     connection.execute(approved.delete().where(approved.c.id.in_(answers)))
+    for approved_id in (*answers, *questions):  # another's proposed text may have drawn on it
+        quoting = approved.update().where(approved.c.outdated.contains(f"approved:{approved_id}"))
+        connection.execute(quoting.values(outdated=None))
     asked = approved.c.id.in_(questions)
     connection.execute(
         approved.update().where(asked).values(question="", vector=None, outdated=None)

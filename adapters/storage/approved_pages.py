@@ -48,13 +48,13 @@ def rest_on(connection: sa.Connection, approved_id: str, sections: Iterable[Sour
         by_page[section.collection, section.document].append(section)
     connection.execute(approved_documents.delete().where(_pages.approved_id == approved_id))
     for (collection, path), its in by_page.items():
-        stamp, version = _stamp(connection, collection, path)
+        stamp, versions = _stamp(connection, collection, path)
         connection.execute(
             approved_documents.insert().values(
                 approved_id=approved_id,
                 collection=collection,
                 path=path,
-                stamp=stamp if its[0].version == version else "due",
+                stamp=stamp if its[0].version in (versions or {""}) else "due",
                 sections=_SECTIONS.dump_json(its).decode(),
             )
         )
@@ -72,26 +72,41 @@ def sections_behind(connection: sa.Connection, ids: Collection[str]) -> list[Sou
 
 
 def changed(connection: sa.Connection, which: sa.ColumnElement[bool]) -> list[ChangedPage]:
-    """The documents of those answers whose text is no longer as it was stamped."""
+    """The documents of those answers whose text is no longer as it was stamped.
+
+    A file that a new release has merely read again, in other words or passages, is not among them.
+    """
     about = (_pages.approved_id, _pages.collection, _pages.path, _pages.stamp)
     rows = connection.execute(
         sa.select(*about).where(_pages.approved_id == approved.c.id, which)
     ).all()
-    now = {place: _stamp(connection, *place)[0] for place in {(r.collection, r.path) for r in rows}}
-    stamps = ((row, now[row.collection, row.path]) for row in rows)
-    return [
-        ChangedPage(r.approved_id, r.path, bool(stamp)) for r, stamp in stamps if stamp != r.stamp
-    ]
+    now = {place: _stamp(connection, *place) for place in {(r.collection, r.path) for r in rows}}
+    found = []
+    for approved_id, collection, path, stamped in rows:
+        stamp, versions = now[collection, path]
+        if stamp == stamped:
+            continue
+        sections = sections_behind(connection, [approved_id])
+        then = {
+            s.file_version for s in sections if (s.collection, s.document) == (collection, path)
+        }
+        if "" in then or then != {Source(text="", version=each).file_version for each in versions}:
+            found.append(ChangedPage(approved_id, path, bool(stamp)))
+    return found
 
 
-def _stamp(connection: sa.Connection, collection: str, path: str) -> tuple[str, str]:
-    """A hash of the passages' text, and the document's version. Both are empty if it has gone."""
+def _stamp(connection: sa.Connection, collection: str, path: str) -> tuple[str, set[str]]:
+    """A hash of the passages' text, and the version of each document that has this path.
+
+    An upload and a folder's file may share one. Both results are empty if all have gone.
+    """
     query = sa.select(PASSAGES.c.digest, DOCUMENTS.c.fingerprint).where(
         PASSAGES.c.document == DOCUMENTS.c.id,
         DOCUMENTS.c.collection == collection,
         DOCUMENTS.c.path == path,
     )
     if not (rows := connection.execute(query).all()):
-        return "", ""
+        return "", set()
     digests = sorted(row.digest for row in rows)
-    return hashlib.sha256(repr(digests).encode()).hexdigest()[:24], rows[0].fingerprint
+    stamp = hashlib.sha256(repr(digests).encode()).hexdigest()[:24]
+    return stamp, {row.fingerprint for row in rows}

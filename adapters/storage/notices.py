@@ -39,6 +39,12 @@ def add(
     )
 
 
+def forget_answer(connection: sa.Connection, approved_id: str) -> None:
+    connection.execute(
+        notices.delete().where(notices.c.approved_id == approved_id, ~notices.c.done)
+    )
+
+
 class NoticeStore(Store):
     @writes
     def add(self, connection: sa.Connection, notice: StaffNotice) -> None:

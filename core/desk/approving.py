@@ -112,6 +112,9 @@ def plan_approval(
     """It takes over the id and history of the first answer that it replaces. The rest retire."""
     replaced, record = replaced_by(request, facts.answers)
     first = replaced[0] if replaced else None
+    # Moved out of a channel's reach, it must no longer appear in that channel's dialogs either.
+    shown_in = facts.records.get(first.run_id or "") if first else None
+    shown_in = shown_in if shown_in and _may_read(shown_in, request.collection) else None
     answer = Approved(
         id=first.id if first else new_id,
         question=request.question,
@@ -120,15 +123,15 @@ def plan_approval(
         author=first.author if first and first.id == request.replaces else request.author,
         approved_at=now,
         version=first.version + 1 if first else 1,
-        run_id=record.run.id if record else first and first.run_id,
+        run_id=record.run.id if record else shown_in and shown_in.run.id,
     )
     edit: EditPlan | None
     if record:
         suspend = approved_behind(record) - {answer.id, *(each.id for each in replaced)}
         edit = _plan_edit(record, request, suspend)
     else:
-        shown_in = facts.records.get(answer.run_id or "")
-        follows = shown_in and _may_show(shown_in, request.collection)
+        amendment = shown_in and shown_in.run.amendment
+        follows = amendment and amendment.kind != "removed"
         edit = _plan_edit(shown_in, request, set()) if shown_in and follows else None
     behind = [record, *facts.in_gap]
     askers = {*request.askers, *facts.askers}
@@ -175,11 +178,8 @@ def _plan_edit(record: Record, request: ApprovalRequest, relied_on: Set[str]) ->
     )
 
 
-def _may_show(record: Record, collection: str) -> bool:
-    """Whether the run's message still shows the answer, to people who may read the new text."""
-    amendment, readable = record.run.amendment, record.question.collections
-    is_shown = amendment is not None and amendment.kind != "removed"
-    return is_shown and (readable is None or collection in readable)
+def _may_read(record: Record, collection: str) -> bool:
+    return record.question.collections is None or collection in record.question.collections
 
 
 def _replacing(answer: Approved, *, is_edited: bool) -> Consequence:

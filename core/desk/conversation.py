@@ -104,7 +104,7 @@ def with_history(
         turns[key] = turn.but(text=record.question.text)
         if _has_answered(question, record):
             # Its numbers would point at this run's sources, which are others.
-            answer = without_citations(record.run.answer)
+            answer = without_citations(record.run.current_answer)
             turns[f"{record.run.id} answered"] = Turn(speaker="bot", text=answer, at=turn.at)
     turns.pop(question.origin.written_as, None)
     history = sorted((turn for turn in turns.values() if turn.text), key=lambda turn: turn.at)

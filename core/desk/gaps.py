@@ -90,9 +90,10 @@ class GapGrouper:
         known = await self._store.questions(placed=True, limit=_MOST_KNOWN) if new else []
         for question in reversed(new):
             question = replace(question, meaning=await meaning_of(question.text, self._embedder))
-            if (gap := await self._gap_for(question, known)) is not None:
-                known.append(replace(question, gap=gap))
-                await self._store.place(known[-1])
+            if (gap := await self._gap_for(question, known)) is None:
+                return  # or all the others would be embedded in vain, at each call of an outage
+            known.append(replace(question, gap=gap))
+            await self._store.place(known[-1])
 
     async def _gap_for(self, question: GapQuestion, known: Sequence[GapQuestion]) -> str | None:
         near = await self._nearest(question, known)

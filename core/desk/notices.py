@@ -24,7 +24,7 @@ WEEK = 7 * DAY
 _FIRST_DIGEST = 4 * DAY + 9 * HOUR
 """A Monday at 09:00 UTC, in seconds since the epoch."""
 _MOST_IN_A_LIST = 5
-_ON_THE_DESK = "The desk's page has the details, which this channel may not read."
+_ON_THE_DESK = "This channel may not read the details. They are on the desk's page."
 
 
 class StaffNotice(Value):

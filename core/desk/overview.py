@@ -252,6 +252,7 @@ def examples_from(
             name=f"run {run.id}",
         )
         for run in liked
+        if not (run.outdated or run.corrected_by)
     ]
     examples += [Example(question=gap.question, name=f"gap {gap.id}") for gap in gaps]
     return list({example.question: example for example in reversed(examples)}.values())[::-1]

@@ -136,7 +136,9 @@ def sources_behind(record: Record | None) -> tuple[Source, ...]:
     run = record.run
     has_draft = run.outcome not in ("declined", "failed", "cancelled")
     is_the_bots = not run.amendment or run.amendment.kind == "approved"
-    return run.cited_sources or (run.sources[:1] if has_draft and is_the_bots else ())
+    own = run.cited_sources or (run.sources[:1] if has_draft and is_the_bots else ())
+    corrected_from = standing(run).sources if run.outdated else ()  # staff start from that text
+    return (*own, *(source for source in corrected_from if source.kind == "document"))
 
 
 def amended(run: Run, answer: str, *, by: str) -> Run:

@@ -18,7 +18,7 @@ def display_name(name: str) -> str:
 
 def proposed_answer(run: Run) -> str:
     """What staff start from when they approve or correct it."""
-    return "" if run.clarifying else without_citations(run.answer)
+    return "" if run.clarifying else without_citations(run.current_answer)
 
 
 def collections_for(origin: Origin, audience: Audience, access: Access) -> tuple[str, ...]:

@@ -34,6 +34,7 @@ class Chat:
         self.files = {}
         """The bytes of each attached file, by its id."""
         self.audiences, self.known_names = {}, {}
+        self.shared_channels = set()
         self.faults = []
         """What the next writes raise."""
         self.uncertain = []
@@ -97,6 +98,8 @@ class Chat:
         return f"https://chat.example/{question.origin.message}"
 
     async def audience(self, origin):
+        if origin.shared is None and origin.channel in self.shared_channels:
+            return "external"
         return self.audiences.get(origin.user, "member")
 
     async def names(self, ids):

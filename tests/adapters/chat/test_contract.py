@@ -8,7 +8,7 @@ import pytest
 
 from core.desk.messages import Bulletin, BulletinItem, Call, Person, StaffReply
 from core.errors import DeliveryError
-from core.run import Amendment
+from core.run import Amendment, Outdated
 from tests.adapters.chat.platforms import OnDiscord, OnSlack
 from tests.adapters.slack.test_surface import LONG, STARTED, deliver, ended, persist
 
@@ -130,6 +130,15 @@ async def test_an_approval_keeps_the_continuation_and_the_review(chat, surface, 
     await surface.amend(question, posted, amended("approved", LONG))
     assert chat.messages() == before
     assert paragraphs(chat) == WHOLE
+
+
+async def test_approving_an_outdated_answer_takes_its_notice_away(chat, surface, question):
+    posted = await deliver(surface, question, ended())
+    outdated = Outdated(at=time.time(), changes=(), announced=True)
+    posted = await surface.amend(question, posted, ended().but(outdated=outdated))
+    assert len(chat.texts()) == 3
+    await surface.amend(question, posted, amended("approved", ended().answer))
+    assert (len(chat.texts()), "out of date" in "".join(chat.texts())) == (2, False)
 
 
 async def test_a_long_correction_is_continued_once_despite_a_lost_reply(chat, surface, question):

@@ -3,6 +3,7 @@
 import pytest
 
 from adapters.storage.retention import erase
+from core.desk.likeness import Meaning
 from core.model import Failure
 from tests.bot.desk.office import (
     INVOICE_QUESTION,
@@ -60,6 +61,21 @@ async def test_grouping_waits_for_the_model_and_counts_against_the_budget(office
     assert len(await chat.desk.ranked_gaps(9)) == 2
     assert await gap_wordings(chat) == [[SSO, SIGN_ON]]
     assert (await chat.desk.days(1))[0].tokens == before.tokens + 100
+
+
+async def test_an_outage_does_not_embed_every_waiting_question_again(office, monkeypatch):
+    down, embedded = Failure(kind="unavailable", reason="Down."), []
+
+    async def meaning_of(text, _embedder):
+        embedded.append(text)
+        return Meaning()
+
+    monkeypatch.setattr("core.desk.gaps.meaning_of", meaning_of)
+    chat = await missed(office, SSO, SIGN_ON, ENABLE, DISABLE, matches=[down])
+
+    await chat.assistant.grouper.group()
+
+    assert embedded == [SSO, SIGN_ON]
 
 
 async def test_grouping_leaves_the_end_of_the_budget_to_questions(office):

@@ -174,3 +174,13 @@ async def test_a_near_miss_is_left_to_a_capable_writer_and_kept_from_a_small_one
 async def test_a_search_of_the_runs_ignores_punctuation(chat, typed):
     await chat.ask("Can annual plans be refunded")
     assert len(await chat.desk.runs(RunFilter(text=typed), limit=9)) == 1
+
+
+async def test_an_answer_that_moves_out_of_a_channels_reach_leaves_its_dialogs(chat):
+    await approve(chat, run := await chat.ask(REFUND_QUESTION), "Within 30 days.")
+    [answer] = await chat.desk.approved()
+    await chat.desk.approve("Who is Zebra?", "Zebra is let go.", "hr", replaces=answer.id)
+
+    proposal = await chat.assistant.propose(run.id, by=staff())
+
+    assert "Zebra" not in proposal.model_dump_json()

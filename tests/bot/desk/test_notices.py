@@ -157,3 +157,27 @@ async def test_each_kind_can_be_turned_off(office):
     await chat.assistant.rechecker.recheck_approved()
 
     assert await told(chat, WEEK) == []
+
+
+async def test_a_waiting_notice_never_quotes_what_the_answer_has_become(chat):
+    await approve(chat, await chat.ask(REFUND_QUESTION), "Within 30 days.", "default")
+    await chat.index(billing=REFUNDS.replace("30", "14"))
+    [answer] = await chat.desk.approved()
+    await chat.desk.approve("Who is let go?", "Ask Kim.", "hr", replaces=answer.id)
+    await chat.index(billing=REFUNDS.replace("30", "7"))
+    await chat.assistant.rechecker.recheck_approved()
+
+    [said] = await told(chat)
+
+    assert (said.count("was suspended"), "let go" in said) == (1, False)
+
+
+async def test_other_notices_never_crowd_out_the_digest(office):
+    chat = await office(writer=[SILENT])
+    await chat.ask(INVOICE_QUESTION, origin(channel="COPEN"), documents_only=True)
+    for number in range(5):
+        await chat.assistant.services.desk.alert(str(number), "It is down.", "default")
+
+    [said] = await told(chat, WEEK)
+
+    assert INVOICE_QUESTION in said

@@ -10,11 +10,12 @@ import sqlalchemy as sa
 from adapters.sources.folder import FolderSource
 from adapters.storage.retention import erase, expire
 from bot.notifier import Notifier
+from core.desk.approved import Approval
 from core.errors import ScanError
 from core.model import Failure
 from core.question import Question
 from core.status import headline
-from tests.bot.desk.office import REFUND_QUESTION, approve, sources
+from tests.bot.desk.office import REFUND_QUESTION, approve, sources, staff
 from tests.fakes.chat import origin
 from tests.fakes.model import PASS, backing, problem, receipts, wants
 
@@ -185,6 +186,56 @@ async def test_an_asker_who_has_lost_access_is_told_nothing(office):
     assert (run.outdated, calls) == (None, 0)
 
 
+async def test_a_channel_that_has_been_shared_since_is_told_nothing(office):
+    chat = await answered(office, OVERTURNED, where=origin(channel="COPEN", shared=False))
+    chat.shared_channels.add("COPEN")
+
+    run, calls = await after_sync(chat, billing=SHORTER)
+
+    assert (run.outdated, calls) == (None, 0)
+
+
+@pytest.mark.parametrize("fault", ["an outage", "an exception"])
+async def test_a_run_that_always_fails_holds_up_no_other_and_is_seldom_tried(office, fault):
+    tries = []
+
+    async def review(request):
+        if "yearly" not in request.model_dump_json():
+            return OVERTURNED
+        tries.append(fault)
+        if fault == "an exception":
+            raise RuntimeError
+        return Failure(kind="unavailable", reason="It timed out.")
+
+    chat = await answered(office, BACKED, review, writer=[ANSWER, ANSWER, wants(decline="No.")])
+    await chat.ask("Can yearly or annual plans be refunded?")
+    await chat.index(billing=SHORTER)
+
+    for _ in range(5):
+        chat.assistant.services.background._failed = None
+        with suppress(RuntimeError):
+            await chat.assistant.rechecker.recheck_runs()
+
+    assert ([each.line.id for each in await chat.desk.outdated(limit=9)], len(tries)) == (
+        [chat.run.id],
+        2,
+    )
+
+
+async def test_staff_follow_ups_and_examples_go_by_the_correction(office):
+    chat = await answered(office, OVERTURNED, BACKED)
+    await chat.assistant.vote(chat.run.id, by=chat.asked, up=True)
+    await after_sync(chat, billing=SHORTER)
+
+    proposal = await chat.assistant.propose(chat.run.id, by=staff("COPEN"))
+    await chat.ask("And monthly plans?", origin(channel="COPEN", thread=chat.asked.conversation))
+
+    assert proposal.answer == CORRECTED.replace(" [1]", "")
+    assert "30 days" not in chat.model.prompts("writer")[-1].partition(REFUND_QUESTION)[2]
+    assert proposal.answer in chat.model.prompts("writer")[-1]
+    assert REFUND_QUESTION not in [each.question for each in await chat.desk.examples()]
+
+
 @pytest.mark.parametrize(
     "options",
     [
@@ -282,6 +333,34 @@ async def test_without_receipts_an_approved_answer_is_suspended(office, review):
     )
 
     assert (answer.state, answer.reason) == ("suspended", "billing.md has changed.")
+
+
+async def test_a_page_whose_name_an_upload_shares_is_reviewed_once(office):
+    chat = await answered(office, BACKED, where=origin())
+    await approve(chat, chat.run, "Yearly plans are refunded within 30 days.", "default")
+    await chat.desk.upload("billing.md", b"# Parking\n\nUse the back lot.", "default")
+
+    await after_sync(chat, billing=PAGE.replace("of purchase", "of buying"))
+
+    assert await chat.assistant.services.knowledge.approved.outdated() == []
+    assert (await sources(chat, REFUND_QUESTION))[0].kind == "approved"
+
+
+async def test_erasing_an_author_takes_their_answer_out_of_a_proposed_text(office):
+    writer = [ANSWER, "Annual plans can be refunded, says Zebra [1]."]
+    chat = await answered(office, OVERTURNED, PASS, where=origin(), writer=writer)
+    await approve(chat, chat.run, "Yearly plans are refunded within 30 days.", "default")
+    other = Approval(
+        question="Annual plans: can they be refunded?", answer="Zebra", collection="default"
+    )
+    await chat.assistant.approve(other, by=origin("UTESS", "COPEN"))
+    await chat.index(billing=SHORTER)
+    await chat.assistant.rechecker.recheck_approved()
+    assert "Zebra" in (await chat.desk.approved())[0].outdated.model_dump_json()
+
+    erase(chat.assistant.services.database, "slack:UTESS")
+
+    assert "Zebra" not in repr(await chat.desk.approved())
 
 
 async def test_staff_see_what_overturned_an_approved_answer_and_a_proposed_text(office):

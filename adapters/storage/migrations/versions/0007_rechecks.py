@@ -1,5 +1,6 @@
 """The sections that answers rest on, outdated answers, and pages that disagree."""
 
+import hashlib
 import json
 import time
 from collections.abc import Iterator
@@ -16,7 +17,8 @@ _ANSWERED = sa.text(
     "AND outcome IN ('passed', 'corrected') AND (posted IS NOT NULL OR conversation = '')"
 )
 _PAGE = sa.text(
-    "SELECT fingerprint, text FROM documents JOIN passages ON passages.document = documents.id "
+    "SELECT fingerprint, text, digest "
+    "FROM documents JOIN passages ON passages.document = documents.id "
     "WHERE collection = :collection AND path = :document ORDER BY passages.id"
 )
 
@@ -54,6 +56,23 @@ def upgrade() -> None:
     op.add_column("approved_documents", sa.Column("sections", sa.Text))
     op.add_column("approved", sa.Column("outdated", sa.Text))
     op.bulk_insert(rests, list(_earlier_answers(op.get_bind())))
+    _note_versions(op.get_bind())
+
+
+def _note_versions(connection: sa.Connection) -> None:
+    """Of the unchanged pages behind approved answers, so that reading them again suspends none."""
+    pages = sa.text("SELECT DISTINCT collection, path, stamp FROM approved_documents")
+    change = sa.text(
+        "UPDATE approved_documents SET sections = :sections "
+        "WHERE collection = :collection AND path = :document AND stamp = :stamp"
+    )
+    for collection, path, stamp in connection.execute(pages).all():
+        place = {"collection": collection, "document": path}
+        rows = connection.execute(_PAGE, place).all()
+        digests = repr(sorted(row.digest for row in rows)).encode()
+        if rows and hashlib.sha256(digests).hexdigest()[:24] == stamp:
+            sections = json.dumps([place | {"text": "", "version": rows[0].fingerprint}])
+            connection.execute(change, place | {"stamp": stamp, "sections": sections})
 
 
 def _earlier_answers(connection: sa.Connection) -> Iterator[dict[str, object]]:
