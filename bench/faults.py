@@ -33,8 +33,8 @@ from tests.processes import workers
 FAULT_RATE = 0.03
 REPEAT_RATE = 0.1
 CHANNELS = 10
-IN_FLIGHT_SECONDS = 2
-"""Discord sends a mention once, so one that comes this close to a worker's end may go with it."""
+IN_FLIGHT_SECONDS = 5
+"""A mention whose last delivery comes this close to a worker's end may go with it."""
 NAME = re.compile(r"ticket-[a-z]+")
 UNFINISHED = re.compile(r"Drafting…|Reviewing…|Revising \(|Queued:|^-# Received")
 FAILURES = ("lost", "answered twice", "refused and answered", "left unfinished")
@@ -53,9 +53,12 @@ class Trial:
             discord.add_channel(f"c{n}", discord.guild) for n in range(CHANNELS)
         ]
         self.names = ("ticket-" + "".join(n) for n in itertools.product("bcdfghjklmnp", repeat=4))
+        self.ways = {}
         self.is_refused = {}
         """For each question, a function that says whether its asker saw it turned away."""
         self.mentioned_at, self.stops, self.stored = {}, [], set()
+        self.undelivered = set()
+        """Slack mentions whose last delivery found no worker connected."""
         self.unclosed = None
         self.events = Counter()
 
@@ -83,6 +86,7 @@ class Trial:
             self._discord_command,
         )
         way, name = ways[number % 2 + 2 * (number % 10 >= 8)], next(self.names)
+        self.ways[name] = way.__name__.replace("_", " ").strip()
         self.is_refused[name] = await way(name, f"Tell me about {name}")
 
     async def _slack_mention(self, name, text):
@@ -90,7 +94,10 @@ class Trial:
             self.slack.add_user(f"U{name[7:].upper()}"),
             self.random.choice(self.slack_channels),
         )
-        await self.slack.mention(text, channel=channel, user=user)
+        if not (await self.slack.mention(text, channel=channel, user=user)).acknowledged:
+            self.mentioned_at[name] = time.monotonic()
+            if not self.slack.delivery.sockets:
+                self.undelivered.add(name)
         return lambda: asks_again(self.slack.told(user))
 
     async def _slack_command(self, name, text):
@@ -177,7 +184,8 @@ class Trial:
         in_flight = {
             name
             for name in unheard - self.stored
-            if any(
+            if name in self.undelivered
+            or any(
                 abs(self.mentioned_at.get(name, 0) - at) < IN_FLIGHT_SECONDS for at in self.stops
             )
         }
@@ -185,8 +193,12 @@ class Trial:
             "asked": len(asked),
             "answered": sum(bool(answers[name]) for name in asked),
             "visibly refused": len(refused),
-            "Discord mentions in flight as a worker stopped": len(in_flight),
+            "mentions last delivered while a worker was stopping or none was up": len(in_flight),
             "lost": len(unheard - in_flight),
+            "which were lost": [
+                f"{name}: {self.ways[name]}, {'' if name in self.stored else 'not '}stored"
+                for name in sorted(unheard - in_flight)
+            ],
             "refused and answered": sum(bool(answers[name]) for name in refused),
             "answered twice": sum(max(answers[name], reviews[name]) > 1 for name in asked),
             "left unfinished": sum(

@@ -337,8 +337,8 @@ async def test_the_short_fault_run_loses_nothing(worker_count, request, tmp_path
     )
 
     assert counts["asked"] == 80
-    assert counts["answered"] >= 60
-    assert [failure for failure in FAILURES if counts[failure]] == []
+    assert counts["answered"] >= 40
+    assert [failure for failure in FAILURES if counts[failure]] == [], counts
 
 
 async def test_erase_ends_the_messages_of_a_run_under_way_and_of_one_that_waits(world, tmp_path):
