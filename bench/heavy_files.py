@@ -50,10 +50,10 @@ def workbook():
 
     def order(number):
         words = [draw.choice(_WORDS), draw.choice(("north", "south", "east", "west")), "shipped"]
-        figures = [draw.randrange(most) for most in (500, 10**6, 10**4, 30, 4)]
+        figures = [draw.randrange(most) for most in (10**4, 10**7, 10**5, 10**4, 10**5)]
         return row(number, [f"A-{number}", f"Customer {draw.randrange(10**6)}", *words, *figures])
 
-    names = "Order Customer Part Region Status Count Price Weight Discount Quarter"
+    names = "Order Customer Part Region Status Count Price Weight Discount Postcode"
     rows = row(1, names.split()) + "".join(map(order, range(2, ROWS + 2)))
     cells = f"<sheetData>{rows}</sheetData>"
     texts = "".join(f"<si><t>{text}</t></si>" for text in strings)
