@@ -1,4 +1,4 @@
-"""Bounds on what is read. docs/formats.md states them."""
+"""Bounds on what is read. docs/documents.md states them."""
 
 MEGABYTE = 1024 * 1024
 
