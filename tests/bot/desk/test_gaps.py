@@ -43,7 +43,7 @@ async def test_a_model_joins_paraphrases_once_and_an_answer_closes_them(office):
     assert chat.model.prompts("matches") == []
     assert await gap_wordings(chat) == [[SSO, SIGN_ON], [ENABLE]]
 
-    await chat.ask(SIGN_ON.upper())
+    await chat.ask(SIGN_ON.lower().rstrip("?"))
     assert [gap.count for gap in await chat.desk.gaps(limit=9)] == [3, 1]
     assert len(chat.model.prompts("matches")) == 2
 
