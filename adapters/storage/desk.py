@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 
 import sqlalchemy as sa
 
@@ -172,14 +172,18 @@ def _plan(
         records=records_by_id(connection, [each.run_id for each in replaced if each.run_id]),
         in_gap=[*records_by_id(connection, connection.scalars(newest).all()).values()],
         askers=summaries.askers_of(connection, request.question, in_gap),
-        changes=_changes_since(connection, record) if record else (),
+        changes=_changes_since(connection, record, request.readable) if record else (),
     )
     return plan_approval(request, facts, new_id=secrets.token_hex(12), now=time.time())
 
 
-def _changes_since(connection: sa.Connection, record: Record) -> list[PageChange]:
+def _changes_since(
+    connection: sa.Connection, record: Record, readable: Set[str] | None
+) -> list[PageChange]:
     changes = []
     for source in (s for s in plans.sources_behind(record) if s.kind == "document"):
+        if readable is not None and source.collection not in readable:
+            continue
         page = passages.page_of(connection, source, None)
         if not page or page[0].version != source.version:
             changes += changes_in(source, section_now(source, page))

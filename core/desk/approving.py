@@ -44,6 +44,8 @@ class ApprovalRequest:
     wordings: Sequence[str] = ()
     """Those of a gap that staff say it answers."""
     seen: str | None = None
+    readable: Set[str] | None = None
+    """The collections whose pages a warning may quote. None, at the web page, is all."""
 
 
 @dataclass(frozen=True, kw_only=True)

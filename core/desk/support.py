@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence, Set
 from dataclasses import replace
 from functools import wraps
 from typing import Literal, ParamSpec, Protocol, TypeVar
@@ -210,17 +210,22 @@ class SupportActions:
     @_refusing_in_an_outage
     async def warned(self, proposal: Proposal) -> Proposal:
         record = await self._desk_store.get(proposal.run_id) if proposal.run_id else None
-        found = await self.consequences(proposal.question, record, proposal.scopes)
+        readable = {scope.collection for scope in proposal.scopes}
+        found = await self.consequences(proposal.question, record, proposal.scopes, readable)
         return proposal.but(consequences=tuple(found))
 
     async def consequences(
-        self, question: str, record: Record | None, scopes: Sequence[Scope]
+        self,
+        question: str,
+        record: Record | None,
+        scopes: Sequence[Scope],
+        readable: Set[str] | None = None,
     ) -> list[Consequence]:
         """What saving a changed answer to this question may do, whichever scope is chosen."""
         request = ApprovalRequest(
             question=question, answer="…", collection="", author="", approver="", record=record
         )
-        requests = [replace(request, collection=scope.collection) for scope in scopes]
+        requests = [replace(request, collection=s.collection, readable=readable) for s in scopes]
         return await self._desk_store.consequences(requests)
 
     @_refusing_in_an_outage
@@ -231,7 +236,8 @@ class SupportActions:
         place = record.question.origin if record else by
         if refusal := self._refuse_outsider(by, place):
             return refusal
-        if approval.collection not in (s.collection for s in scopes_in(place, self._access)):
+        readable = {scope.collection for scope in scopes_in(place, self._access)}
+        if approval.collection not in readable:
             return Refused(kind="forbidden", message="This channel doesn't read that collection.")
         writer = (approval.writer or by).but(platform=by.platform)
         request = ApprovalRequest(
@@ -245,6 +251,7 @@ class SupportActions:
             is_reply=approval.writer is not None,
             approver=_name(by),
             seen=approval.seen,
+            readable=readable,
         )
         if isinstance(saved := await self.save_answer(request), Conflict):
             advice = "Open the dialog again, or save it on the desk's page."

@@ -184,3 +184,15 @@ async def test_an_answer_that_moves_out_of_a_channels_reach_leaves_its_dialogs(c
     proposal = await chat.assistant.propose(run.id, by=staff())
 
     assert "Zebra" not in proposal.model_dump_json()
+
+
+async def test_a_dialog_quotes_no_page_that_its_channel_may_no_longer_read(chat):
+    run = await chat.ask(REFUND_QUESTION)
+    channels = chat.assistant.services.access.channels
+    channels["slack:C1"] = channels["slack:C1"].but(collections=("hr",))
+    await chat.index(billing=REFUNDS.replace("30", "14"))
+
+    proposal = await chat.assistant.propose(run.id, by=staff())
+
+    assert proposal.consequences == ()
+    assert (await chat.assistant.approve(filled(proposal), by=staff())).startswith("Saved")
