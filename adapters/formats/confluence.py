@@ -23,6 +23,7 @@ _TARGETS = (
 )  # fmt: skip
 _PANELS = ("info", "note", "tip", "warning")
 _NAVIGATION = ("toc", "anchor", "children", "pagetree", "livesearch", "recently-updated")
+_FOR_SOME_READERS = ("show-if", "show-to", "hide-if", "hide-from")
 _EMOTICONS = {"tick": "✓", "cross": "✗", "warning": "⚠", "plus": "+", "minus": "−"}
 
 
@@ -75,7 +76,10 @@ def _macro(macro: HtmlElement) -> None:
     }
     bodies = [child for child in macro if str(child.tag).endswith("-body")]
     title = parameters.get("title", "")
-    if bodies:
+    if name in _FOR_SOME_READERS:
+        macro[:] = []
+        macro.set("data-unread", f'the macro "{name}" is for some readers only, and was left out')
+    elif bodies:
         bodies[0].set("class", f"language-{parameters.get('language', '')}")
         label = Element("p")
         label.text = f"{name.title()}: {title}" if name in _PANELS else title

@@ -27,7 +27,7 @@ from core.knowledge.passages import Block, Heading, Place, Prose, cut
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-_SAVE_AS = {
+SAVE_AS = {
     ".doc": "DOCX", ".odt": "DOCX", ".rtf": "DOCX", ".pages": "DOCX",
     ".xls": "XLSX", ".ods": "XLSX", ".numbers": "XLSX", ".ppt": "PPTX", ".odp": "PPTX",
 }  # fmt: skip
@@ -168,7 +168,7 @@ def refusal(name: str, size: int) -> str:
         return "its name suggests that it holds secrets"
     reader = format_for(name)
     if not reader and path.suffix != ".zip":
-        advice = f": save it as {_SAVE_AS[path.suffix]}" if path.suffix in _SAVE_AS else ""
+        advice = f": save it as {SAVE_AS[path.suffix]}" if path.suffix in SAVE_AS else ""
         return f"not a supported format{advice}"
     limit = reader.max_bytes if reader else MAX_FILE_BYTES
     return too_large(limit) if size > limit else ""

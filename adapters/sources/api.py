@@ -50,8 +50,10 @@ class _Reply:
     @property
     def is_throttled(self) -> bool:
         """GitHub, Google and Confluence Data Center also say so with a 403."""
+        if self.status != 403:
+            return self.status in (429, 529)
         told = "retry-after" in self.headers or self._is_spent or _RATE_LIMITED.search(self.body)
-        return self.status in (429, 529) or (self.status == 403 and bool(told))
+        return bool(told)
 
     @property
     def pause(self) -> float:

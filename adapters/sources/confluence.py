@@ -16,10 +16,13 @@ from core.errors import ScanError
 from core.knowledge.document import Restricted, Skipped
 
 _ADDRESSES = (
-    re.compile(r"(?P<context>.*?)/(?:pages/viewpage|spaces/viewspace)\.action"),
-    re.compile(r"(?P<context>.*?)/spaces/(?P<key>[^/]+)(?:/(?:pages|folder)/(?P<pageId>\w[^/]*))?"),
-    re.compile(r"(?P<context>.*?)/display/(?P<key>[^/]+)(?:/(?P<title>[^/]+))?"),
+    r"/(?:pages|spaces)/\w+\.action",
+    r"/spaces/(?P<key>[^/]+)(?:/overview|/pages)?",
+    r"/spaces/(?P<key>[^/]+)/(?:pages|folder)(?:/edit(?:-v2)?)?/(?P<pageId>\d+)(?:/.*)?",
+    r"/display/(?P<key>[^/]+)(?:/(?P<title>[^/]+))?",
+    r"/x/(?P<short>[A-Za-z0-9_-]{1,11})",
 )
+"""Each must match to the end, or the link of a blog post would publish its whole space."""
 _EXPAND = (
     "version,ancestors,children.attachment.version,"
     "restrictions.read.restrictions.user,restrictions.read.restrictions.group"
@@ -51,11 +54,14 @@ class Confluence(Connector):
     )
 
     def read_url(self, api_url: str | None) -> str:
-        found = next(filter(None, (form.match(self.url.raw_path) for form in _ADDRESSES)), None)
+        matches = (re.fullmatch(f"(?P<context>.*?){f}/?", self.url.raw_path) for f in _ADDRESSES)
+        found = next(filter(None, matches), None)
         parts = found.groupdict() if found else {}
         named = {**self.url.query, **{k: unquote_plus(v) for k, v in parts.items() if v}}
         self._key = named.get("key") or named.get("spaceKey", "")
         self._root_id, self._root_title = named.get("pageId", ""), named.get("title", "")
+        if short := parts.get("short"):
+            self._root_id = _id_in_short_link(short)
         if not found or not (self._key or self._root_id):
             raise self.bad_url(
                 "a space or a page, such as https://acme.atlassian.net/wiki/spaces/HR"
@@ -152,7 +158,8 @@ class Confluence(Connector):
 
     def _expanded(self, page: _Page, row: Json) -> _Page:
         if "ancestors" in row:
-            page.ancestors = [str(each["id"]) for each in row["ancestors"]]
+            above = [str(each["id"]) for each in row["ancestors"]]
+            page.ancestors = list(dict.fromkeys([*above, *(page.ancestors or ())]))
         read = row.get("restrictions", {}).get("read", {}).get("restrictions", {})
         if "user" in read and "group" in read:
             page.is_restricted = _names_anyone(read)
@@ -167,9 +174,8 @@ class Confluence(Connector):
             if parent := pages.get(page.parent or ""):
                 page.ancestors = [*await self._ancestors(parent, pages), parent.id]
             elif page.parent:  # A folder, for one.
-                reply = await self.api.find(f"api/v2/pages/{page.id}/ancestors", {"limit": 250})
-                above = [str(each["id"]) for each in reply["results"]] if reply else []
-                page.ancestors = [*above, page.parent]
+                reply = await self.api.get(f"api/v2/pages/{page.id}/ancestors", {"limit": 250})
+                page.ancestors = [*(str(each["id"]) for each in reply["results"]), page.parent]
         return page.ancestors
 
     async def _entries(
@@ -189,7 +195,7 @@ class Confluence(Connector):
             path = f"{self._site}/pages/viewpage.action?pageId={page.id}"
             verdicts = [restricted[each] for each in chains[page.id]]
             if True in verdicts:
-                entries.append(Restricted(path=path))
+                entries.append(Restricted(path=path, attachments=self._files_of(page)))
             elif error := next(filter(None, verdicts), None):
                 entries += (Skipped(path=p, cause=str(error)) for p in (path, self._files_of(page)))
             else:
@@ -224,7 +230,7 @@ class Confluence(Connector):
             Listed(
                 f"{self._files_of(page)}/{quote(row['title'], safe='')}",
                 (str(row["id"]).removeprefix("att"), row["version"]["number"]),
-                partial(self._download, row),
+                partial(self._download, page.id, row),
                 row.get("fileSize") or row.get("extensions", {}).get("fileSize", 0),
             )
             for row in rows
@@ -240,9 +246,12 @@ class Confluence(Connector):
         body = page["body"]["storage"]["value"]
         return Fetched.page(page["title"], body, url=self._link(page), updated=_changed_at(page))
 
-    async def _download(self, file: Json) -> Fetched:
-        link = URL(file.get("downloadLink") or file["_links"]["download"])
-        data = await self.api.download(link.raw_path_qs.removeprefix(f"{self._context}/"))
+    async def _download(self, page_id: str, file: Json) -> Fetched:
+        if self._space_id:  # Cloud's download links are for browsers, and refuse a token.
+            path = f"rest/api/content/{page_id}/child/attachment/{file['id']}/download"
+        else:
+            path = URL(file["_links"]["download"]).raw_path_qs.removeprefix(f"{self._context}/")
+        data = await self.api.download(path)
         url = self._link(file)
         return Fetched(name=file["title"], data=data, url=url, updated=_changed_at(file))
 
@@ -269,6 +278,11 @@ class Confluence(Connector):
             if (position := (query.get("cursor"), str(query.get("start")))) in positions:
                 raise ScanError("Confluence's listing runs in a circle.")
             positions.add(position)
+
+
+def _id_in_short_link(code: str) -> str:
+    """What Copy link gives: the id's bytes in Base64, lowest first, without the trailing zeros."""
+    return str(int.from_bytes(base64.b64decode(code.ljust(12, "A"), altchars="_-"), "little"))
 
 
 def _next_link(reply: Json) -> str:

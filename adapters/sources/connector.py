@@ -16,14 +16,16 @@ from collections.abc import (
 )
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import ClassVar, TypeVar
 
+from cachetools import TTLCache
 from yarl import URL
 
 from adapters.formats import VERSION, limits
 from adapters.formats.content import NO_TEXT
 from adapters.formats.names import is_hidden
-from adapters.formats.reading import read_file, refusal
+from adapters.formats.reading import SAVE_AS, read_file, refusal
 from adapters.sources.api import Api, RequestError
 from adapters.sources.fingerprints import Fingerprints
 from adapters.sources.site.addresses import resolve
@@ -92,6 +94,8 @@ class Connector(ABC):
         self.restricted = restricted
         base = self.read_url(api_url and api_url.rstrip("/"))
         self.api = Api(self.service, URL(base), sign_in=self.sign_in, fix=self.fix)
+        # The index keeps no version of what it couldn't read, so each sync would fetch it again.
+        self._unreadable: TTLCache[tuple[str, str], list[Skipped]] = TTLCache(10_000, ttl=86_400)
 
     @abstractmethod
     def read_url(self, api_url: str | None) -> str:
@@ -176,6 +180,8 @@ class Connector(ABC):
             elif held.stamp(entry.path) == entry.stamp:
                 settled += held.unchanged(entry.path)
                 failures.append("")
+            elif causes := self._unreadable.get((entry.path, entry.stamp)):
+                settled += held.stamped(causes, entry.stamp)
             elif entry.size > limits.MAX_DOWNLOAD_BYTES:
                 cause = limits.too_large(limits.MAX_DOWNLOAD_BYTES)
                 settled += held.kept(Skipped(path=entry.path, cause=cause))
@@ -185,7 +191,24 @@ class Connector(ABC):
         for group in _groups(changed):
             results = await self.each(entry.fetch() for entry in group)
             failures = [str(each) if isinstance(each, RequestError) else "" for each in results]
-            yield failures, _documents(group, results, held)
+            yield failures, self._documents(group, results, held)
+
+    def _documents(
+        self, entries: list[Listed], results: list[Fetched | RequestError], held: Fingerprints
+    ) -> Iterator[Scanned]:
+        """Blocking, and so lazy: the index reads it on a thread of its own."""
+        for entry, result in zip(entries, results, strict=True):
+            if isinstance(result, RequestError):
+                yield from held.kept(Skipped(path=entry.path, cause=str(result)))
+                continue
+            causes, was_read = [], False
+            for item in held.stamped(_read(entry.path, result), entry.stamp):
+                was_read |= isinstance(item, Document)
+                if isinstance(item, Skipped):
+                    causes.append(item)
+                yield item
+            if not was_read:
+                self._unreadable[entry.path, entry.stamp] = causes
 
     def _unexpected(self) -> RequestError:
         return RequestError(
@@ -195,8 +218,9 @@ class Connector(ABC):
 
 
 def is_document(name: str) -> bool:
-    """Whether a file is worth downloading. Images and the like are passed over without a word."""
-    return not is_hidden(name) and not refusal(name, 0)
+    """Images and the like are passed over without a word, but an old Word file is to be named."""
+    is_old_format = PurePosixPath(name.lower()).suffix in SAVE_AS
+    return not is_hidden(name) and (is_old_format or not refusal(name, 0))
 
 
 def _by_path(entries: Sequence[Entry]) -> dict[str, Entry]:
@@ -215,17 +239,6 @@ def _groups(entries: list[Listed]) -> Iterator[list[Listed]]:
         group.append(entry)
     if group:
         yield group
-
-
-def _documents(
-    entries: list[Listed], results: list[Fetched | RequestError], held: Fingerprints
-) -> Iterator[Scanned]:
-    """Blocking, and so lazy: the index reads it on a thread of its own."""
-    for entry, result in zip(entries, results, strict=True):
-        if isinstance(result, RequestError):
-            yield from held.kept(Skipped(path=entry.path, cause=str(result)))
-        else:
-            yield from held.stamped(_read(entry.path, result), entry.stamp)
 
 
 def _read(path: str, file: Fetched) -> Iterator[Document | Skipped]:

@@ -14,6 +14,7 @@ from pathlib import Path
 import jwt
 from yarl import URL
 
+from adapters.formats import format_for, format_for_media
 from adapters.sources.api import Json, RequestError
 from adapters.sources.connector import Connector, Entry, Fetched, Listed, is_document
 from core.errors import ScanError
@@ -29,16 +30,17 @@ _FIELDS = (
 _GOOGLE = "application/vnd.google-apps."
 _FOLDER = f"{_GOOGLE}folder"
 _OFFICE = "application/vnd.openxmlformats-officedocument."
-_OFFICE_EXPORTS = {
-    f"{_GOOGLE}spreadsheet": (".xlsx", f"{_OFFICE}spreadsheetml.sheet"),
-    f"{_GOOGLE}presentation": (".pptx", f"{_OFFICE}presentationml.presentation"),
+_PLAIN = (".txt", "text/plain")
+_EXPORTS = {
+    f"{_GOOGLE}document": ((".md", "text/markdown"), _PLAIN),
+    f"{_GOOGLE}presentation": ((".pptx", f"{_OFFICE}presentationml.presentation"), _PLAIN),
+    f"{_GOOGLE}spreadsheet": ((".xlsx", f"{_OFFICE}spreadsheetml.sheet"), (".csv", "text/csv")),
 }
-_TEXT_EXPORTS = {
-    f"{_GOOGLE}spreadsheet": (".csv", "text/csv"),
-    f"{_GOOGLE}presentation": (".txt", "text/plain"),
-    f"{_GOOGLE}document": (".md", "text/markdown"),
+"""The best form, and a lighter one: Drive exports 10 MB at most, which pictures soon exceed."""
+_LOSSES = {
+    ".csv": "only its first sheet was read, since Drive could not export the workbook",
+    ".txt": "read as plain text, without its tables and strikes, since Drive could export no more",
 }
-_FIRST_SHEET = "only its first sheet was read, since Drive could not export the workbook"
 
 
 class Drive(Connector):
@@ -121,38 +123,47 @@ class Drive(Connector):
         if self._withholds(file):
             return Restricted(path=path)
         version = file["name"], file["modifiedTime"], file.get("md5Checksum")
-        size = 0 if file["mimeType"] in _TEXT_EXPORTS else int(file.get("size", 0))
+        size = 0 if file["mimeType"] in _EXPORTS else int(file.get("size", 0))
         return Listed(path, version, partial(self._fetch, path, file), size)
 
     async def _fetch(self, path: str, file: Json) -> Fetched:
         name, kind, api_path = file["name"], file["mimeType"], f"files/{file['id']}"
         fetched = partial(Fetched, url=file.get("webViewLink", path), updated=file["modifiedTime"])
-        if kind not in _TEXT_EXPORTS:
+        if kind not in _EXPORTS:
             query = {"alt": "media", "supportsAllDrives": "true"}
-            return fetched(name=name, data=await self.api.download(api_path, query))
+            return fetched(name=_file_name(file), data=await self.api.download(api_path, query))
 
         async def export(suffix: str, media_type: str) -> Fetched:
             data = await self.api.download(f"{api_path}/export", {"mimeType": media_type})
             return fetched(name=f"export{suffix}", data=data, title=name)
 
-        # Drive exports 10 MB at most, which a deck with pictures soon exceeds.
-        if kind in _OFFICE_EXPORTS:
-            try:
-                if (office := await export(*_OFFICE_EXPORTS[kind])).data.startswith(b"PK"):
-                    return office
-            except RequestError as error:
-                if error.status not in (400, 403):
-                    raise
-        text = await export(*_TEXT_EXPORTS[kind])
-        if text.name.endswith(".md"):  # Or the reader would take its first heading for the title.
-            return replace(text, data=f"# {name}\n\n".encode(errors="replace") + text.data)
-        return replace(text, warnings=(_FIRST_SHEET,) if text.name.endswith(".csv") else ())
+        best, lighter = _EXPORTS[kind]
+        try:
+            whole = await export(*best)
+            if best[0] == ".md":  # Or the reader would take its first heading for the title.
+                return replace(whole, data=f"# {name}\n\n".encode(errors="replace") + whole.data)
+            if whole.data.startswith(b"PK"):
+                return whole
+        except RequestError as error:
+            if error.status not in (400, 403):
+                raise
+        return replace(await export(*lighter), warnings=(_LOSSES[lighter[0]],))
 
 
 def _is_readable(file: Json) -> bool:
     """Shortcuts aren't: they may lead out of the folder."""
     kind = file["mimeType"]
-    return kind in _TEXT_EXPORTS if kind.startswith(_GOOGLE) else is_document(file["name"])
+    return kind in _EXPORTS if kind.startswith(_GOOGLE) else is_document(_file_name(file))
+
+
+def _file_name(file: Json) -> str:
+    """Drive knows a file's type without a suffix, so renaming one often drops it."""
+    name: str = file["name"]
+    reader = format_for_media(file["mimeType"], name)
+    # Any script or key is "text/plain" too.
+    if not reader or format_for(name) or reader.module == "text":
+        return name
+    return name + reader.suffixes[0]
 
 
 def _signed(setting: str) -> tuple[URL, str]:

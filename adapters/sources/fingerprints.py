@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 
-from adapters.formats import format_for
-from adapters.formats.content import DISALLOWED, NO_TEXT, UNPUBLISHED
+from adapters.formats import VERSION, format_for
+from adapters.formats.content import DISALLOWED, NEEDS_SCRIPTS, NO_TEXT, UNPUBLISHED
 from core.knowledge.document import Document, Skipped, Unchanged
 
 _WITHDRAWN = (NO_TEXT, UNPUBLISHED, DISALLOWED)
@@ -45,10 +45,10 @@ class Fingerprints:
         skipped: list[Skipped] = []
         for item in items:
             if isinstance(item, Skipped):
-                if item.cause not in _WITHDRAWN or item.path not in self._fingerprints:
+                if not self._is_withdrawn(item):
                     skipped.append(item)
                     continue
-                # Its author took the text away. As `Skipped`, the old text would stay in the index.
+                # As `Skipped`, the old text would stay in the index.
                 item = Document(path=item.path, title="", passages=(), warnings=(item.cause,))
             if held:
                 yield held.but(fingerprint=stamp)
@@ -60,6 +60,13 @@ class Fingerprints:
             kept = self.kept(item)
             yield next(kept)
             yield from (each for each in kept if each.path not in paths)
+
+    def _is_withdrawn(self, item: Skipped) -> bool:
+        """Its author took the text away, or an older reader took "Loading…" for its text."""
+        if (held := self._fingerprints.get(item.path)) is None:
+            return False
+        is_placeholder = item.cause == NEEDS_SCRIPTS and not held.startswith(f"{VERSION}:")
+        return is_placeholder or item.cause in _WITHDRAWN
 
     def _inside(self, path: str) -> list[str]:
         found = [path] if path in self._fingerprints else []

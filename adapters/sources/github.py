@@ -26,12 +26,13 @@ class GitHub(Connector):
     def read_url(self, api_url: str | None) -> str:
         if not (found := _ADDRESS.fullmatch(self.url.path)):
             raise self.bad_url(
-                "a repository or a folder, such as github.com/acme/app/tree/main/docs"
+                "a repository or a folder, such as https://github.com/acme/app/tree/main/docs"
             )
         self._repository = found[1]
         self._branch_and_path = found[2].split("/") if found[2] else []
-        is_public_host = self.url.host in ("github.com", "www.github.com")
-        own = "https://api.github.com" if is_public_host else f"{self.url.origin()}/api/v3"
+        host = str(self.url.host).removeprefix("www.")
+        is_hosted = host == "github.com" or host.endswith(".ghe.com")
+        own = f"https://api.{host}" if is_hosted else f"{self.url.origin()}/api/v3"
         return f"{api_url or own}/repos/{self._repository}"
 
     async def sign_in(self) -> dict[str, str]:

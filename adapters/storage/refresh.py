@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 
 from adapters.storage import documents
@@ -37,6 +38,7 @@ class Refresh:
         self._held: dict[str, DocumentRow] = {}
         self._named: set[str] = set()
         self._restricted: set[str] = set()
+        self._restricted_folders: set[str] = set()
         self._count = 0
         self._counts: Counter[str] = Counter()
         self._skipped: list[Skipped] = []
@@ -76,9 +78,8 @@ class Refresh:
 
     def end(self, error: str | None) -> Report:
         """`error` says why the source wasn't read to its end, so that nothing is taken for gone."""
-        held = self._held.items()
-        removed = [record for address, record in held if address in self._restricted]
-        self._remove(removed if error else removed + self._gone())
+        removed = {record for record in self._held.values() if self._is_restricted(record.address)}
+        self._remove(list(removed if error else removed.union(self._gone())))
         if not self._stop.is_set():
             sweep(self._database)
         return Report(
@@ -109,6 +110,8 @@ class Refresh:
         self._named.add(address)
         if isinstance(item, Restricted):
             self._restricted.add(address)
+            if item.attachments:
+                self._restricted_folders.add(self._root + item.attachments)
             return
         held = self._held.get(address)
         record = DocumentRow(address=address, shelf=self._address, path=path)
@@ -145,6 +148,14 @@ class Refresh:
             self._check_stop()
             heading = name + terms(" ".join(passage.headings))
             yield IndexedPassage(position, passage, record.title, heading, terms(passage.text))
+
+    def _is_restricted(self, address: str) -> bool:
+        """A part of a restricted file is, and so is all that is attached to a restricted page."""
+        if not self._restricted:
+            return False
+        folders = accumulate(address.split("/"), "{}/{}".format)
+        is_attached = not self._restricted_folders.isdisjoint(folders)
+        return is_attached or address.partition("#")[0] in self._restricted
 
     def _gone(self) -> list[DocumentRow]:
         unread = [self._root + storable(skipped.path) for skipped in self._skipped]

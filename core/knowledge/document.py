@@ -45,6 +45,8 @@ class Restricted(Value):
     """A page that not everybody may read. It is removed even if the scan then breaks off."""
 
     path: str
+    attachments: str = ""
+    """The folder of the files that go with it."""
 
 
 Scanned = Document | Unchanged | Skipped | Restricted

@@ -13,9 +13,9 @@ from adapters.formats.html import parse
 from adapters.sources import notion_html
 from adapters.sources.registry import KINDS, likely_kind, open_connector
 from core.errors import SetupError
-from tests.adapters.formats.reading import saved
+from tests.adapters.formats.reading import saved, zipped
 from tests.fakes.services import notion
-from tests.fakes.services.base import TOKEN
+from tests.fakes.services.base import TOKEN, Page
 from tests.fakes.services.confluence import ConfluenceCloud, ConfluenceDataCenter
 from tests.fakes.services.drive import GOOGLE, Drive
 from tests.fakes.services.github import GitHub
@@ -83,6 +83,7 @@ async def confluence(edition, request):
             None,
             "https://api.github.com/repos/acme/app",
         ),
+        ("github", "https://eu.ghe.com/acme/app", None, "https://api.eu.ghe.com/repos/acme/app"),
         (
             "github",
             "https://git.acme.com/acme/app/",
@@ -98,7 +99,8 @@ def test_a_url_from_the_browser_leads_to_its_api(kind, url, api_url, base):
 @pytest.mark.parametrize(
     ("kind", "url"),
     [
-        ("confluence", "https://a.atlassian.net/wiki/x/AbCd"),
+        ("confluence", "https://a.atlassian.net/wiki/spaces/HR/blog/2026/03/09/12/News"),
+        ("confluence", "https://a.atlassian.net/wiki/spaces/HR/whiteboard/12"),
         ("notion", "https://www.notion.so/acme"),
         ("notion", f"https://example.com/{ID}"),
         ("zendesk", "https://acme.zendesk.com/agent/tickets/1"),
@@ -141,6 +143,50 @@ async def test_a_confluence_tree_takes_its_descendants_also_through_a_folder(ind
     await index.sync(confluence, url=url)
 
     assert await index.titles() == {"Top", "Below"}
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/x/-vs", "/spaces/HR/pages/edit-v2/64510?draftShareId=1", "/spaces/HR/pages/64510/A/b#c"],
+)
+async def test_a_confluence_page_is_named_by_its_short_link_or_its_editors(index, edition, path):
+    async with edition() as service:
+        service.add("Beside")
+        service.pages[64510] = Page(64510, "Named", "")
+        await index.sync(service, url=service.origin + service.context + path)
+
+    assert await index.titles() == {"Named"}
+
+
+async def test_a_restricted_pages_attachments_go_although_the_sync_then_fails(index, edition):
+    async with edition() as service:
+        pay = service.add("Pay", extra={"files": {"a.zip": zipped({"eu/bands.txt": "Band A"})}})
+        other = service.add("Other", extra={"files": {"kept.txt": b"Open."}})
+        await index.sync(service)
+        pay.restricted = True
+        service.edit(other, "Edited.")
+
+        def expire(_page):
+            raise web.HTTPUnauthorized
+
+        service.body = expire
+        report = await index.sync(service)
+
+    assert (bool(report.error), report.restricted, report.removed) == (True, 1, 2)
+    assert await index.titles() == {"Other", "kept"}
+
+
+async def test_a_confluence_macro_for_some_readers_is_left_out_with_a_note(index):
+    text = (
+        'Open.</p><ac:structured-macro ac:name="show-if"><ac:parameter ac:name="group">managers'
+        "</ac:parameter><ac:rich-text-body>Band A</ac:rich-text-body></ac:structured-macro><p>"
+    )
+    async with ConfluenceCloud() as service:
+        service.add("Pay", text)
+        [note] = (await index.sync(service)).warnings
+
+    assert [each.text for each in await index.find("pay")] == ["Open."]
+    assert "some readers" in note.message
 
 
 async def test_a_restricted_ancestor_takes_pages_and_attachments_with_it(index, confluence):
@@ -344,8 +390,35 @@ async def test_drive_exports_every_sheet_and_says_when_it_could_not(index):
 
     assert await index.titles() == {"Plans", "Huge", "Deck", "notes"}
     assert "Seats: 12" in (await index.find("seats"))[0].text
-    assert ["first sheet" in each.message for each in report.warnings] == [True]
+    sheet_note, deck_note = (each.message for each in report.warnings)
+    assert ("first sheet" in sheet_note, "plain text" in deck_note) == (True, True)
     assert [each.cause for each in report.skipped] == ["larger than the limit of 25 MB"]
+
+
+async def test_drive_reads_a_doc_full_of_pictures_and_a_file_that_lost_its_suffix(index):
+    async with Drive() as service:
+        service.add("Illustrated", "Press the button.", extra={"pictures": True})
+        service.add("Plans v1.2", "Plan,Seats\nPro,12", extra={"type": "text/csv"})
+        service.add("deploy.sh", "export KEY=1", extra={"type": "text/plain"})
+        service.add("passwords", "Site,Word\nBank,hunter2", extra={"type": "text/csv"})
+        await index.sync(service)
+
+    assert await index.titles() == {"Illustrated", "Plans v1.2"}
+
+
+async def test_an_unreadable_file_is_named_at_each_sync_and_fetched_when_it_changes(index):
+    async with Drive() as service:
+        service.add("Terms.doc", "Old.", extra={"type": "application/msword"})
+        damaged = service.add("fees.docx", "Not Word.", extra={"type": "application/zip"})
+        syncer = index.syncer(service.entry(), service.env())
+        first, second = [await syncer.sync(syncer.entries[0]) for _ in range(2)]
+        assert (second.skipped, second.error, len(service.bodies)) == (first.skipped, None, 2)
+        assert first.skipped[0].cause.endswith("save it as DOCX")
+
+        service.edit(damaged, "Another try.")
+        await syncer.sync(syncer.entries[0])
+
+    assert service.bodies[2:] == [damaged.id]
 
 
 async def test_a_drive_folder_with_limited_access_takes_its_files_with_it(index):

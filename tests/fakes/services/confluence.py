@@ -23,7 +23,6 @@ class _Confluence(FakeService):
             web.get(self.context + path, handler)
             for path, handler in {
                 "/rest/api/content/{id}/restriction/byOperation": self._restrictions,
-                "/download/attachments/{id}/{name}": self._download,
                 "/rest/api/user/current": self._user,
                 **self.own_routes(),
             }.items()
@@ -80,11 +79,13 @@ class _Confluence(FakeService):
             raise web.HTTPForbidden
         return self._readers(page)
 
-    async def _download(self, request):
+    async def download(self, request):
         if self.downloads_from:
             raise web.HTTPFound(self.downloads_from)
-        files = self.page(request.match_info["id"]).extra["files"]
-        return web.Response(body=files[request.match_info["name"]])
+        page = self.page(request.match_info["id"])
+        names = {each["id"]: each["title"] for each in self.attachments(page)}
+        name = request.match_info.get("name") or names[request.match_info["file"]]
+        return web.Response(body=page.extra["files"][name])
 
     async def files(self, request):
         return {"results": self.attachments(self.page(request.match_info["id"]))}
@@ -102,6 +103,8 @@ class ConfluenceCloud(_Confluence):
             "/api/v2/pages/{id}/ancestors": self._above,
             "/api/v2/pages/{id}/attachments": self.files,
             "/rest/api/content/search": self._search,
+            # The attachment's own download link no longer takes a token.
+            "/rest/api/content/{id}/child/attachment/{file}/download": self.download,
         }
 
     def env(self):
@@ -144,6 +147,7 @@ class ConfluenceDataCenter(_Confluence):
 
     def own_routes(self):
         return {
+            "/download/attachments/{id}/{name}": self.download,
             "/rest/api/space/HR": self._space,
             "/rest/api/content": self._list,
             "/rest/api/content/{id}": self._page,

@@ -94,7 +94,8 @@ class Drive(FakeService):
 
     async def _export(self, request):
         page = self.page(request.match_info["id"])
-        if request.query["mimeType"].startswith("text/"):
+        too_large = page.extra.get("pictures") and request.query["mimeType"] == "text/markdown"
+        if request.query["mimeType"].startswith("text/") and not too_large:
             return web.Response(text=self.body(page))
         if "office" not in page.extra:
             error = {"errors": [{"reason": "exportSizeLimitExceeded"}]}
