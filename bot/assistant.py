@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from functools import partial
 
 from cachetools import FIFOCache
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from adapters.storage.gaps import SqlGapStore
 from adapters.storage.notices import NoticeStore
@@ -40,12 +41,15 @@ _HURRIED_SECONDS = 2.0
 _STORE_SECONDS = 25.0
 _STORE_SECONDS_OUTSIDE_CHAT = 10.0
 _COMMIT_SECONDS = 0.2
+_OUTAGE_PAUSE_SECONDS = 0.5
 _REMEMBERED_REPLIES = 2_000
 _UNAVAILABLE = Refused(kind="unavailable", message="I couldn't store that. Please ask again.")
 _NOT_YOURS = Refused(kind="forbidden", message="Only the person who asked can do that.")
 
 
 class DurableAssistant(SupportActions):
+    outage_seconds = 20.0
+
     def __init__(
         self, services: Services, workflow: Workflow, *, workers: Callable[[], int] = lambda: 1
     ) -> None:
@@ -59,6 +63,8 @@ class DurableAssistant(SupportActions):
         self._workers = workers
         self._starts_runs = True
         self._replied: FIFOCache[tuple[str, str, str], bool] = FIFOCache(_REMEMBERED_REPLIES)
+        self._taken: FIFOCache[tuple[str, str, str], bool] = FIFOCache(_REMEMBERED_REPLIES)
+        """So that a repeated delivery of a stored question isn't refused in an outage."""
         self._background: set[asyncio.Future[None]] = set()
 
     def attach(self, platform: str, surface: Surface) -> None:
@@ -77,6 +83,8 @@ class DurableAssistant(SupportActions):
         return frozenset(id.removeprefix("role:") for id in staff if id.startswith("role:"))
 
     async def ask(self, question: Question, *, hurried: bool = False) -> Admission:
+        if (key := _delivery_of(question.origin)) in self._taken:
+            return Ignored()
         channel = self._services.access.channel(question.origin)
         admitted = admit(question, self.modes, channel)
         result: Admission
@@ -86,6 +94,8 @@ class DurableAssistant(SupportActions):
             result = admitted
         if isinstance(result, Refused):
             self._services.metrics.refusals.labels(result.kind).inc()
+        if isinstance(result, Accepted) and question.origin.message:
+            self._taken[key] = True
         if isinstance(result, Accepted | Ignored) or result is _UNAVAILABLE:
             return result
         return Ignored() if question.uninvited or self._has_replied(question.origin) else result
@@ -176,8 +186,19 @@ class DurableAssistant(SupportActions):
         seconds = _STORE_SECONDS if record.question.origin.in_chat else _STORE_SECONDS_OUTSIDE_CHAT
         seconds = _HURRIED_SECONDS if hurried else seconds
         deadline = time.monotonic() + seconds - _COMMIT_SECONDS
-        storing = self._services.runs.admit(
-            record, self._services.limits, place=self._place, deadline=deadline
+        # Nobody is waiting for an acknowledgement, so a short outage of the database is sat out.
+        is_patient = record.question.origin.in_chat and not hurried
+        storing: Awaitable[Record | Refused | Ignored] = AsyncRetrying(
+            retry=retry_if_exception_type(StorageError),
+            stop=stop_after_delay(self.outage_seconds if is_patient else 0),
+            wait=wait_fixed(_OUTAGE_PAUSE_SECONDS),
+            reraise=True,
+        )(
+            self._services.runs.admit,
+            record,
+            self._services.limits,
+            place=self._place,
+            deadline=deadline,
         )
         try:
             stored = await asyncio.wait_for(storing, seconds)
@@ -217,7 +238,11 @@ class DurableAssistant(SupportActions):
 
     def _has_replied(self, origin: Origin) -> bool:
         """Detect a repeated delivery of a message that started no run, and so isn't stored."""
-        key = (origin.platform, origin.channel, origin.message)
+        key = _delivery_of(origin)
         is_repeat = bool(origin.message) and key in self._replied
         self._replied[key] = True
         return is_repeat
+
+
+def _delivery_of(origin: Origin) -> tuple[str, str, str]:
+    return origin.platform, origin.channel, origin.message

@@ -19,6 +19,8 @@ from tests.fakes.engine import InlineEngine
 
 
 class HarnessedAssistant(DurableAssistant):
+    outage_seconds = 0
+
     def __init__(self, services):
         self.services = services
         self.engine = InlineEngine()
