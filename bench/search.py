@@ -1,4 +1,4 @@
-"""Search quality and speed: `python -m bench.search DATA_FOLDER WORK_FOLDER [PART...]`.
+"""Search quality: `python -m bench.search DATA_FOLDER WORK_FOLDER [PART...]`.
 
 The work folder keeps the pages, the SQLite index and the embeddings for the next run. `--database`
 takes the URL of an empty Postgres database instead. `--keywords` searches without embeddings.
@@ -6,8 +6,6 @@ takes the URL of an empty Postgres database instead. `--keywords` searches witho
 
 import argparse
 import asyncio
-import statistics
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -31,10 +29,7 @@ _PARTS = ("aws", "declining", "xquad", "conversations", "handbooks")
 class Bench:
     data: Path
     work: Path
-    writer: Library
-    """Takes embeddings from the cache."""
-    searcher: Library
-    """Embeds each question anew, as in service."""
+    library: Library
 
     async def aws(self) -> None:
         await self._index_aws()
@@ -52,7 +47,7 @@ class Bench:
         await self._score("CLAPNQ, of the AWS pages", "aws", search_sets.clapnq(self.data)[1])
         cases = search_sets.aws_cases(self.data)
         for page in {page for case in cases for page in case.relevant}:
-            await self.writer.remove("aws", page)
+            await self.library.remove("aws", page)
         await self._score("AWS, with the answering pages removed", "aws", cases)
 
     async def xquad(self) -> None:
@@ -80,22 +75,19 @@ class Bench:
         await self._index(open_source(str(aws.unpack(self.data, self.work / "aws-pages"))), "aws")
 
     async def _index(self, source: DocumentSource, collection: str) -> None:
-        report = await self.writer.refresh(source, collection)
+        report = await self.library.refresh(source, collection)
         if report.error or report.skipped:
             raise SystemExit(report.error or str(report.skipped))
-        await self.writer.embed_pending()
+        await self.library.embed_pending()
 
     async def _score(self, name: str, collection: str, cases: Sequence[Case]) -> None:
         """A rank counts passages as they are returned, also several from one page."""
-        ranks, clock, cpu, declined = [], [], [], 0
+        ranks, declined = [], 0
         for case in cases:
             query = Query(
                 text=case.question, history=case.history, collections=(collection,), limit=10
             )
-            start = time.perf_counter(), time.process_time()
-            found = await self.searcher.search(query)
-            clock.append(time.perf_counter() - start[0])
-            cpu.append(time.process_time() - start[1])
+            found = await self.library.search(query)
             declined += not found.covered
             hits = [n for n, s in enumerate(found.sources, start=1) if s.document in case.relevant]
             ranks += hits[:1]
@@ -103,8 +95,7 @@ class Bench:
         print(
             f"{name} ({count}): hit@5 {sum(rank <= 5 for rank in ranks) / count:.3f}, "
             f"MRR@10 {sum(1 / rank for rank in ranks) / count:.3f}, "
-            f"declined {declined / count:.1%}, median {statistics.median(clock) * 1000:.0f} ms "
-            f"({statistics.median(cpu) * 1000:.0f} ms CPU)",
+            f"declined {declined / count:.1%}",
             flush=True,
         )
 
@@ -121,8 +112,8 @@ async def main() -> None:
     url = options.database or f"sqlite:///{options.work / 'search.db'}"
     model = None if options.keywords else OnnxEmbedder()
     cached = model and CachedEmbedder(model, options.work / "redraft-vectors.db")
-    with opened(url, cached) as writer, opened(url, model) as searcher:
-        bench = Bench(options.data, options.work, writer, searcher)
+    with opened(url, cached) as library:
+        bench = Bench(options.data, options.work, library)
         for part in options.parts or _PARTS:
             await getattr(bench, part)()
 

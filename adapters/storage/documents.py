@@ -72,17 +72,14 @@ def readable_ids(collections: Sequence[str] | None) -> sa.Select[int]:
     return sa.select(DOCUMENTS.c.id).where(readable(collections))
 
 
-def size(connection: sa.Connection, collections: Sequence[str] | None) -> tuple[int, int]:
-    """How many passages the collections have, and how many terms in all."""
-    query = _sums(None if collections is None else tuple(collections))
-    passages, terms = connection.execute(query).one()
-    return int(passages or 0), int(terms or 0)
+def any_passages(connection: sa.Connection, collections: Sequence[str] | None) -> bool:
+    query = _any_passages(None if collections is None else tuple(collections))
+    return bool(connection.scalar(query))
 
 
 @lru_cache  # every question asks this, and building it costs more than executing it
-def _sums(collections: tuple[str, ...] | None) -> sa.Select[int, int]:
-    sums = sa.select(sa.func.sum(DOCUMENTS.c.passages), sa.func.sum(DOCUMENTS.c.terms))
-    return sums.where(readable(collections))
+def _any_passages(collections: tuple[str, ...] | None) -> sa.Select[bool]:
+    return sa.select(sa.exists().where(readable(collections), DOCUMENTS.c.passages > 0))
 
 
 def records(connection: sa.Connection, collection: str) -> list[DocumentRow]:

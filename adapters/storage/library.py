@@ -54,14 +54,23 @@ class Library(Store):
         self._refreshes: set[Refresh] = set()
         self._embedding = asyncio.Lock()
         self._measuring = asyncio.Lock()
+        self._found_vectors = False  # in the last search
         self._yardsticks: Sequence[Vector] | None = None
 
     async def search(self, query: Query) -> Found:
-        count, _ = await self.database.read(lambda c: documents.size(c, query.collections))
-        if not count:
+        def look(connection: sa.Connection) -> tuple[bool, bool]:
+            if not documents.any_passages(connection, query.collections):
+                return False, False
+            return True, bool(self._embedder) and vectors.any_stored(connection, self._model)
+
+        # Looking first spares the model when there is nothing to compare, but costs a transaction.
+        has_passages, has_vectors = (
+            (True, True) if self._found_vectors else await self.database.read(look)
+        )
+        if not has_passages:
             return Found()
         probes = probes_for(query)
-        embedded, floors = await self._embed(probes)
+        embedded, floors = await self._embed(probes) if has_vectors else ([], [])
 
         def find(connection: sa.Connection) -> Found:
             candidates, statistics = gather(
@@ -73,6 +82,9 @@ class Library(Store):
                 vectors=embedded,
                 depth=max(_DEPTH, 2 * query.limit),  # Half may be copies.
             )
+            self._found_vectors = any(candidate.similarities for candidate in candidates)
+            if not statistics.passages:
+                return Found()
             ranked = rank(candidates, probes, statistics)
             return Found(
                 sources=tuple(candidate.source for candidate in ranked[: query.limit]),
@@ -85,8 +97,6 @@ class Library(Store):
     async def _embed(self, probes: Sequence[Probe]) -> tuple[Sequence[Vector], list[float]]:
         """Each probe's vector and its similarity to the nearest yardstick, or neither."""
         if not self._embedder:
-            return [], []
-        if not await self.database.read(lambda c: vectors.any_stored(c, self._model)):
             return [], []
         async with self._measuring:
             self._yardsticks = self._yardsticks or await self._embedder.embed(YARDSTICKS)

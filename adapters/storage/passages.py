@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sqlalchemy as sa
 
@@ -80,23 +81,38 @@ def sweep(connection: sa.Connection, *, limit: int) -> bool:
     return limit in (len(ids), len(retired))
 
 
-def readable_ids(collections: Sequence[str] | None) -> sa.Select[int]:
-    readable = PASSAGES.c.document.in_(documents.readable_ids(collections))
-    return sa.select(PASSAGES.c.id).where(readable)
+def among_ids(dialect: str) -> sa.ColumnElement[bool]:
+    """Whether a passage is one of the `given_ids`. With `IN`, each id would be a parameter."""
+    ids = sa.bindparam("ids", type_=sa.Text)
+    if dialect == "sqlite":
+        return PASSAGES.c.id.in_(sa.select(sa.func.json_each(ids).table_valued("value")))
+    return PASSAGES.c.id == sa.any_(sa.cast(ids, sa.ARRAY(sa.BigInteger)))
+
+
+def given_ids(dialect: str, ids: Collection[int]) -> dict[str, str]:
+    listed = ",".join(map(str, ids))
+    return {"ids": f"[{listed}]" if dialect == "sqlite" else f"{{{listed}}}"}
 
 
 def candidates(
     connection: sa.Connection, ids: Collection[int], collections: Sequence[str] | None
 ) -> dict[int, Candidate]:
+    dialect = connection.dialect.name
+    query = _with_documents(dialect, None if collections is None else tuple(collections))
+    rows = connection.execute(query, given_ids(dialect, ids)).mappings().all()
+    return {row["id"]: _candidate(row) for row in rows}
+
+
+@lru_cache
+def _with_documents(dialect: str, collections: tuple[str, ...] | None) -> sa.Executable:
     about = DOCUMENTS.c["collection", "path", "title", "url", "updated", "fingerprint"]
-    rows = connection.execute(
+    return (
         sa.select(PASSAGES, *about, KEYWORDS.c.heading, KEYWORDS.c.body)
         .join_from(PASSAGES, DOCUMENTS, DOCUMENTS.c.id == PASSAGES.c.document)
         .join(KEYWORDS, KEYWORDS.c.rowid == PASSAGES.c.id)
-        .where(PASSAGES.c.id.in_(ids), documents.readable(collections))
+        .where(among_ids(dialect), documents.readable(collections))
         .order_by(PASSAGES.c.id)
     )
-    return {row["id"]: _candidate(row) for row in rows.mappings()}
 
 
 def page_of(

@@ -2,14 +2,16 @@
 
 import json
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 
+import numpy as np
 import sqlalchemy as sa
 from pgvector.sqlalchemy import VECTOR
 from sqlalchemy.exc import DBAPIError
 
 from adapters.storage import documents
-from adapters.storage.passages import PASSAGES, readable_ids
+from adapters.storage.passages import PASSAGES, among_ids, given_ids
 from adapters.storage.vectors import VECTORS, Vector
 
 _MAX_INDEXED_DIMENSIONS = 2000
@@ -27,6 +29,15 @@ _SEARCH_WIDELY = sa.text(
     set_config('enable_sort', 'off', true), (
         SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true) FROM pg_extension
         WHERE extname = 'vector' AND string_to_array(extversion, '.')::int[] >= '{0,8}')"""
+)
+_GIVEN = sa.cast(sa.bindparam("given", type_=sa.Text), VECTOR())
+_WITH_VECTORS = (
+    sa.select(PASSAGES.c.id)
+    .join_from(VECTORS, PASSAGES, PASSAGES.c.digest == VECTORS.c.digest)
+    .where(VECTORS.c.model == sa.bindparam("model"))
+)
+_DISTANCES = _WITH_VECTORS.where(among_ids("postgresql")).add_columns(
+    VECTORS.c.vector.op("<#>", return_type=sa.Float)(_GIVEN)  # the negative inner product
 )
 
 logger = logging.getLogger(__name__)
@@ -68,29 +79,25 @@ class PostgresVectors:
         self,
         connection: sa.Connection,
         vector: Vector,
-        collections: Sequence[str] | None,
+        collections: tuple[str, ...] | None,
         *,
         limit: int,
+        few: bool = False,
     ) -> list[int]:
+        """If the readable passages are `few`, each is compared and the index is left alone."""
+        values = {"model": self._model, "given": _written(vector), "limit": limit}
+        if few:
+            return list(connection.scalars(_nearest(collections, None), values))
         connection.execute(_SEARCH_WIDELY)
-        distance = _distance(f"vector::vector({len(vector)})", vector)
-        query = (
-            readable_ids(collections)
-            .join_from(VECTORS, PASSAGES, PASSAGES.c.digest == VECTORS.c.digest)
-            .where(VECTORS.c.model == self._model, sa.text(f"vector_dims(vector) = {len(vector)}"))
-        )
-        found = list(connection.scalars(query.order_by(distance).limit(limit)))
+        found = list(connection.scalars(_nearest(collections, len(vector)), values))
         connection.exec_driver_sql("SET LOCAL enable_sort TO DEFAULT")
         return found
 
     def similarities(
         self, connection: sa.Connection, vector: Vector, passages: Collection[int]
     ) -> dict[int, float]:
-        rows = connection.execute(
-            sa.select(PASSAGES.c.id, _distance("vector", vector))
-            .join_from(PASSAGES, VECTORS, PASSAGES.c.digest == VECTORS.c.digest)
-            .where(VECTORS.c.model == self._model, PASSAGES.c.id.in_(passages))
-        )
+        values = {"model": self._model, "given": _written(vector)}
+        rows = connection.execute(_DISTANCES, values | given_ids("postgresql", passages)).all()
         return {passage: -distance for passage, distance in rows}
 
     def _index(self, connection: sa.Connection, dimensions: int) -> None:
@@ -106,11 +113,17 @@ class PostgresVectors:
             )
 
 
-def _distance(column: str, vector: Vector) -> sa.ColumnElement[float]:
-    """The negative inner product."""
-    given = sa.cast(sa.literal(_written(vector)), VECTOR())
-    return sa.literal_column(column).op("<#>", return_type=sa.Float)(given)
+@lru_cache
+def _nearest(collections: tuple[str, ...] | None, dimensions: int | None) -> sa.Select[int]:
+    """Given `dimensions`, it is worded as the index of that length is, so that it can use it."""
+    query = _WITH_VECTORS.where(PASSAGES.c.document.in_(documents.readable_ids(collections)))
+    column = "vector"
+    if dimensions:
+        query = query.where(sa.text(f"vector_dims(vector) = {dimensions}"))
+        column = f"vector::vector({dimensions})"
+    distance = sa.literal_column(column).op("<#>")(_GIVEN)
+    return query.order_by(distance).limit(sa.bindparam("limit", type_=sa.Integer))
 
 
 def _written(vector: Vector) -> str:
-    return json.dumps([round(float(value), 6) for value in vector])
+    return json.dumps(np.round(np.asarray(vector, float), 6).tolist())

@@ -1,5 +1,6 @@
 """Gather a question's candidates from the keyword and vector indexes."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -7,7 +8,8 @@ from functools import partial
 import numpy as np
 import sqlalchemy as sa
 
-from adapters.storage import documents, keywords, passages
+from adapters.storage import keywords, passages
+from adapters.storage.keywords import Scope
 from adapters.storage.postgres_vectors import PostgresVectors
 from adapters.storage.sqlite_vectors import SqliteVectors
 from adapters.storage.vectors import Vector
@@ -18,8 +20,10 @@ from core.knowledge.respelling import respell
 
 _MAX_KEYWORDS = 24
 _COSTLY = 1000
-_MAX_REMEMBERED = 32
+_MAX_SCOPES = 32
+_MAX_COUNTS = 2000
 _EXACT_UP_TO = 2000
+"""So few passages are each compared. An index would first offer other collections' nearer ones."""
 _WIDENINGS = (1, 4, 16)
 """Multiples of the depth that an index is asked for, while it proposes mostly copies."""
 # One snapshot, or a document replaced between two of the queries would be missed in both forms.
@@ -30,22 +34,23 @@ _ON_POSTGRES = """SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
 
 
 class KeywordCounts:
-    """Counts the passages that hold each keyword. Slow counts are cached until the size changes."""
+    """Counts the passages that hold each keyword, and keeps the counts until a document changes."""
 
     def __init__(self) -> None:
-        self._common: dict[object, dict[str, int]] = {}
+        self._kept: dict[Scope, dict[str, int]] = {}
 
-    def statistics(
-        self, connection: sa.Connection, wanted: set[str], collections: Sequence[str] | None
-    ) -> Statistics:
-        size = documents.size(connection, collections)
-        if len(self._common) > _MAX_REMEMBERED:
-            self._common.clear()
-        common = self._common.setdefault((collections and tuple(collections), size), {})
-        known = {keyword: common[keyword] for keyword in wanted if keyword in common}
-        counted = keywords.frequencies(connection, wanted - known.keys(), collections)
-        common.update({keyword: n for keyword, n in counted.items() if n >= _COSTLY})
-        return Statistics(*size, known | counted)
+    def statistics(self, connection: sa.Connection, wanted: set[str], scope: Scope) -> Statistics:
+        kept = self._kept.get(scope, {})
+        counts = kept | keywords.frequencies(connection, list(wanted - kept.keys()), scope)
+        if len(self._kept) > _MAX_SCOPES:
+            self._kept.clear()
+        # Other threads read these, so they are replaced whole. High counts take longest to repeat.
+        self._kept[scope] = (
+            dict(Counter(counts).most_common(_MAX_COUNTS // 2))
+            if len(counts) > _MAX_COUNTS
+            else counts
+        )
+        return Statistics(scope.passages, scope.terms, {k: counts[k] for k in wanted})
 
 
 @dataclass
@@ -89,27 +94,21 @@ def gather(
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(_ON_POSTGRES)
     wanted = {keyword for probe in probes for keyword in probe.keywords}
-    statistics = counts.statistics(connection, wanted, collections)
+    scope = Scope.of(connection, collections)
+    statistics = counts.statistics(connection, wanted, scope)
     pool = _Pool(connection, collections, depth)
     worth: dict[str, float] = {}
     for probe in probes:  # The question alone, then with its conversation.
         worth = statistics.worth(probe) | worth
-        pool.draw(
-            partial(keywords.best, connection, _worth_looking_up(worth, statistics), collections)
-        )
+        pool.draw(partial(keywords.best, connection, _worth_looking_up(worth, statistics), scope))
     parts = [part for probe in probes for part in probe.parts]
     for part in parts:
         for groups in part.lookups():
-            pool.draw(partial(keywords.holding, connection, groups, collections), naming=part)
+            pool.draw(partial(keywords.holding, connection, groups, scope), naming=part)
     if vectors:
         blend = np.average(vectors, axis=0, weights=[probe.weight for probe in probes]).tolist()
-        if statistics.passages > _EXACT_UP_TO:
-            pool.draw(partial(index.nearest, connection, blend, collections))
-        else:  # An index would have to get past every nearer vector of the other collections.
-            readable = connection.scalars(passages.readable_ids(collections)).all()
-            exact = index.similarities(connection, blend, readable)
-            nearest = sorted(exact, key=exact.__getitem__)[::-1]
-            pool.draw(lambda limit: nearest[:limit])
+        few = scope.passages <= _EXACT_UP_TO
+        pool.draw(partial(index.nearest, connection, blend, scope.collections, few=few))
     cosines = [index.similarities(connection, vector, list(pool.drawn)) for vector in vectors]
     candidates = [
         replace(candidate, similarities=[each[passage] for each in cosines if passage in each])

@@ -14,6 +14,8 @@ VECTORS = sa.table(
     *(sa.column(name, sa.BigInteger) for name in ("id", "digest")),
     *map(sa.column, ("model", "vector")),
 )
+_TABLE = sa.text("SELECT to_regclass('vectors')")
+_ANY_STORED = sa.select(sa.exists().where(VECTORS.c.model == sa.bindparam("model")))
 
 Vector = Sequence[float]
 
@@ -21,12 +23,11 @@ Vector = Sequence[float]
 def table_exists(connection: sa.Connection) -> bool:
     if connection.dialect.name == "sqlite":
         return True
-    return connection.scalar(sa.select(sa.func.to_regclass("vectors"))) is not None
+    return connection.scalar(_TABLE) is not None
 
 
 def any_stored(connection: sa.Connection, model: str) -> bool:
-    stored = sa.select(sa.exists().where(VECTORS.c.model == model))
-    return table_exists(connection) and bool(connection.scalar(stored))
+    return table_exists(connection) and bool(connection.scalar(_ANY_STORED, {"model": model}))
 
 
 def lacking(model: str) -> sa.ColumnElement[bool]:

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from bench.aws import unpack
-from bench.speed import latency, memory, revision
+from bench.speed import latency, memory, revision, search
 
 PARTS = {
     "latency": latency.one_at_a_time,
@@ -20,6 +20,7 @@ PARTS = {
     "memory": memory.peaks,
     "flatness": memory.flatness,
     "revision": revision.revising,
+    "search": search.on_both_databases,
 }
 
 

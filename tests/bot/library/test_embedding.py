@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from adapters.storage import search as gathering
+from adapters.storage import sqlite_vectors
 from adapters.storage.database import Database
 from adapters.storage.library import Library
 from adapters.storage.schema import migrate
@@ -16,10 +17,12 @@ from tests.fakes.embedder import WordEmbedder
 MANY = {f"{n}.md": f"Parcel number {n}" for n in range(40)}
 
 
-@pytest.fixture(params=["exact", "indexed"])
+@pytest.fixture(params=["exact", "among many", "indexed"])
 def _either_vector_search(request, monkeypatch):
     if request.param == "indexed":
         monkeypatch.setattr(gathering, "_EXACT_UP_TO", 0)
+    if request.param == "among many":
+        monkeypatch.setattr(sqlite_vectors, "_MANY", 0)
 
 
 async def filled(library, pages, collection="default"):

@@ -51,19 +51,43 @@ async def test_scripts_codes_and_word_forms_are_found_by_keywords_alone(library)
     assert found == cases
 
 
-async def test_kept_counts_follow_the_collection_and_its_changes(library, database, monkeypatch):
-    monkeypatch.setattr(gathering, "_COSTLY", 1)
+async def test_kept_counts_follow_the_collection_and_its_changes(library, database):
     counts = gathering.KeywordCounts()
 
     async def holders(collection):
-        taken = await database.read(lambda c: counts.statistics(c, {"tax"}, [collection]))
-        return taken.frequencies["tax"]
+        with database.transaction() as connection:
+            scope = keywords.Scope.of(connection, [collection])
+            return counts.statistics(connection, {"tax"}, scope).frequencies["tax"]
 
     await library.refresh(Pages({"1": ["tax", "tax"]}), "hr")
     await library.refresh(Pages({"1": ["tax", "fee"]}), "default")
     assert [await holders(name) for name in ("hr", "default", "hr")] == [2, 1, 2]
     await library.refresh(Pages({"1": ["tax", "tax", "tax"]}), "hr")
     assert await holders("hr") == 3
+    await library.refresh(Pages({"1": ["fee", "fee", "fee"]}), "hr")  # of the very same size
+    assert await holders("hr") == 0
+
+
+async def test_counts_stay_right_when_there_are_too_many_to_keep(library, database, monkeypatch):
+    monkeypatch.setattr(gathering, "_MAX_COUNTS", 2)
+    await library.refresh(Pages({"1": ["tax fee", "tax"]}), "default")
+    counts = gathering.KeywordCounts()
+    with database.transaction() as connection:
+        scope = keywords.Scope.of(connection, None)
+        for _ in range(2):
+            taken = counts.statistics(connection, {"tax", "fee", "vat"}, scope)
+            assert taken.frequencies == {"tax": 2, "fee": 1, "vat": 0}
+
+
+@pytest.mark.parametrize("rivals", [1, 5])
+async def test_several_lesser_keywords_can_outweigh_a_greater_one(library, database, rivals):
+    pages = {f"{n}": "ant" for n in range(rivals)} | {"lesser": "fox gnu hen"}
+    await library.refresh(Pages(pages), "default")
+    worth = {"fox": 2, "gnu": 2, "hen": 2, "ant": 3, "bee": 4, "cat": 4, "dog": 4}
+    with database.transaction() as connection:
+        best = keywords.best(connection, worth, keywords.Scope.of(connection, None), limit=3)
+        found = passages.candidates(connection, best, None)
+    assert found[best[0]].source.document == "lesser"
 
 
 async def test_the_names_of_a_file_and_its_folders_are_searched(library):
@@ -145,8 +169,10 @@ async def test_no_query_reaches_a_collection_that_may_not_be_read(open_library, 
         ids = connection.scalars(sa.select(passages.PASSAGES.c.id)).all()
         readable = passages.candidates(connection, ids, ["default"])
         assert {c.source.collection for c in readable.values()} == {"default"}
-        assert set(index.nearest(connection, vector, ["default"], limit=5)) == set(readable)
+        assert set(index.nearest(connection, vector, ("default",), limit=5)) == set(readable)
         for names in (["default"], ["default", "other"], []):  # `hr` lies between these two.
-            assert keywords.best(connection, {"salari": 1, "salar*": 1}, names, limit=5) == []
-            assert keywords.frequencies(connection, ["salari"], names) == {"salari": 0}
-        assert keywords.frequencies(connection, ["salari"], None) == {"salari": 150}
+            scope = keywords.Scope.of(connection, names)
+            assert keywords.best(connection, {"salari": 1, "salar*": 1}, scope, limit=5) == []
+            assert keywords.frequencies(connection, ["salari"], scope) == {"salari": 0}
+        everything = keywords.Scope.of(connection, None)
+        assert keywords.frequencies(connection, ["salari"], everything) == {"salari": 150}
