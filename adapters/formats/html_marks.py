@@ -16,6 +16,7 @@ _RAISE = re.compile(r"vertical-align\s*:\s*super", re.I)
 _FONT = re.compile(r"""font-family\s*:\s*["']?([\w ]+)""", re.I)
 _CONTENT = re.compile(r"""content\s*:\s*["'](?:\\([\da-f]{4})|([^"'\\]))""", re.I)
 _STRUCK_CLASS = re.compile(r"line-through|\b(?:strike(?:-?through|out)?|struck)(?!\S)")
+_RAISED_CLASSES = {"sup", "superscript", "align-super"}
 _ICON_NAMES = (
     ("[ ]", r"checkbox-(?:off|unchecked)|unchecked|check-box-outline-blank|fa-square(?:-o)?(?!-)"),
     ("[x]", r"checkbox-(?:on|checked)|check-square|square-check|check-box"),
@@ -43,7 +44,7 @@ def spell_out(root: HtmlElement) -> None:
             font = _FONT.search(element.get("style", ""))
             if element.text:
                 element.text = drawn(element.text, font[1] if font else element.get("face", ""))
-        if element.tag in ("sup", "sub") or _RAISE.search(element.get("style", "")):
+        if element.tag in ("sup", "sub") or _is_raised(element):
             rise = -1 if element.tag == "sub" else 1
             mark = script_mark(_text_before(element), element.text_content(), rise)
             element.text = mark + (element.text or "")
@@ -90,6 +91,12 @@ def _selected(root: HtmlElement, selector: str) -> Iterator[HtmlElement]:
             attribute = "@class" if sign == "." else "@id"
             path += f"[contains(concat(' ', normalize-space({attribute}), ' '), ' {name} ')]"
     yield from root.xpath(path)
+
+
+def _is_raised(element: HtmlElement) -> bool:
+    classes = element.get("class", "").split()
+    styled = _RAISE.search(element.get("style", "")) or _RAISED_CLASSES.intersection(classes)
+    return bool(styled) and element.find(".//sup") is None
 
 
 def _is_struck(element: HtmlElement) -> bool:

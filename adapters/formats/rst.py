@@ -13,6 +13,7 @@ from adapters.formats import text
 from adapters.formats.content import Content
 from adapters.formats.decoding import decode
 from adapters.formats.html import blocks_of
+from adapters.formats.marks import struck
 
 _SETTINGS = {
     "file_insertion_enabled": False,  # Or a page could include any file of this machine.
@@ -35,6 +36,8 @@ _WITHOUT_TEXT = {"toctree", "index", "highlight", "literalinclude", "currentmodu
 _MARK = re.compile(r"[*`]+|\|\w|_\b")
 _MAX_MARKS = 2000
 _ROLE = re.compile(r":[\w:.+-]+:`[~!]?(.*?)(?:\s*<[^<>]*>)?`", re.S)
+_STRIKE_ROLE = re.compile(r":(?:strike\w*|del):")
+"""A Sphinx project defines these outside its pages."""
 
 
 class _Lenient(Directive):
@@ -79,7 +82,9 @@ def read(data: bytes) -> Iterator[Content]:
 def _drop_parse_errors(tree: nodes.document) -> None:
     """Keeps the words of what docutils could not parse, and none of its complaints."""
     for problem in list(tree.findall(nodes.problematic)):
-        problem.parent.replace(problem, nodes.Text(_ROLE.sub(r"\1", problem.astext())))
+        words = _ROLE.sub(r"\1", problem.astext())
+        is_struck = _STRIKE_ROLE.match(problem.astext())
+        problem.parent.replace(problem, nodes.Text(struck(words) if is_struck else words))
     for message in list(tree.findall(nodes.system_message)):
         quoted = message.findall(nodes.literal_block) if message["level"] > 2 else ()
         message.parent.replace(message, list(quoted))

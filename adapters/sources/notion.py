@@ -164,6 +164,7 @@ class Notion(Connector):
                     # A synced block's original may not be shared, and some kinds have no API.
                     if error.status not in (400, 404):
                         raise
+                    block["children"] = [{"type": "unsupported", "unsupported": {}}]
         return blocks
 
     async def _results(self, path: str) -> AsyncIterator[Json]:

@@ -49,8 +49,10 @@ def blocks(found: list[Json]) -> str:
 
 def _block(kind: str, block: Json, children: list[Json]) -> str:
     text = _rich(block.get("rich_text") or block.get("caption") or [])
-    if kind == "table":
+    if kind == "table" and all("table_row" in row for row in children):
         return _table(children, has_header=block.get("has_column_header", False))
+    if kind == "unsupported":
+        return '<p data-unread="it has a block whose content Notion does not give out"></p>'
     inside = blocks(children)
     if kind in _LISTS:
         box = ("[x] " if block.get("checked") else "[ ] ") if kind == "to_do" else ""

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from yarl import URL
 
-from adapters.formats import limits
+from adapters.formats import VERSION, limits
 from adapters.sources.fingerprints import Fingerprints
 from adapters.sources.site.addresses import folder_of, is_under, may_be_a_document, resolve
 from adapters.sources.site.client import FetchFailure, SiteClient
@@ -177,7 +177,8 @@ class _Crawl:
     def _read(self, page: SitePage) -> _Items:
         if page.stamp and self._held.stamp(str(page.url)) == page.stamp:
             return self._held.unchanged(str(page.url))
-        return self._held.stamped(page.items, page.stamp)
+        # A page without text has no stamp, but what replaces its old text is this reader's.
+        return self._held.stamped(page.items, page.stamp or f"{VERSION}:")
 
     def _fault(self, cause: str) -> ScanError:
         return ScanError(f"Can't read {self._start}: {cause}.")

@@ -133,3 +133,15 @@ def test_exactly_the_struck_characters_stand_between_marks(spans):
     for is_struck in (False, True):
         expected = "".join(span.text for span in spans if span.struck == is_struck)
         assert "".join("".join(pieces[is_struck::2]).split()) == "".join(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "read"),
+    [
+        ("a.rst", "Fee :strike:`25`\\ 40", "Fee ~~25~~40"),
+        ("a.html", '<p>$49<span class="align-super">1</span>', "$49^1"),
+        ("a.html", '<p>$49<span class="sup"><sup>1</sup></span>', "$49^1"),
+    ],
+)
+def test_a_mark_whose_style_is_defined_outside_the_page_is_known_by_its_name(name, source, read):
+    assert paragraphs(name, source) == [read]

@@ -293,6 +293,18 @@ async def test_notion_blocks_keep_their_meaning(index):
     assert all(each in text for each in ("[ ] Cancel <b>", "Nested", "ctl restart", "Seats: 12"))
 
 
+@pytest.mark.parametrize(
+    "unread", [block("unsupported"), block("synced_block", children=["unshared"])]
+)
+async def test_a_notion_block_that_is_withheld_is_noted(index, unread):
+    async with Notion() as service:
+        service.add("Guide", "The rest.", extra={"blocks": [unread]})
+        notes = (await index.sync(service)).warnings
+
+    assert any("does not give out" in note.message for note in notes)
+    assert [each.text for each in await index.find("guide")] == ["The rest."]
+
+
 @given(st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1))
 def test_notion_text_stays_text(text):
     assert parse(notion_html.blocks([block("paragraph", text)])).text_content() == text

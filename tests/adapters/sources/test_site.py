@@ -79,16 +79,18 @@ def test_a_page_that_needs_its_scripts_is_reported_and_not_indexed(site):
     assert "script" in crawl(site).error
 
 
-@pytest.mark.parametrize("is_older", [True, False])
-def test_a_page_that_needs_its_scripts_loses_only_what_an_older_reader_took(site, is_older):
+def test_a_page_that_needs_its_scripts_loses_only_what_an_older_reader_took(site):
     index = crawl(site)
     site.pages["/b"] = Served('<div id="app">Loading…</div><script src="app.js"></script>')
     path = f"{site.url}/b"
 
-    items = index.source.scan({path: "1:older" if is_older else index["/b"].fingerprint})
+    def scanned(fingerprint):
+        [item] = (each for each in index.source.scan({path: fingerprint}) if each.path == path)
+        return item
 
-    [item] = (each for each in items if each.path == path)
-    assert item.passages == () if is_older else "scripts" in item.cause
+    emptied = scanned("1:older")
+    assert emptied.passages == ()
+    assert all("scripts" in scanned(held.fingerprint).cause for held in (emptied, index["/b"]))
 
 
 def test_a_moved_page_is_kept_under_its_new_address_only(site):

@@ -106,6 +106,8 @@ class Notion(FakeService):
 
     async def _children(self, request):
         number = UUID(request.match_info["id"]).int
+        if self._inner.get(number) == ["unshared"]:
+            raise web.HTTPNotFound
         if (blocks := self._inner.get(number)) is None:
             page = self._shared()[number]
             text = self.body(page) if number != ROOT else ""
