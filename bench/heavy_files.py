@@ -13,14 +13,14 @@ import statistics
 import sys
 import tempfile
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import psutil
 
-from bench.speed.scripted import burst, model_server, served, spread
+from bench.speed.scripted import ScriptedModel, burst, resident_bytes, served, spread
 from tests.fakes.slack import FakeSlack
 from tests.processes import until
 
@@ -104,11 +104,8 @@ class Trial:
         self.peak = 0
 
     async def watch_memory(self):
-        root = psutil.Process(self.worker.process.pid)
         while True:
-            with suppress(psutil.NoSuchProcess):
-                family = [root, *root.children(recursive=True)]
-                self.peak = max(self.peak, sum(each.memory_info().rss for each in family))
+            self.peak = max(self.peak, resident_bytes(self.worker))
             await asyncio.sleep(0.02)
 
     async def answer_seconds(self):
@@ -143,7 +140,7 @@ async def _trial():
         (folder / "valleys.md").write_text(
             "# Valleys\n\nA valley changes as its river cuts deeper."
         )
-        async with model_server() as model, FakeSlack() as slack:
+        async with ScriptedModel() as model, FakeSlack() as slack:
             env = {"INFERENCE_BASE_URL": model.url, "SEMANTIC_MODELS": "", "DOCS_DIR": name}
             async with served(env | slack.env) as worker:
                 await slack.connected()

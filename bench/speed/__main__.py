@@ -1,8 +1,9 @@
-"""Every figure of docs/performance.md.
+"""The figures of docs/performance.md.
 
     python -m bench.speed DATA_FOLDER WORK_FOLDER [PART ...]
 
-It needs the extras `dev` and `bench`. The AWS pages are indexed in WORK_FOLDER the first time.
+Without a PART, it measures the table. The parts `flatness` and `revision` are long, and run only
+by name. It needs the extras `dev` and `bench`. The first time, it indexes pages in WORK_FOLDER.
 """
 
 import asyncio
@@ -12,16 +13,16 @@ import sys
 from pathlib import Path
 
 from bench.aws import unpack
-from bench.speed import latency, memory, revision, search
+from bench.speed import latency, load, memory, revision, search
 
-PARTS = {
+TABLE = {
     "latency": latency.one_at_a_time,
-    "load": latency.at_once,
-    "memory": memory.peaks,
-    "flatness": memory.flatness,
-    "revision": revision.revising,
+    "load": load.without_documents,
+    "documents": load.with_documents,
     "search": search.on_both_databases,
+    "memory": memory.peaks,
 }
+PARTS = TABLE | {"flatness": memory.flatness, "revision": revision.revising}
 
 
 def main(data, work, *parts):
@@ -30,7 +31,7 @@ def main(data, work, *parts):
         command = [sys.executable, "-m", "bot", "index", unpack(data, work / "pages")]
         subprocess.run(command, env=os.environ | {"DATA_DIR": str(work)}, check=True)
         (work / "indexed").touch()
-    for part in parts or PARTS:
+    for part in parts or TABLE:
         asyncio.run(PARTS[part](data, work / "redraft.db"))
         sys.stdout.flush()
 

@@ -1,14 +1,13 @@
-"""Resident memory of `serve` with a scripted endpoint, both platforms and the AWS pages. Linux."""
+"""Resident memory of `serve` and its children, with both platforms and the AWS pages."""
 
 import asyncio
-import re
 import tempfile
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from bench.aws import questions, unpack
-from bench.speed.latency import AT_ONCE
-from bench.speed.scripted import burst, model_server, served
+from bench.speed.load import AT_ONCE
+from bench.speed.scripted import ScriptedModel, burst, resident_bytes, served
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.slack import FakeSlack
 from tests.processes import until
@@ -17,14 +16,27 @@ EMBEDDING_SECONDS = 45
 RUNS, STRETCH = 10_000, 1_000
 
 
-def megabytes(worker, field="VmRSS"):
-    status = Path(f"/proc/{worker.process.pid}/status").read_text()
-    return round(int(re.search(rf"{field}:\s+(\d+)", status)[1]) * 1024 / 1e6)
+def megabytes(worker):
+    return round(resident_bytes(worker) / 1e6)
+
+
+async def _peak_during(worker, work):
+    task, peak = asyncio.ensure_future(work), 0
+    while not task.done():
+        peak = max(peak, megabytes(worker))
+        await asyncio.sleep(0.02)
+    await task
+    return peak
+
+
+async def _indexing(worker):
+    await until(lambda: "Refreshed" in worker.log, timeout=900)
+    await asyncio.sleep(EMBEDDING_SECONDS)
 
 
 @asynccontextmanager
 async def _everything(*, index=None, delay=True, **settings):
-    async with model_server(delay=delay) as model, FakeSlack() as slack, FakeDiscord() as discord:
+    async with ScriptedModel(delay=delay) as model, FakeSlack() as slack, FakeDiscord() as discord:
         env = slack.env | discord.env | {"INFERENCE_BASE_URL": model.url, "SEMANTIC_MODELS": "true"}
         async with served(env | settings, index=index) as worker:
             await asyncio.gather(slack.connected(), discord.connected())
@@ -44,15 +56,14 @@ async def peaks(data, index):
         rest = megabytes(worker)
         print(f"  At rest, keywords alone       {rest} ({rest / baseline:.2f}× the textbook's)")
     async with _everything(index=index) as worker:
-        await burst(worker, load)
-        print(f"  Peak, {AT_ONCE} questions at once   {megabytes(worker, 'VmHWM')}")
+        peak = await _peak_during(worker, burst(worker, load))
+        print(f"  Peak, {AT_ONCE} questions at once   {peak}")
     with tempfile.TemporaryDirectory() as folder:
         async with _everything(DOCS_DIR=str(unpack(data, Path(folder)))) as worker:
-            await until(lambda: "Refreshed" in worker.log, timeout=900)
-            await asyncio.sleep(EMBEDDING_SECONDS)
-            print(f"  Peak while indexing           {megabytes(worker, 'VmHWM')}")
-            await burst(worker, load)
-            print(f"  Peak with both together       {megabytes(worker, 'VmHWM')}")
+            peak = await _peak_during(worker, _indexing(worker))
+            print(f"  Peak while indexing           {peak}")
+            peak = await _peak_during(worker, burst(worker, load))
+            print(f"  Peak with both together       {peak}")
 
 
 async def flatness(_data, index):

@@ -1,6 +1,7 @@
 """The scripted model, and the processes that are measured against it."""
 
 import asyncio
+import json
 import random
 import re
 import shutil
@@ -8,17 +9,18 @@ import statistics
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 import aiohttp
+import psutil
 
 from core.text.sentences import sentences
 from tests.fakes.model_server import ModelServer
 from tests.processes import Worker
 
 FIRST_TOKEN, TOKENS_A_SECOND, DRAFT_TOKENS = 0.3, 50, 200
-VERDICT = '{"decision": "pass", "feedback": "The draft is accurate, consistent and complete."}'
+_PASS = {"decision": "pass", "feedback": "The draft is accurate, consistent and complete."}
 
 _WORDS = [
     "light",
@@ -66,13 +68,34 @@ async def _draft(body):
     return " ".join(draft) + " [1]" * (DRAFT_TOKENS - len(" ".join(draft).split()))
 
 
-def model_server(*, delay=True):
-    timing = {"first_token_seconds": FIRST_TOKEN, "tokens_per_second": TOKENS_A_SECOND}
-    return ModelServer(writer=[_draft], reviewer=[VERDICT], **(timing if delay else {}))
+def _review(body):
+    """A pass. Where the sources are marked, each sentence gets the mark of the one it copies."""
+    sources, _, draft = body["messages"][-1]["content"].partition("<draft>\n")
+    marked = re.findall(r"\[(\d+\.\d+)\] (.*?)(?= ?\[\d+\.\d+\] |$)", sources, re.MULTILINE)
+    if not marked:
+        return json.dumps(_PASS)
+    marks = {(mark.partition(".")[0], text.rstrip(" .")): mark for mark, text in marked}
+    lines = re.findall(r"^\((\d+)\) (.*?) \[(\d+)\]\.", draft, re.MULTILINE)
+    receipts = {number: marks[source, text] for number, text, source in lines}
+    return json.dumps({"sentences": receipts} | _PASS)
 
 
-FLOOR = 2 * FIRST_TOKEN + (DRAFT_TOKENS + len(VERDICT.split())) / TOKENS_A_SECOND
-"""The model's own seconds for one draft and one review."""
+class ScriptedModel(ModelServer):
+    def __init__(self, *, delay=True):
+        timing = {"first_token_seconds": FIRST_TOKEN, "tokens_per_second": TOKENS_A_SECOND}
+        super().__init__(writer=[_draft], reviewer=[self._reviewed], **(timing if delay else {}))
+        self._review_tokens = []
+
+    def take_floor(self):
+        """Its own seconds for one draft and one review, as a mean of those since the last call."""
+        tokens = DRAFT_TOKENS + statistics.mean(self._review_tokens)
+        self._review_tokens.clear()
+        self.requests.clear()
+        return 2 * FIRST_TOKEN + tokens / TOKENS_A_SECOND
+
+    async def _reviewed(self, body):
+        self._review_tokens.append(len((review := _review(body)).split()))
+        return review
 
 
 @asynccontextmanager
@@ -89,8 +112,8 @@ async def served(env, *, index=None, textbook=False):
         yield await worker.start()
 
 
-async def burst(worker, questions, *, at_once=None):
-    """Each question's seconds through `/api/run`."""
+async def burst(worker, questions, *, at_once=None, runs=None):
+    """Each question's seconds through `/api/run`. The replies are added to `runs`."""
     slots = asyncio.Semaphore(at_once or len(questions))
 
     async def ask(session, topic):
@@ -99,10 +122,21 @@ async def burst(worker, questions, *, at_once=None):
             async with session.post(f"{worker.url}/api/run", json={"topic": topic}) as response:
                 run = await response.json()
             assert run.get("outcome") in ("passed", "corrected", "unresolved"), run
+            if runs is not None:
+                runs.append(run)
             return time.perf_counter() - began
 
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         return await asyncio.gather(*(ask(session, topic) for topic in questions))
+
+
+def resident_bytes(worker):
+    """Of the worker and all its children, added up."""
+    root, total = psutil.Process(worker.process.pid), 0
+    for process in (root, *root.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total
 
 
 def spread(values):
