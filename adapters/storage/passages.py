@@ -21,6 +21,12 @@ PASSAGES = sa.table(
 )
 _SEPARATOR = " › "
 _MOST_OF_A_PAGE = 400
+_LOCATED = sa.text(
+    f"""SELECT passages.id FROM documents JOIN passages ON passages.document = documents.id
+    WHERE collection = :collection AND path = :document
+    AND :location IN (headings, place, headings || '{_SEPARATOR}' || place)
+    LIMIT {_MOST_OF_A_PAGE}"""
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +138,15 @@ def page_of(
         order.insert(0, sa.func.abs(PASSAGES.c.id - anchor).asc())
     ids = connection.scalars(its.order_by(*order).limit(_MOST_OF_A_PAGE)).all()
     return [each.source for each in candidates(connection, ids, collections).values()]
+
+
+def located_as(connection: sa.Connection, source: Source) -> list[Source]:
+    """Passages among which its section lies, at a fraction of the cost of its whole page."""
+    place = source.model_dump(include={"collection", "document", "location"})
+    ids = connection.scalars(_LOCATED, place).all()
+    if not 0 < len(ids) < _MOST_OF_A_PAGE:
+        return page_of(connection, source, [source.collection])
+    return [each.source for each in candidates(connection, ids, [source.collection]).values()]
 
 
 def _candidate(row: sa.RowMapping) -> Candidate:

@@ -139,7 +139,7 @@ class WatchStore(Store):
         found = []
         for row in connection.execute(unread.limit(_AT_A_TIME)).all():
             source = Source.model_validate_json(row.section)
-            section = section_now(source, passages.page_of(connection, source, None))
+            section = section_now(source, passages.located_as(connection, source))
             is_same = section and section.version == source.version
             found.append(
                 (row.run_id, section.but(number=source.number) if section and is_same else source)
@@ -150,9 +150,11 @@ class WatchStore(Store):
     def _keep_sections(
         self, connection: sa.Connection, found: Sequence[tuple[str, Source]]
     ) -> None:
-        for run_id, section in found:
-            its = rests.update().where(rests.c.run_id == run_id, rests.c.number == section.number)
-            connection.execute(its.values(section=section.model_dump_json(), is_whole=True))
+        its = rests.c.run_id == sa.bindparam("run"), rests.c.number == sa.bindparam("source")
+        rows = [
+            {"run": run, "source": s.number, "section": s.model_dump_json()} for run, s in found
+        ]
+        connection.execute(rests.update().where(*its).values(is_whole=True), rows)
 
 
 def _row(run_id: str, source: Source) -> dict[str, object]:
