@@ -29,6 +29,8 @@ _STATES = ("suspended", "active", "retired")
 _VERSIONED = ("version", "question", "answer", "collection", "state", "reason")
 _ALL = sa.select(*(approved.c[name] for name in _COLUMNS))
 _IS_ACTIVE = approved.c.state == "active"
+_ACTIVE = sa.select(approved).where(_IS_ACTIVE)
+_ACTIVE_IN = _ACTIVE.where(approved.c.collection.in_(sa.bindparam("collections", expanding=True)))
 _GONE = " has gone."
 
 
@@ -37,10 +39,9 @@ class SqlApprovedStore(Store):
     def active(
         self, connection: sa.Connection, collections: Sequence[str] | None
     ) -> list[tuple[Approved, Meaning]]:
-        query = sa.select(approved).where(_IS_ACTIVE)
-        if collections is not None:
-            query = query.where(approved.c.collection.in_(collections))
-        return [(_approved(r), Meaning(r.model, r.vector)) for r in connection.execute(query)]
+        query = _ACTIVE if collections is None else _ACTIVE_IN
+        rows = connection.execute(query, {"collections": collections})
+        return [(_approved(row), Meaning(row.model, row.vector)) for row in rows]
 
     @reads
     def listed(self, connection: sa.Connection) -> list[Approved]:

@@ -26,6 +26,7 @@ _THIS = runs.c.id == sa.bindparam("run_id")
 _GET = sa.select(runs).where(_THIS)
 _BY_DELIVERY = sa.select(runs.c.id).where(runs.c.delivery == sa.bindparam("delivery"))
 _INSERT = runs.insert()
+_ADD_AUTHOR = run_authors.insert()
 _UPDATE = runs.update().where(_THIS)
 _ADVANCE = _UPDATE.where(runs.c.phase.in_(sa.bindparam("phases", expanding=True)))
 _ADVANCE_AND_GET = _ADVANCE.returning(*runs.c)
@@ -265,7 +266,7 @@ def _insert(connection: sa.Connection, record: Record) -> None:
     ledger.enter(connection, run.id, kind="run", asker=origin.person, now=record.asked_at)
     author = record.question.author and f"{origin.platform}:{record.question.author}"
     for person in {origin.person, author} - {""}:
-        connection.execute(run_authors.insert().values(run_id=run.id, person=person))
+        connection.execute(_ADD_AUTHOR, {"run_id": run.id, "person": person})
 
 
 def _delivery(record: Record) -> str | None:

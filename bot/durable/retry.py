@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
+import random
 import time
 from collections.abc import Awaitable, Callable
 from typing import ParamSpec, TypeVar
-
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential_jitter
 
 from bot.logs import without_quotation
 from core.errors import DeliveryError, StorageError
@@ -23,24 +22,26 @@ _JITTER = 0.1
 
 async def retry_storage(work: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
     """There is no deadline: without the database, not even a failure could be recorded."""
-    async for attempt in _attempts(lambda error: isinstance(error, StorageError)):
-        with attempt:
-            result = await work(*args, **kwargs)
-    return result
+    pause = _FIRST_PAUSE
+    while True:
+        try:
+            return await work(*args, **kwargs)
+        except StorageError as error:
+            pause = await _back_off(error, pause)
 
 
 async def retry_delivery(
     write: Callable[[bool], Awaitable[T]], uncertain: bool, *, until: float
 ) -> T:
     """`write` is told whether an earlier attempt may have landed. Raises `DeliveryError`."""
-
-    def is_temporary(error: BaseException) -> bool:
-        return isinstance(error, DeliveryError) and not error.permanent and time.time() <= until
-
-    async for attempt in _attempts(is_temporary):
-        with attempt:
-            result = await write(uncertain or attempt.retry_state.attempt_number > 1)
-    return result
+    pause = _FIRST_PAUSE
+    while True:
+        try:
+            return await write(uncertain)
+        except DeliveryError as error:
+            if error.permanent or time.time() > until:
+                raise
+            uncertain, pause = True, await _back_off(error, pause, at_least=error.retry_after)
 
 
 async def retry_model(
@@ -57,13 +58,8 @@ async def retry_model(
         await asyncio.sleep(min(left, _LONGEST_PAUSE))
 
 
-def _attempts(is_temporary: Callable[[BaseException], bool]) -> AsyncRetrying:
-    return AsyncRetrying(retry=retry_if_exception(is_temporary), wait=_announce_pause)
-
-
-def _announce_pause(state: RetryCallState) -> float:
-    """Log the error, and back off for at least as long as a platform has asked."""
-    error = state.outcome and state.outcome.exception()
+async def _back_off(error: Exception, pause: float, *, at_least: float = 0) -> float:
+    """Log the error, wait, and return the next pause."""
     log.warning("%s Trying again.", error)
-    backoff = wait_exponential_jitter(multiplier=_FIRST_PAUSE, max=_LONGEST_PAUSE, jitter=_JITTER)
-    return max(backoff(state), getattr(error, "retry_after", 0))
+    await asyncio.sleep(max(pause + random.uniform(0, _JITTER), at_least))
+    return min(2 * pause, _LONGEST_PAUSE)

@@ -75,9 +75,11 @@ def _without_echoes(verdict: Review, draft: str) -> Review:
 
     def echoes(text: str) -> bool:
         words = _words(text)
+        if not words or not set(words) <= set(known):
+            return False
         runs = SequenceMatcher(a=words, b=known, autojunk=False).get_matching_blocks()
         copied = sum(run.size for run in runs if run.size >= _SHORTEST_ECHO)
-        return bool(words) and set(words) <= set(known) and copied >= _ECHO_SHARE * len(words)
+        return copied >= _ECHO_SHARE * len(words)
 
     return verdict.but(
         feedback="" if echoes(verdict.feedback) else verdict.feedback,
