@@ -1,6 +1,7 @@
 """DBOS Transact as the engine. Only `serve` launches it."""
 
 import asyncio
+import contextvars
 import logging
 import math
 import threading
@@ -29,6 +30,8 @@ _VERSION = "1"
 _QUEUE = "answers"
 _POLL_SECONDS = 0.25
 _SLOT_FREED_SECONDS = 0.05
+_BETWEEN_WAKES_SECONDS = 0.1
+"""A look at the queue costs about as much for one run as for many, so a burst's runs share one."""
 _THREADS = 8
 _ENQUEUED_AT_ONCE = 2
 """Leaves threads free, so that the first runs of a burst begin while the rest are enqueued."""
@@ -57,6 +60,7 @@ class DbosEngine:
         """Workflows that could not record a step. On a full disk, DBOS thinks them alive."""
         self._is_stopping = False
         self._enqueuing = asyncio.Semaphore(_ENQUEUED_AT_ONCE)
+        self._next_wake = 0.0
 
     async def launch(self, run_part: Callable[[Part, str], Awaitable[None]]) -> None:
         # With a handler there, DBOS adds none of its own, and its lines go through our formatter.
@@ -86,7 +90,7 @@ class DbosEngine:
             finally:
                 self._tasks.pop(name, None)
                 if part == "answer":
-                    asyncio.get_running_loop().call_later(_SLOT_FREED_SECONDS, self._wake)
+                    self._wake(after=_SLOT_FREED_SECONDS)
 
         self._workflow = workflow
         try:
@@ -98,14 +102,13 @@ class DbosEngine:
         )
 
     async def start(self, part: Part, run_id: str, *, priority: int = 1) -> None:
-        with self._translating_errors(), SetWorkflowID(_workflow_id(part, run_id)):
-            if part != "answer":
-                await DBOS.start_workflow_async(self._workflow, part, run_id)
-                return
-            async with self._enqueuing:
-                with SetEnqueueOptions(priority=priority):
-                    await DBOS.enqueue_workflow_async(_QUEUE, self._workflow, part, run_id)
-        self._wake()
+        """Within a workflow's context, DBOS would record the start as one of its steps.
+
+        The id already makes it safe to repeat, and a replay may have taken other steps before it.
+        """
+        with self._translating_errors():
+            starting = self._start(part, run_id, priority)
+            await asyncio.create_task(starting, context=contextvars.Context())
 
     async def step(self, name: str, work: Callable[[], Awaitable[Json]]) -> Json:
         async def run() -> Json:
@@ -143,6 +146,16 @@ class DbosEngine:
         await asyncio.gather(*unfinished, return_exceptions=True)
         self._database.close()
 
+    async def _start(self, part: Part, run_id: str, priority: int) -> None:
+        with SetWorkflowID(_workflow_id(part, run_id)):
+            if part != "answer":
+                await DBOS.start_workflow_async(self._workflow, part, run_id)
+                return
+            async with self._enqueuing:
+                with SetEnqueueOptions(priority=priority):
+                    await DBOS.enqueue_workflow_async(_QUEUE, self._workflow, part, run_id)
+        self._wake()
+
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:
         """Keep a failing database or the engine's shutdown from counting as the run's failure."""
@@ -156,7 +169,14 @@ class DbosEngine:
                 raise self._database.storage_error(error) from None
             raise
 
-    def _wake(self) -> None:
+    def _wake(self, *, after: float = 0) -> None:
+        """Have the queue looked at before its next poll, unless that has been arranged."""
+        loop = asyncio.get_running_loop()
+        if (now := loop.time()) >= self._next_wake:
+            self._next_wake = max(now + after, self._next_wake + _BETWEEN_WAKES_SECONDS)
+            loop.call_at(self._next_wake, self._wake_now)
+
+    def _wake_now(self) -> None:
         if not self._is_stopping:
             DBOS.wake_queue(_QUEUE)
 

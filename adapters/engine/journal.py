@@ -1,7 +1,8 @@
 """Record a workflow's steps in batches, since each record costs more than most steps do.
 
 A batch ends with a model call, so no finished call is ever repeated. After a crash, the searches
-and checks of an unfinished batch are done again.
+and checks of an unfinished batch are done again, and so are those after the last call, which
+need no record.
 """
 
 import asyncio
@@ -24,7 +25,6 @@ class _Batch:
 
     def __init__(self, engine: Engine) -> None:
         loop = asyncio.get_running_loop()
-        self.entries: list[JsonValue] = []
         self.complete: asyncio.Future[JsonValue] = loop.create_future()
         self._is_new: asyncio.Future[None] = loop.create_future()
         self.recording = asyncio.ensure_future(engine.step("page", self._wait_for_entries))
@@ -50,8 +50,11 @@ class Journal:
         self._engine = engine
         self._version = version
         self._stable = stable | {"version"}
-        self._batch: _Batch | None = None
         self._replayed: deque[_Entry] = deque()
+        self._has_caught_up = False
+        """Once one batch proves to be new, so is every later one, and the engine isn't asked."""
+        self._batch: _Batch | None = None
+        self._entries: list[JsonValue] = []
 
     async def __aenter__(self) -> Self:
         return self
@@ -63,7 +66,7 @@ class Journal:
             self._batch.recording.cancel()
             await asyncio.gather(self._batch.recording, return_exceptions=True)
         else:
-            await self._end_batch(self._batch, error)
+            await self._end_batch(error)
 
     async def step(
         self,
@@ -74,25 +77,32 @@ class Journal:
         ends_batch: bool = False,
     ) -> T:
         """Do the work, or return the result that was recorded."""
-        while not self._batch and not (self._replayed and name in self._replayed[0]):
+        while not self._has_caught_up:
+            if self._replayed and name in self._replayed[0]:
+                return shape.validate_python(self._replayed.popleft()[name])
             self._batch = _Batch(self._engine)
             if entries := await self._batch.recorded_earlier():
                 self._batch, self._replayed = None, deque(self._replayable(entries))
-        if not (batch := self._batch):
-            return shape.validate_python(self._replayed.popleft()[name])
-        result = shape.dump_python(await work(), mode="json")
-        batch.entries.append({name: result} | ({} if batch.entries else {"version": self._version}))
+            else:
+                self._has_caught_up = True
+        try:
+            result = shape.dump_python(await work(), mode="json")
+        except Exception as error:
+            await self._end_batch(error)
+            raise
+        self._entries.append({name: result} | ({} if self._entries else {"version": self._version}))
         if ends_batch:
-            await self._end_batch(batch)
+            await self._end_batch()
         return shape.validate_python(result)
 
-    async def _end_batch(self, batch: _Batch, error: BaseException | None = None) -> None:
+    async def _end_batch(self, error: BaseException | None = None) -> None:
         """An error passes through the engine, which knows whether its own shutdown caused it."""
-        self._batch = None
+        batch = self._batch or _Batch(self._engine)
         if error:
             batch.complete.set_exception(error)
         else:
-            batch.complete.set_result(batch.entries)
+            batch.complete.set_result(self._entries)
+        self._batch, self._entries = None, []
         await batch.recording
 
     def _replayable(self, entries: list[_Entry]) -> list[_Entry]:

@@ -57,12 +57,14 @@ async def test_no_finished_model_call_is_repeated_wherever_a_run_breaks_off(fail
     assert [result.rpartition(" ")[0] for result in results] == STEPS
 
 
-async def test_a_finished_run_replays_its_results_from_one_record_a_page():
+async def test_a_run_takes_one_record_for_each_model_call_and_replays_up_to_the_last():
     records, again = [], []
     results = await attempt(Replaying(records), [])
+    assert len(records) == len(CALLS)
 
-    assert await attempt(Replaying(records), again) == results
-    assert (again, len(records)) == ([], 3)
+    replayed = await attempt(Replaying(records), again)
+
+    assert (replayed[:-1], again) == (results[:-1], ["last check"])
 
 
 async def test_the_engine_hears_of_a_step_that_failed():
@@ -81,7 +83,8 @@ async def test_of_an_earlier_loops_pages_only_the_first_draft_is_replayed_howeve
     results = await attempt(Replaying(records), done)
 
     assert (results[:2], done) == (["old", "old"], STEPS[2:])
-    assert (await attempt(Replaying(records), again), again) == (results, [])
+    assert (await attempt(Replaying(records), again))[:-1] == results[:-1]
+    assert again == ["last check"]
 
 
 async def test_an_earlier_versions_page_is_left_where_this_loop_takes_another_step():
