@@ -60,6 +60,8 @@ class DbosEngine:
         """Workflows that could not record a step. On a full disk, DBOS thinks them alive."""
         self._is_stopping = False
         self._enqueuing = asyncio.Semaphore(_ENQUEUED_AT_ONCE)
+        self._starting: list[Job] = []
+        """In a burst, a start can wait for so long that a sweep would think its run stalled."""
         self._next_wake = 0.0
 
     async def launch(self, run_part: Callable[[Part, str], Awaitable[None]]) -> None:
@@ -106,9 +108,13 @@ class DbosEngine:
 
         The id already makes it safe to repeat, and a replay may have taken other steps before it.
         """
-        with self._translating_errors():
-            starting = self._start(part, run_id, priority)
-            await asyncio.create_task(starting, context=contextvars.Context())
+        self._starting.append(job := Job(part, run_id, "alive", None))
+        try:
+            with self._translating_errors():
+                starting = self._start(part, run_id, priority)
+                await asyncio.create_task(starting, context=contextvars.Context())
+        finally:
+            self._starting.remove(job)
 
     async def step(self, name: str, work: Callable[[], Awaitable[Json]]) -> Json:
         async def run() -> Json:
@@ -118,8 +124,9 @@ class DbosEngine:
             return await DBOS.run_step_async({"name": name}, run)
 
     async def jobs(self) -> list[Job]:
+        starting = list(self._starting)
         statuses = await DBOS.list_workflows_async(load_input=False, load_output=False)
-        return [self._job(status) for status in statuses]
+        return [*starting, *map(self._job, statuses)]
 
     async def delete(self, jobs: Sequence[Job]) -> None:
         """Delete what was recorded for them. They can then be started anew."""
