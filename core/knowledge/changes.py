@@ -9,6 +9,8 @@ from core.review.citing import one_for_each_section
 from core.run import PageChange
 from core.text.sentences import sentence_texts
 
+_BETWEEN = "\n\n"
+_FEW_WORDS = 10
 _MEANINGFUL = re.compile(r"[^\W_]+(?:[.,]\d+)*|~~|[%$€£¥≤≥±−☐☑]|[<>+-](?=\d)")
 """Words, figures, strikes and signs. Emphasis, bullets, quotation marks and spacing are not."""
 
@@ -44,7 +46,26 @@ def changes_in(then: Source, now: Source | None) -> list[PageChange]:
         after = [each for each in new[k:m] if gist(each) not in kept]
         # As many on each side are rewordings of one another. Otherwise they are one change.
         alike = len(before) == len(after)
-        pairs = zip(before, after, strict=True) if alike else [(" ".join(before), " ".join(after))]
+        pairs = zip(before, after, strict=True) if alike else [(_joined(before), _joined(after))]
         shown = now or then
         changes += [PageChange(page=shown.name, url=shown.url, before=b, after=a) for b, a in pairs]
     return changes
+
+
+def narrowed(change: PageChange, text: str) -> PageChange:
+    """A change of several sentences, cut down on each side to the one nearest to the text."""
+    before, after = (
+        max(side.split(_BETWEEN), key=lambda sentence: shared_words(sentence, text))
+        for side in (change.before, change.after)
+    )
+    return change.but(before=before, after=after)
+
+
+def shared_words(sentence: str, text: str) -> float:
+    """How much of a sentence the text repeats. A few common words in a short one count little."""
+    words = set(gist(sentence).split())
+    return len(words.intersection(gist(text).split())) / (len(words) + _FEW_WORDS)
+
+
+def _joined(sentences: Sequence[str]) -> str:
+    return _BETWEEN.join(sentences)

@@ -1,6 +1,5 @@
 """Review an earlier answer again after its pages have changed: only the statements concerned."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +8,7 @@ from core.case import Case
 from core.checks.facts.rivals import CONTRADICTIONS
 from core.checks.registry import STATEMENT_CHECKS
 from core.finding import REVIEWER, Finding
-from core.knowledge.changes import changes_in, gist, section_now
+from core.knowledge.changes import changes_in, gist, narrowed, section_now, shared_words
 from core.knowledge.nearest import in_turns, nearest_passages
 from core.knowledge.search import Query
 from core.knowledge.source import Source
@@ -35,7 +34,6 @@ _WHOLE_PAGE = 400
 _LONGEST_SECTION = 6_000
 _MORE_PASSAGES = 3
 _MOST_CHANGES = 3
-_LINK = re.compile(r"\]\([^)]*\)")
 
 
 @dataclass(frozen=True)
@@ -183,13 +181,12 @@ def _overturns(finding: Finding, judgement: Judgement) -> bool:
 
 def _nearest_changes(text: str, sections: Sequence[Section]) -> tuple[PageChange, ...]:
     """The few that share most words with the text."""
-    words = set(gist(text).split())
 
     def shared(change: PageChange) -> float:
-        theirs = set(gist(_LINK.sub("", f"{change.before} {change.after}")).split())
-        return len(words & theirs) / (len(theirs) + 10)
+        return shared_words(f"{change.before} {change.after}", text)
 
-    changes = dict.fromkeys(c for section in sections for c in section.changes if c.sides)
+    found = (change for section in sections for change in section.changes if change.sides)
+    changes = dict.fromkeys(narrowed(change, text) for change in found)
     ranked = sorted(changes, key=shared, reverse=True)[:_MOST_CHANGES]
     return tuple(change for change in ranked if 2 * shared(change) >= shared(ranked[0]))
 

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.knowledge.changes import changes_in, section_now
+from core.knowledge.changes import changes_in, narrowed, section_now
 from core.knowledge.source import Source
+from core.text.sentences import sentence_texts
 
 THEN = Source(text="Refunds take 30 days. Ask support.", title="Billing", location="Refunds")
 
@@ -59,7 +60,17 @@ SENTENCES = st.lists(st.sampled_from([f"Rule {n} holds." for n in range(8)]), un
 def test_the_changes_hold_exactly_the_sentences_that_differ(old, new):
     changes = changes_in(THEN.but(text=" ".join(old)), THEN.but(text=" ".join(new)))
 
-    assert " ".join(c.before for c in changes if c.before) == " ".join(
-        s for s in old if s not in new
-    )
-    assert " ".join(c.after for c in changes if c.after) == " ".join(s for s in new if s not in old)
+    def listed(side):
+        return [s for change in changes for s in sentence_texts(getattr(change, side))]
+
+    assert listed("before") == [sentence for sentence in old if sentence not in new]
+    assert listed("after") == [sentence for sentence in new if sentence not in old]
+
+
+def test_a_rewritten_passage_is_shown_by_the_sentences_that_concern_the_answer():
+    now = "Welcome to billing. We have a new form. A refund now takes 14 days."
+    [change] = changes_in(THEN, THEN.but(text=now))
+
+    shown = narrowed(change, "A refund takes 30 days.")
+
+    assert (shown.before, shown.after) == ("Refunds take 30 days.", "A refund now takes 14 days.")
