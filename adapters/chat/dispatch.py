@@ -64,7 +64,7 @@ def notice_for(question: Question, admission: Admission) -> Notice | None:
     return None
 
 
-def words_of(result: Refused | str) -> str:
+def message_of(result: Refused | str) -> str:
     return result.message if isinstance(result, Refused) else result
 
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from adapters.chat.actions import Action
 from adapters.chat.content import ChatView
-from adapters.chat.dispatch import words_of
+from adapters.chat.dispatch import message_of
 from adapters.chat.render import render
 from adapters.chat.transport import Role, Target
 from adapters.chat.verbatim import pieces
@@ -105,7 +105,7 @@ def texts(view: ChatView) -> list[str]:
 
 
 def reply_texts(reply: Refused | str) -> list[str]:
-    return texts(notice_view(words_of(reply)))
+    return texts(notice_view(message_of(reply)))
 
 
 def verbatim_texts(*typed: str) -> list[str]:

@@ -13,7 +13,7 @@ from adapters.formats.docx_numbering import Numbering
 from adapters.formats.docx_xml import ON, W, children, inherited, value
 from adapters.formats.drawing import EMBEDDED_WARNING, graphic_blocks
 from adapters.formats.equations import linear
-from adapters.formats.marks import Span, link_suffix, marked
+from adapters.formats.marks import StyledText, link_suffix, marked
 from adapters.formats.packing import transitional_office_file
 from adapters.formats.symbols import drawn, symbol_warnings
 from adapters.formats.tables import Cell, flattened, rows_of
@@ -104,22 +104,22 @@ class _Body:
             name = value(lineage[-1], "basedOn")
         return lineage
 
-    def _spans(self, parent: _Element, styles: list[_Element]) -> Iterator[Span]:
+    def _spans(self, parent: _Element, styles: list[_Element]) -> Iterator[StyledText]:
         for element in parent.iterchildren("*"):
             tag = element.tag.rpartition("}")[2]
             if tag in ("oMath", "oMathPara"):
-                yield Span(linear(element), element.find(f".//{W}strike") is not None)
+                yield StyledText(linear(element), element.find(f".//{W}strike") is not None)
             elif tag == "r":
                 yield from self._run(element, styles)
             elif tag == "hyperlink":
                 spans = list(self._spans(element, styles))
                 link = self._part_of(element).rels.get(element.get(qn("r:id")))
                 suffix = link_suffix(marked(spans), link.target_ref if link else "")
-                yield from (*spans, Span(suffix, all(span.struck for span in spans)))
+                yield from (*spans, StyledText(suffix, all(span.struck for span in spans)))
             elif tag not in _UNSEEN:
                 yield from self._spans(element, styles)
 
-    def _run(self, run: _Element, styles: list[_Element]) -> Iterator[Span]:
+    def _run(self, run: _Element, styles: list[_Element]) -> Iterator[StyledText]:
         lineage = self._lineage(run, "rPr", "rStyle") + styles
         looks = {
             each.tag.removeprefix(W): each
@@ -137,7 +137,7 @@ class _Body:
         for element in run:
             is_text = element.tag == f"{W}t"
             text = drawn(element.text or "", font) if is_text else self._content(element)
-            yield Span(text, is_struck, (rise or bool(is_lifted)) if is_text else 0)
+            yield StyledText(text, is_struck, (rise or bool(is_lifted)) if is_text else 0)
 
     def _content(self, element: _Element) -> str:
         """What a run holds besides its text."""

@@ -7,7 +7,7 @@ from lxml import etree
 
 from adapters.formats.counters import counter
 from adapters.formats.equations import linear
-from adapters.formats.marks import Span, link_suffix, marked
+from adapters.formats.marks import StyledText, link_suffix, marked
 from adapters.formats.symbols import bullet, drawn
 from adapters.formats.tables import check_size
 from adapters.formats.xlsx_numbers import displayed
@@ -58,7 +58,7 @@ def graphic_blocks(graphic: _Element, part: _Part, warnings: list[str]) -> Itera
 
 
 def _line(paragraph: _Element, part: _Part) -> str:
-    spans: list[Span] = []
+    spans: list[StyledText] = []
     urls: dict[str, None] = {}
     for run in paragraph.iterchildren("{*}r", "{*}fld", "{*}br", "{*}m"):
         text = "\n" if run.tag.endswith("}br") else run.findtext("{*}t") or linear(run)
@@ -66,7 +66,7 @@ def _line(paragraph: _Element, part: _Part) -> str:
         text = drawn(text, _get(run, "{*}rPr/{*}sym", "typeface"), private_only=True)
         baseline = _get(run, "{*}rPr", "baseline").rstrip("%") or "0"
         is_struck = _get(run, "{*}rPr", "strike") in ("sngStrike", "dblStrike")
-        spans.append(Span(text, is_struck, (float(baseline) > 0) - (float(baseline) < 0)))
+        spans.append(StyledText(text, is_struck, (float(baseline) > 0) - (float(baseline) < 0)))
         if link := part.rels.get(_get(run, "{*}rPr/{*}hlinkClick", f"{_R}id")):
             urls[link.target_ref] = None
     text = marked(spans)

@@ -14,7 +14,7 @@ _ORDINAL = re.compile(r"(?:st|nd|rd|th|er|re|e|ème)\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class StyledText:
     """Text that is set one way."""
 
     text: str
@@ -23,7 +23,7 @@ class Span:
     """Above zero for a superscript, and below for a subscript."""
 
 
-def marked(spans: Iterable[Span]) -> str:
+def marked(spans: Iterable[StyledText]) -> str:
     """The spans' text, such as `~~$59~~ $49^1`."""
     parts: list[str] = []
     for is_struck, run in groupby((span for span in spans if span.text), lambda span: span.struck):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pypdfium2 import PdfTextPage, raw
 
-from adapters.formats.marks import Span, marked
+from adapters.formats.marks import StyledText, marked
 from adapters.formats.pdf_drawings import Rule
 from adapters.formats.symbols import drawn
 
@@ -169,13 +169,15 @@ def _word(page: PdfTextPage, text: str, first: _Glyph, last: _Glyph, *, is_space
 
 
 def _marked(page: PdfTextPage, letters: _Letters, body: _Glyph, rules: list[Rule]) -> str:
-    spans: list[Span] = []
+    spans: list[StyledText] = []
     for text, glyph in letters:
         lift = (glyph.baseline - body.baseline) / (body.size or 1)
         rise = (lift > 0.2) - (-0.6 < lift < -0.1) if glyph.size < 0.9 * body.size else 0
         middle, strikes = (glyph.left + glyph.right) / 2, _strikes(rules, body if rise else glyph)
         shown = drawn(text, _font(page, glyph), private_only=True) if text > "\uf000" else text
-        spans.append(Span(shown, any(rule.start <= middle <= rule.end for rule in strikes), rise))
+        spans.append(
+            StyledText(shown, any(rule.start <= middle <= rule.end for rule in strikes), rise)
+        )
     return marked(spans)
 
 

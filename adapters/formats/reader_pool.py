@@ -37,7 +37,7 @@ class Attempts(Protocol):
 
 
 @dataclass(eq=False, kw_only=True)
-class Reading:
+class ReadingJob:
     """One file's turn in the pool."""
 
     digest: str
@@ -56,12 +56,12 @@ class ReaderPool:
         self.memory = memory
         self.attempts: Attempts | None = None
         self._changed = threading.Condition()
-        self._waiting: set[Reading] = set()
-        self._busy: dict[Reading, ReaderProcess] = {}
+        self._waiting: set[ReadingJob] = set()
+        self._busy: dict[ReadingJob, ReaderProcess] = {}
         self._idle: tuple[ReaderProcess, threading.Timer] | None = None
 
     def run(
-        self, reading: Reading, function: Callable[..., Iterable[T]], *arguments: object
+        self, reading: ReadingJob, function: Callable[..., Iterable[T]], *arguments: object
     ) -> Iterator[T]:
         """Blocking. What `function(*arguments)` yields in a child process.
 
@@ -100,7 +100,7 @@ class ReaderPool:
                 reading.stop.set()
             self._end_idle()
 
-    def _acquire(self, reading: Reading) -> ReaderProcess:
+    def _acquire(self, reading: ReadingJob) -> ReaderProcess:
         with self._changed:
             self._waiting.add(reading)
             while len(self._busy) >= (1 if reading.has_given_way else _AT_ONCE):
@@ -117,7 +117,7 @@ class ReaderPool:
             self._busy[reading] = process
             return process
 
-    def _release(self, reading: Reading, *, is_reusable: bool) -> None:
+    def _release(self, reading: ReadingJob, *, is_reusable: bool) -> None:
         with self._changed:
             process = self._busy.pop(reading)
             # Python seldom gives memory back, so a grown process would cramp the next file.
@@ -141,7 +141,7 @@ class ReaderPool:
                 timer.cancel()
                 process.kill()
 
-    def _collect(self, reading: Reading, process: ReaderProcess, spool: IO[bytes]) -> None:
+    def _collect(self, reading: ReadingJob, process: ReaderProcess, spool: IO[bytes]) -> None:
         began = checked = time.monotonic()
         while True:
             with suppress(Empty):
@@ -164,7 +164,7 @@ class ReaderPool:
                 if not reading.is_recorded:
                     raise UnreadableError(_SET_ASIDE)
 
-    def _check_memory(self, reading: Reading) -> None:
+    def _check_memory(self, reading: ReadingJob) -> None:
         """Over the limit together, the largest reader gives way. None has to do so twice."""
         with self._changed:
             sizes = {each: process.memory for each, process in self._busy.items()}
@@ -182,6 +182,6 @@ class ReaderPool:
             raise _GiveWayError
 
 
-def _check_stop(reading: Reading) -> None:
+def _check_stop(reading: ReadingJob) -> None:
     if reading.stop.is_set():
         raise ScanError("The reading was stopped.")

@@ -20,7 +20,7 @@ from adapters.formats.content import NO_TEXT, Content, UnreadableError
 from adapters.formats.limits import MAX_FILE_BYTES, MAX_READING_SECONDS, MAX_TEXT_BYTES, too_large
 from adapters.formats.names import is_secret
 from adapters.formats.packed_passages import packed
-from adapters.formats.reader_pool import ReaderPool, Reading
+from adapters.formats.reader_pool import ReaderPool, ReadingJob
 from core.knowledge.document import Document, Passage, Skipped
 from core.knowledge.passages import Block, Heading, Place, Prose, cut
 
@@ -76,7 +76,7 @@ def read_file(
     if known:
         yield from known
         return
-    reading = Reading(digest=digest, seconds=seconds, stop=stop or threading.Event())
+    reading = ReadingJob(digest=digest, seconds=seconds, stop=stop or threading.Event())
     skipped, has_documents = [], False
     for item in _read_with_restarts(reading, name, data, most_passages):
         if isinstance(item, Skipped):
@@ -95,12 +95,12 @@ def parse_apart(data: bytes, parse: Callable[..., Iterable[T]], *arguments: obje
     Blocking. Raises `UnreadableError` past a limit.
     """
     digest = hashlib.sha256(data).hexdigest()
-    reading = Reading(digest=digest, seconds=MAX_READING_SECONDS, stop=threading.Event())
+    reading = ReadingJob(digest=digest, seconds=MAX_READING_SECONDS, stop=threading.Event())
     return READERS.run(reading, parse, *arguments)
 
 
 def _read_with_restarts(
-    reading: Reading, name: str, data: bytes | Path, most_passages: int | None
+    reading: ReadingJob, name: str, data: bytes | Path, most_passages: int | None
 ) -> Iterator[Document | Skipped]:
     """If a member of an archive passes a limit, a new process goes on with the next member."""
     begun: list[str] = []

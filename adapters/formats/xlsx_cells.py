@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from adapters.formats.marks import Span, marked
+from adapters.formats.marks import StyledText, marked
 from adapters.formats.symbols import drawn, is_symbol_font
 from adapters.formats.xlsx_numbers import BUILT_IN, displayed, shown
 
@@ -61,7 +61,9 @@ class CellReader:
         if len(runs) == 1 and not _changes_the_text(runs[0][1] or style.font):
             return runs[0][0].strip()
         fonts = ((text, font or style.font) for text, font in runs)
-        return marked(Span(drawn(text, f.name), f.is_struck, f.rise) for text, f in fonts).strip()
+        return marked(
+            StyledText(drawn(text, f.name), f.is_struck, f.rise) for text, f in fonts
+        ).strip()
 
     def _value(self, cell: _Element, pattern: str) -> _Runs:
         kind = cell.get("t", "n")

@@ -39,7 +39,7 @@ class Passages(Value):
     covered: bool
 
 
-class Answer(Value):
+class ReviewedAnswer(Value):
     run_id: str
     outcome: Outcome
     status: str
@@ -87,7 +87,7 @@ class _Tools:
 
     async def ask(
         self, question: str, collection: _Collection = None, documents_only: bool = False
-    ) -> Answer:
+    ) -> ReviewedAnswer:
         """Get a reviewed answer from the team's documents. It can take a minute.
 
         Rely on it only if `outcome` is "passed" or "corrected"; otherwise `reason` and `findings`
@@ -111,7 +111,7 @@ class _Tools:
             raise ToolError("The run was erased before it ended.")
         run = ended[0]
         own = {"run_id": run.id, "status": status_line(run), "findings": run.open_findings}
-        return Answer.model_validate(dict(run) | own)
+        return ReviewedAnswer.model_validate(dict(run) | own)
 
     async def check(
         self, text: str, question: str = "", collection: _Collection = None

@@ -261,7 +261,7 @@ class SlackInteractions:
 
     async def _tell(self, person: Origin, result: PressResult) -> None:
         if isinstance(result, Refused | str):
-            await self.notices.whisper(person, dispatch.words_of(result))
+            await self.notices.whisper(person, dispatch.message_of(result))
 
     @contextlib.asynccontextmanager
     async def _if_interrupted(self, person: Origin, apology: str) -> AsyncIterator[None]:

@@ -33,7 +33,7 @@ _MAX_REDIRECTS = 5
 _RATE_LIMITED = re.compile(rb"rate ?limit", re.I)
 
 
-class RequestError(ScanError):
+class ServiceError(ScanError):
     """One request failed, and others may not. A plain `ScanError` ends the sync."""
 
     def __init__(self, message: str, status: int = 0) -> None:
@@ -42,7 +42,7 @@ class RequestError(ScanError):
 
 
 @dataclass(frozen=True, slots=True)
-class _Reply:
+class _Response:
     status: int
     headers: Mapping[str, str]
     body: bytes
@@ -66,7 +66,7 @@ class _Reply:
         return self.headers.get("x-ratelimit-remaining") == "0"
 
 
-class Api:
+class ServiceApi:
     """Only the origin of `base` is given the credential.
 
     No error quotes a reply or a library's message, since either may repeat the credential.
@@ -101,7 +101,7 @@ class Api:
         """As `get`, but None if there is no such thing, or none for this account."""
         try:
             return await self.get(path, query)
-        except RequestError as error:
+        except ServiceError as error:
             if error.status != 404:
                 raise
             return None
@@ -141,14 +141,14 @@ class Api:
                 raise self._failure(reply.status)
             target = resolve(url, reply.headers.get("location", ""))
             if not target or not (is_download or same_origin(target, self._base)):
-                raise RequestError(
+                raise ServiceError(
                     f"{self._service} redirects to another site, perhaps for a login. "
                     f"Set api_url if its API lives there. {self._fix}"
                 )
             url = target
-        raise RequestError(f"{self._service} redirects without end.")
+        raise ServiceError(f"{self._service} redirects without end.")
 
-    async def _attempt(self, url: URL, headers: dict[str, str], body: Json) -> _Reply:
+    async def _attempt(self, url: URL, headers: dict[str, str], body: Json) -> _Response:
         """Send a request again while the service throttles or fails, up to a limit."""
         attempt = 0
         while True:
@@ -174,7 +174,7 @@ class Api:
                 self._outages = 0
                 return reply
 
-    async def _send(self, url: URL, headers: dict[str, str], body: Json) -> _Reply:
+    async def _send(self, url: URL, headers: dict[str, str], body: Json) -> _Response:
         async with self._slots:
             if self._outages >= _MAX_OUTAGES_IN_A_ROW:
                 raise self._outage("it seems to be down")
@@ -194,8 +194,8 @@ class Api:
                 async for chunk in response.content.iter_chunked(limits.MEGABYTE):
                     data += chunk
                     if len(data) > limits.MAX_REPLY_BYTES:
-                        raise RequestError(limits.too_large(limits.MAX_REPLY_BYTES))
-                return _Reply(response.status, response.headers, bytes(data))
+                        raise ServiceError(limits.too_large(limits.MAX_REPLY_BYTES))
+                return _Response(response.status, response.headers, bytes(data))
 
     def _pause(self, seconds: float) -> None:
         """Hold back every request, also those of the next sync: a limit is the account's."""
@@ -205,18 +205,18 @@ class Api:
         try:
             return json.loads(body)
         except ValueError:
-            raise RequestError(
+            raise ServiceError(
                 f"{self._service} answered with something other than JSON, perhaps a login page. "
                 "Check the source's url and api_url."
             ) from None
 
-    def _failure(self, status: int, refusals: range = range(401, 405)) -> RequestError:
+    def _failure(self, status: int, refusals: range = range(401, 405)) -> ServiceError:
         said = f"{self._service} answered {status} {responses.get(status, '')}".strip()
-        return RequestError(f"{said}. {self._fix}" if status in refusals else f"{said}.", status)
+        return ServiceError(f"{said}. {self._fix}" if status in refusals else f"{said}.", status)
 
     def _outage(self, cause: str) -> ScanError:
         self._outages += 1
-        kind = ScanError if self._outages >= _MAX_OUTAGES_IN_A_ROW else RequestError
+        kind = ScanError if self._outages >= _MAX_OUTAGES_IN_A_ROW else ServiceError
         return kind(
             f"{self._service} can't be reached at {self._base.host}: {cause}. "
             "The next sync tries again."

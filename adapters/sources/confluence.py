@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote_plus
 
 from yarl import URL
 
-from adapters.sources.api import Json, RequestError
+from adapters.sources.api import Json, ServiceError
 from adapters.sources.connector import Connector, Entry, Fetched, Listed, is_document
 from core.errors import ScanError
 from core.knowledge.document import Restricted, Skipped
@@ -99,7 +99,7 @@ class Confluence(Connector):
                 chosen.append(page)
         if self._space_id:
             await self._expand(chosen)
-        restricted: dict[str, bool | RequestError] = {
+        restricted: dict[str, bool | ServiceError] = {
             page.id: page.is_restricted for page in pages.values() if page.is_restricted is not None
         }
         for start in range(0, len(chosen), _BATCH):
@@ -179,7 +179,7 @@ class Confluence(Connector):
         return page.ancestors
 
     async def _entries(
-        self, pages: list[_Page], restricted: dict[str, bool | RequestError]
+        self, pages: list[_Page], restricted: dict[str, bool | ServiceError]
     ) -> list[Entry]:
         """A page is restricted if it or an ancestor is. If that can't be told, it isn't read."""
         # Without a credential, Confluence lists only what everybody may read.
@@ -203,7 +203,7 @@ class Confluence(Connector):
                 entries.append(Listed(path, version, partial(self._fetch, page.id)))
                 readable.append(page)
         for page, files in zip(readable, await self.each(map(self._files, readable)), strict=True):
-            if isinstance(files, RequestError):
+            if isinstance(files, ServiceError):
                 entries.append(Skipped(path=self._files_of(page), cause=str(files)))
             else:
                 entries += files

@@ -26,7 +26,7 @@ from adapters.formats import VERSION, limits
 from adapters.formats.content import NO_TEXT
 from adapters.formats.names import is_hidden
 from adapters.formats.reading import SAVE_AS, read_file, refusal
-from adapters.sources.api import Api, RequestError
+from adapters.sources.api import ServiceApi, ServiceError
 from adapters.sources.fingerprints import Fingerprints
 from adapters.sources.site.addresses import resolve
 from core.errors import ScanError, SetupError
@@ -93,7 +93,7 @@ class Connector(ABC):
         self.credentials = credentials
         self.restricted = restricted
         base = self.read_url(api_url and api_url.rstrip("/"))
-        self.api = Api(self.service, URL(base), sign_in=self.sign_in, fix=self.fix)
+        self.api = ServiceApi(self.service, URL(base), sign_in=self.sign_in, fix=self.fix)
         # The index keeps no version of what it couldn't read, so each sync would fetch it again.
         self._unreadable: TTLCache[tuple[str, str], list[Skipped]] = TTLCache(10_000, ttl=86_400)
 
@@ -138,13 +138,13 @@ class Connector(ABC):
         if not seen and not known:
             raise ScanError(f"{self.service} lists no document that can be read at this url.")
 
-    async def each(self, requests: Iterable[Awaitable[T]]) -> list[T | RequestError]:
+    async def each(self, requests: Iterable[Awaitable[T]]) -> list[T | ServiceError]:
         """Await them together. One that fails alone gives its error, and leaves the others be."""
-        results: list[T | RequestError] = []
+        results: list[T | ServiceError] = []
         for result in await asyncio.gather(*requests, return_exceptions=True):
             if isinstance(result, _WRONG_SHAPE):
                 result = self._unexpected()
-            if isinstance(result, BaseException) and not isinstance(result, RequestError):
+            if isinstance(result, BaseException) and not isinstance(result, ServiceError):
                 raise result
             results.append(result)
         return results
@@ -190,15 +190,15 @@ class Connector(ABC):
         yield failures, settled
         for group in _groups(changed):
             results = await self.each(entry.fetch() for entry in group)
-            failures = [str(each) if isinstance(each, RequestError) else "" for each in results]
+            failures = [str(each) if isinstance(each, ServiceError) else "" for each in results]
             yield failures, self._documents(group, results, held)
 
     def _documents(
-        self, entries: list[Listed], results: list[Fetched | RequestError], held: Fingerprints
+        self, entries: list[Listed], results: list[Fetched | ServiceError], held: Fingerprints
     ) -> Iterator[Scanned]:
         """Blocking, and so lazy: the index reads it on a thread of its own."""
         for entry, result in zip(entries, results, strict=True):
-            if isinstance(result, RequestError):
+            if isinstance(result, ServiceError):
                 yield from held.kept(Skipped(path=entry.path, cause=str(result)))
                 continue
             causes, was_read = [], False
@@ -210,8 +210,8 @@ class Connector(ABC):
             if not was_read:
                 self._unreadable[entry.path, entry.stamp] = causes
 
-    def _unexpected(self) -> RequestError:
-        return RequestError(
+    def _unexpected(self) -> ServiceError:
+        return ServiceError(
             f"{self.service} gave a reply of an unexpected form. "
             "Check the source's url and api_url."
         )

@@ -15,7 +15,7 @@ import jwt
 from yarl import URL
 
 from adapters.formats import format_for, format_for_media
-from adapters.sources.api import Json, RequestError
+from adapters.sources.api import Json, ServiceError
 from adapters.sources.connector import Connector, Entry, Fetched, Listed, is_document
 from core.errors import ScanError
 from core.knowledge.document import Restricted
@@ -68,7 +68,7 @@ class Drive(Connector):
         self._fields = f"nextPageToken,incompleteSearch,files({_FIELDS})"
         try:
             self._root: Json = await self.api.get(path, query | {"fields": _FIELDS})
-        except RequestError as error:
+        except ServiceError as error:
             if error.status != 400:
                 raise
             # One field that a server doesn't know fails the whole request.
@@ -144,7 +144,7 @@ class Drive(Connector):
                 return replace(whole, data=f"# {name}\n\n".encode(errors="replace") + whole.data)
             if whole.data.startswith(b"PK"):
                 return whole
-        except RequestError as error:
+        except ServiceError as error:
             if error.status not in (400, 403):
                 raise
         return replace(await export(*lighter), warnings=(_LOSSES[lighter[0]],))

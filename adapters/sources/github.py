@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from adapters.formats import format_for
 from adapters.formats.names import is_hidden
-from adapters.sources.api import Json, RequestError
+from adapters.sources.api import Json, ServiceError
 from adapters.sources.connector import Connector, Entry, Fetched, Listed, is_document
 from core.errors import ScanError
 
@@ -99,7 +99,7 @@ class GitHub(Connector):
         try:
             query: Json = {"sha": self._branch, "path": path, "per_page": 1}
             commits = await self.api.get("commits", query)
-        except RequestError:
+        except ServiceError:
             return ""
         return str(commits[0]["commit"]["committer"]["date"]) if commits else ""
 

@@ -8,7 +8,7 @@ from functools import partial
 from uuid import UUID
 
 from adapters.sources import notion_html
-from adapters.sources.api import Json, RequestError
+from adapters.sources.api import Json, ServiceError
 from adapters.sources.connector import Connector, Entry, Fetched, Listed
 from core.errors import ScanError
 from core.knowledge.document import Skipped
@@ -51,7 +51,7 @@ class Notion(Connector):
         """A link doesn't say whether it is a page's or a database's."""
         try:
             self._root: Json = await self.api.get(f"pages/{self._root_id}")
-        except RequestError as error:
+        except ServiceError as error:
             if error.status not in (400, 404):
                 raise
             self._root = await self.api.get(f"databases/{self._root_id}")
@@ -84,7 +84,7 @@ class Notion(Connector):
         for (kind, each), reply in zip(missed, replies, strict=True):
             self._visited.add(each)
             # A 400 is for a linked view of a database, whose rows belong to the original.
-            if isinstance(reply, RequestError) and (kind, reply.status) != ("databases", 400):
+            if isinstance(reply, ServiceError) and (kind, reply.status) != ("databases", 400):
                 entries.append(Skipped(path=_path(each), cause=str(reply)))
         return entries
 
@@ -110,7 +110,7 @@ class Notion(Connector):
     async def _rows(self, source: str) -> list[Json]:
         try:
             return [self._slim(row) async for row in self._results(f"data_sources/{source}/query")]
-        except RequestError as error:
+        except ServiceError as error:
             if error.status != 404:  # A database can link to rows that aren't shared.
                 raise
             return []
@@ -139,12 +139,12 @@ class Notion(Connector):
         return is_inside
 
     def _listed(self, page: Json) -> Listed:
-        summary: notion_html.Summary = page["summary"]
+        summary: notion_html.PageSummary = page["summary"]
         age = time.time() - datetime.fromisoformat(summary.edited).timestamp()
         version = summary, time.time() if age < _SETTLING_SECONDS else None
         return Listed(_path(page["id"]), version, partial(self._fetch, page["id"], summary))
 
-    async def _fetch(self, page: str, summary: notion_html.Summary) -> Fetched:
+    async def _fetch(self, page: str, summary: notion_html.PageSummary) -> Fetched:
         body = summary.properties + notion_html.blocks(await self._blocks(page))
         url = summary.url or _path(page)
         return Fetched.page(summary.title, body, url=url, updated=summary.edited)
@@ -152,7 +152,7 @@ class Notion(Connector):
     async def _blocks(self, parent: str, depth: int = 0) -> list[Json]:
         """The blocks inside a page or a block, each with its own under "children"."""
         if depth > _MAX_DEPTH:
-            raise RequestError("nested too deeply")
+            raise ServiceError("nested too deeply")
         blocks = [each async for each in self._results(f"blocks/{parent}/children")]
         for block in blocks:
             if block["type"] in ("child_page", "child_database"):
@@ -160,7 +160,7 @@ class Notion(Connector):
             elif block.get("has_children"):
                 try:
                     block["children"] = await self._blocks(block["id"], depth + 1)
-                except RequestError as error:
+                except ServiceError as error:
                     # A synced block's original may not be shared, and some kinds have no API.
                     if error.status not in (400, 404):
                         raise

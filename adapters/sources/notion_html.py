@@ -13,7 +13,7 @@ _UNSAID = ("title", "relation", "created_by", "last_edited_by", "last_edited_tim
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class PageSummary:
     """What a listing says of a page."""
 
     title: str
@@ -23,7 +23,7 @@ class Summary:
     edited: str
 
 
-def summary(page: Json) -> Summary:
+def summary(page: Json) -> PageSummary:
     properties = page["properties"]
     titles = (_value(each["title"]) for each in properties.values() if "title" in each)
     cells = "".join(
@@ -31,7 +31,7 @@ def summary(page: Json) -> Summary:
         for name, each in properties.items()
         if each.get("type", "title") not in _UNSAID and (value := _value(each))
     )
-    return Summary(
+    return PageSummary(
         next(titles, ""),
         cells and f"<ul>{cells}</ul>",
         page.get("url", ""),

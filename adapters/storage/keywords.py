@@ -51,7 +51,7 @@ def add(
 
 
 @dataclass(frozen=True)
-class Scope:
+class Corpus:
     """What a search may read. It differs once a document has been added, replaced or removed."""
 
     collections: tuple[str, ...] | None
@@ -64,34 +64,34 @@ class Scope:
     """Whether a document that may not be read lies between the first and the last."""
 
     @classmethod
-    def of(cls, connection: sa.Connection, collections: Sequence[str] | None) -> "Scope":
+    def of(cls, connection: sa.Connection, collections: Sequence[str] | None) -> "Corpus":
         names = None if collections is None else tuple(collections)
         *totals, has_gaps = connection.execute(_totals(names)).one()
         passages, terms, first_id, last_id, sum_of_ids = (int(n or 0) for n in totals)
         return cls(names, passages, terms, first_id, last_id, sum_of_ids, bool(has_gaps))
 
 
-def frequencies(connection: sa.Connection, terms: Sequence[str], scope: Scope) -> dict[str, int]:
+def frequencies(connection: sa.Connection, terms: Sequence[str], corpus: Corpus) -> dict[str, int]:
     """How many readable passages hold each term."""
     if not terms:
         return {}
     dialect = connection.dialect.name
     queries = [_any_of(dialect, [term]) for term in terms]
     given = {"queries": json.dumps(queries) if dialect == "sqlite" else queries}
-    return dict(zip(terms, connection.scalars(_counts(dialect, scope), given), strict=True))
+    return dict(zip(terms, connection.scalars(_counts(dialect, corpus), given), strict=True))
 
 
 def best(
-    connection: sa.Connection, worth: Mapping[str, float], scope: Scope, *, limit: int
+    connection: sa.Connection, worth: Mapping[str, float], corpus: Corpus, *, limit: int
 ) -> list[int]:
     """The readable passages that hold the most of what the terms are worth."""
     if connection.dialect.name == "sqlite":
-        return holding(connection, [[term] for term in worth], scope, limit=limit)
-    return _best_on_postgres(connection, worth, scope, limit) if worth else []
+        return holding(connection, [[term] for term in worth], corpus, limit=limit)
+    return _best_on_postgres(connection, worth, corpus, limit) if worth else []
 
 
 def holding(
-    connection: sa.Connection, groups: Sequence[Sequence[str]], scope: Scope, *, limit: int
+    connection: sa.Connection, groups: Sequence[Sequence[str]], corpus: Corpus, *, limit: int
 ) -> list[int]:
     """The readable passages that hold every term of one of the groups.
 
@@ -101,11 +101,11 @@ def holding(
         return []
     dialect = connection.dialect.name
     values = {"query": _any_group(dialect, groups), "limit": limit}
-    return list(connection.scalars(_matches(dialect, scope), values))
+    return list(connection.scalars(_matches(dialect, corpus), values))
 
 
 def _best_on_postgres(
-    connection: sa.Connection, worth: Mapping[str, float], scope: Scope, limit: int
+    connection: sa.Connection, worth: Mapping[str, float], corpus: Corpus, limit: int
 ) -> list[int]:
     """Postgres reads every match to score it, and most matches hold only common terms.
 
@@ -123,7 +123,7 @@ def _best_on_postgres(
 
     def look_up(skipped: int) -> Sequence[sa.Row[int, float, float]]:
         query = {"query": _any_of("postgresql", terms[skipped:])}
-        return connection.execute(_scores(len(terms), scope), values | query).all()
+        return connection.execute(_scores(len(terms), corpus), values | query).all()
 
     skipped = skippable(_SKIPPED_SHARE * sums[-1])
     rows = look_up(skipped)
@@ -146,26 +146,26 @@ def _totals(collections: tuple[str, ...] | None) -> sa.Select[*tuple[Any, ...]]:
 
 
 @lru_cache
-def _counts(dialect: str, scope: Scope) -> sa.Select[int]:
+def _counts(dialect: str, corpus: Corpus) -> sa.Select[int]:
     queries = sa.bindparam("queries", type_=sa.types.NullType())
     if dialect == "sqlite":
         each = sa.func.json_each(queries).table_valued("value", "key")
     else:
         parsed = sa.func.unnest(sa.cast(queries, sa.ARRAY(TSQUERY)))
         each = parsed.table_valued("value", with_ordinality="key").render_derived()
-    count = sa.select(sa.func.count()).where(_holds(dialect, each.c.value), _readable(scope))
+    count = sa.select(sa.func.count()).where(_holds(dialect, each.c.value), _readable(corpus))
     return sa.select(count.scalar_subquery()).select_from(each).order_by(each.c.key)
 
 
 @lru_cache
-def _matches(dialect: str, scope: Scope) -> sa.Select[int]:
-    matches = sa.select(KEYWORDS.c.rowid).where(_holds(dialect, _QUERY), _readable(scope))
+def _matches(dialect: str, corpus: Corpus) -> sa.Select[int]:
+    matches = sa.select(KEYWORDS.c.rowid).where(_holds(dialect, _QUERY), _readable(corpus))
     order = _BM25 if dialect == "sqlite" else _LENGTH
     return matches.order_by(order, KEYWORDS.c.rowid).limit(_LIMIT)
 
 
 @lru_cache
-def _scores(terms: int, scope: Scope) -> sa.Select[int, float, float]:
+def _scores(terms: int, corpus: Corpus) -> sa.Select[int, float, float]:
     """A score is the worth of the terms that a passage holds, less a penalty for its length."""
     penalty = sa.func.ln(_LENGTH + 1.0, type_=sa.Float)
     score: sa.ColumnElement[float] = -penalty
@@ -175,19 +175,19 @@ def _scores(terms: int, scope: Scope) -> sa.Select[int, float, float]:
         score += sa.case((holds, worth), else_=sa.literal_column("0"))
     return (
         sa.select(KEYWORDS.c.rowid, score.label("score"), penalty.label("penalty"))
-        .where(_holds("postgresql", _QUERY), _readable(scope))
+        .where(_holds("postgresql", _QUERY), _readable(corpus))
         .order_by(sa.desc("score"), KEYWORDS.c.rowid)
         .limit(_LIMIT)
     )
 
 
-def _readable(scope: Scope) -> sa.ColumnElement[bool]:
+def _readable(corpus: Corpus) -> sa.ColumnElement[bool]:
     """A range of ids is much cheaper than a list, and enough if nothing else lies within it."""
     ids = KEYWORDS.c.rowid
-    inside = ids.between(scope.first_id * POSITIONS, (scope.last_id + 1) * POSITIONS - 1)
-    if not scope.has_gaps:
+    inside = ids.between(corpus.first_id * POSITIONS, (corpus.last_id + 1) * POSITIONS - 1)
+    if not corpus.has_gaps:
         return inside
-    return inside & (ids // POSITIONS).in_(documents.readable_ids(scope.collections))
+    return inside & (ids // POSITIONS).in_(documents.readable_ids(corpus.collections))
 
 
 def _holds(dialect: str, query: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:

@@ -9,7 +9,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from adapters.storage import keywords, passages
-from adapters.storage.keywords import Scope
+from adapters.storage.keywords import Corpus
 from adapters.storage.postgres_vectors import PostgresVectors
 from adapters.storage.sqlite_vectors import SqliteVectors
 from adapters.storage.vectors import Vector
@@ -37,20 +37,20 @@ class KeywordCounts:
     """Counts the passages that hold each keyword, and keeps the counts until a document changes."""
 
     def __init__(self) -> None:
-        self._kept: dict[Scope, dict[str, int]] = {}
+        self._kept: dict[Corpus, dict[str, int]] = {}
 
-    def statistics(self, connection: sa.Connection, wanted: set[str], scope: Scope) -> Statistics:
-        kept = self._kept.get(scope, {})
-        counts = kept | keywords.frequencies(connection, list(wanted - kept.keys()), scope)
+    def statistics(self, connection: sa.Connection, wanted: set[str], corpus: Corpus) -> Statistics:
+        kept = self._kept.get(corpus, {})
+        counts = kept | keywords.frequencies(connection, list(wanted - kept.keys()), corpus)
         if len(self._kept) > _MAX_SCOPES:
             self._kept.clear()
         # Other threads read these, so they are replaced whole. High counts take longest to repeat.
-        self._kept[scope] = (
+        self._kept[corpus] = (
             dict(Counter(counts).most_common(_MAX_COUNTS // 2))
             if len(counts) > _MAX_COUNTS
             else counts
         )
-        return Statistics(scope.passages, scope.terms, {k: counts[k] for k in wanted})
+        return Statistics(corpus.passages, corpus.terms, {k: counts[k] for k in wanted})
 
 
 @dataclass
@@ -94,21 +94,21 @@ def gather(
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(_ON_POSTGRES)
     wanted = {keyword for probe in probes for keyword in probe.keywords}
-    scope = Scope.of(connection, collections)
-    statistics = counts.statistics(connection, wanted, scope)
+    corpus = Corpus.of(connection, collections)
+    statistics = counts.statistics(connection, wanted, corpus)
     pool = _Pool(connection, collections, depth)
     worth: dict[str, float] = {}
     for probe in probes:  # The question alone, then with its conversation.
         worth = statistics.worth(probe) | worth
-        pool.draw(partial(keywords.best, connection, _worth_looking_up(worth, statistics), scope))
+        pool.draw(partial(keywords.best, connection, _worth_looking_up(worth, statistics), corpus))
     parts = [part for probe in probes for part in probe.parts]
     for part in parts:
         for groups in part.lookups():
-            pool.draw(partial(keywords.holding, connection, groups, scope), naming=part)
+            pool.draw(partial(keywords.holding, connection, groups, corpus), naming=part)
     if vectors:
         blend = np.average(vectors, axis=0, weights=[probe.weight for probe in probes]).tolist()
-        few = scope.passages <= _EXACT_UP_TO
-        pool.draw(partial(index.nearest, connection, blend, scope.collections, few=few))
+        few = corpus.passages <= _EXACT_UP_TO
+        pool.draw(partial(index.nearest, connection, blend, corpus.collections, few=few))
     cosines = [index.similarities(connection, vector, list(pool.drawn)) for vector in vectors]
     candidates = [
         replace(candidate, similarities=[each[passage] for each in cosines if passage in each])

@@ -14,7 +14,7 @@ from adapters.formats import format_for_media, limits
 from adapters.formats.content import DISALLOWED
 from adapters.http import REDIRECTS, proxy_for
 from adapters.sources.site.addresses import resolve, same_origin
-from adapters.sources.site.pages import LOGIN, Fetched, is_login_address
+from adapters.sources.site.pages import LOGIN, Download, is_login_address
 from core.errors import ScanError
 
 _AGENT = "Redraft"
@@ -55,13 +55,13 @@ class SiteClient:
     def obey_robots(self) -> list[str]:
         """Gives the sitemaps that robots.txt names."""
         reply = self.get(self._site.with_path("/robots.txt"))
-        if isinstance(reply, Fetched):
+        if isinstance(reply, Download):
             self._robots = Protego.parse(reply.data[:_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
         elif reply.transient:  # RFC 9309: a missing file allows all, an unreachable one nothing.
             raise ScanError(f"Can't read {self._site}: {reply.cause}, on asking for robots.txt.")
         return list(self._robots.sitemaps)
 
-    def get(self, url: URL) -> Fetched | FetchFailure:
+    def get(self, url: URL) -> Download | FetchFailure:
         result = self._follow(url)
         self._faults = (
             self._faults + 1 if isinstance(result, FetchFailure) and result.transient else 0
@@ -70,7 +70,7 @@ class SiteClient:
             raise self._stopped(f"it seems to be down ({result.cause})")
         return result
 
-    def _follow(self, url: URL) -> Fetched | FetchFailure:
+    def _follow(self, url: URL) -> Download | FetchFailure:
         for _ in range(_MAX_REDIRECTS):
             if not same_origin(url, self._site):
                 if is_login_address(url):
@@ -102,7 +102,7 @@ class SiteClient:
             proxy=proxy_for(self._site),
         )
 
-    async def _attempt(self, url: URL, *, again: bool = True) -> Fetched | FetchFailure | URL:
+    async def _attempt(self, url: URL, *, again: bool = True) -> Download | FetchFailure | URL:
         try:
             async with self._session.get(url, allow_redirects=False) as response:
                 pause = response.headers.get("Retry-After", "")[:9]
@@ -116,7 +116,7 @@ class SiteClient:
 
     async def _read(
         self, url: URL, response: aiohttp.ClientResponse
-    ) -> Fetched | FetchFailure | URL:
+    ) -> Download | FetchFailure | URL:
         status = response.status
         if status in REDIRECTS:
             target = resolve(url, response.headers.get("Location", ""))
@@ -135,7 +135,7 @@ class SiteClient:
             self._bytes += len(chunk)
             if len(data) > limit:
                 return FetchFailure(limits.too_large(limit))
-        return Fetched(url, bytes(data), reader)
+        return Download(url, bytes(data), reader)
 
 
 def network_cause(error: Exception) -> str:

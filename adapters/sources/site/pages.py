@@ -24,7 +24,7 @@ _LOGIN_CHARACTERS = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Fetched:
+class Download:
     url: URL
     """Where the redirects ended."""
     data: bytes
@@ -50,7 +50,7 @@ def is_login_address(url: URL) -> bool:
     return _LOGIN_ADDRESS.search(f"{url.host}{url.path}") is not None
 
 
-def read_page(reply: Fetched, *, asked: URL) -> SitePage:
+def read_page(reply: Download, *, asked: URL) -> SitePage:
     if not reply.is_html:
         return SitePage(reply.url, _stamp(reply.data), _file(reply))
     try:
@@ -71,7 +71,7 @@ def _stamp(data: bytes) -> str:
     return f"{VERSION}:{hashlib.sha256(data).hexdigest()[:32]}"
 
 
-def _file(reply: Fetched) -> Iterator[Document | Skipped]:
+def _file(reply: Download) -> Iterator[Document | Skipped]:
     name, url = reply.url.name, str(reply.url)
     if reply.format and not name.lower().endswith(reply.format.suffixes):
         name += reply.format.suffixes[0]
@@ -80,13 +80,13 @@ def _file(reply: Fetched) -> Iterator[Document | Skipped]:
         yield item.but(url=item.url or url) if isinstance(item, Document) else item
 
 
-def _with_links(reply: Fetched, asked: URL) -> Iterator[tuple[Document | Skipped, list[URL]]]:
+def _with_links(reply: Download, asked: URL) -> Iterator[tuple[Document | Skipped, list[URL]]]:
     links: list[URL] = []
     [item] = guarded(str(reply.url), _web_page(reply, asked, links))
     yield item, links
 
 
-def _web_page(reply: Fetched, asked: URL, links: list[URL]) -> Iterator[Document | Skipped]:
+def _web_page(reply: Download, asked: URL, links: list[URL]) -> Iterator[Document | Skipped]:
     decoded = decode(reply.data)
     root = html.parse(decoded.text)
     links += _links(root, reply.url)  # Before the navigation is taken out.

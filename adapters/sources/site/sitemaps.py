@@ -12,7 +12,7 @@ from yarl import URL
 from adapters.formats import limits
 from adapters.sources.site.addresses import resolve
 from adapters.sources.site.client import SiteClient
-from adapters.sources.site.pages import Fetched
+from adapters.sources.site.pages import Download
 from core.knowledge.document import Skipped
 
 
@@ -29,9 +29,9 @@ def listed(
     while waiting:
         url = waiting.popleft()
         reply = client.get(url)
-        cause = "" if isinstance(reply, Fetched) else reply.cause
+        cause = "" if isinstance(reply, Download) else reply.cause
         try:
-            for kind, target in _entries(reply) if isinstance(reply, Fetched) else ():
+            for kind, target in _entries(reply) if isinstance(reply, Download) else ():
                 if kind == "url":
                     yield target
                 elif len(required) >= limits.MAX_SITEMAPS:
@@ -45,7 +45,7 @@ def listed(
             yield Skipped(path=str(url), cause=cause)
 
 
-def _entries(reply: Fetched) -> Iterator[tuple[str, URL]]:
+def _entries(reply: Download) -> Iterator[tuple[str, URL]]:
     data = reply.data
     if data.startswith(b"\x1f\x8b"):  # Cut off at the limit, it fails to parse.
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_TEXT_BYTES)

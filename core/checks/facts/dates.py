@@ -27,7 +27,7 @@ _TIME = re.compile(
 )
 
 
-class _Held(NamedTuple):
+class _HeldDates(NamedTuple):
     """What a text has that may bear out a date."""
 
     dates: frozenset[Date]
@@ -58,9 +58,9 @@ def _with_month(text: str) -> Sequence[Date]:
 
 
 @lru_cache(maxsize=4)  # each sentence with a receipt asks for the question's again
-def _held_in(text: str) -> _Held:
+def _held_in(text: str) -> _HeldDates:
     spelled = _DAYS_AFTER_MONTH.sub(r"\1\2; \1\3", _DAYS_BEFORE_MONTH.sub(r"\1\3; \2\3", text))
-    return _Held(
+    return _HeldDates(
         frozenset(found._replace(start=0, end=0, text="") for found in _with_month(spelled)),
         frozenset({0, *map(int, re.findall(r"(?<!\d)\d{1,4}(?!\d)", text))}),
         frozenset(frozenset({0, *map(int, parts)}) for parts in _IN_DIGITS.findall(text)),
@@ -71,7 +71,7 @@ def _held_in(text: str) -> _Held:
 def _dates(stated: list[tuple[Sentence, Date]], evidence: Evidence) -> Iterator[Finding]:
     draft = evidence.draft
     both = map(or_, _held_in(evidence.text), _held_in(draft.question))
-    known, numbers, in_digits, periods = _Held(*both)
+    known, numbers, in_digits, periods = _HeldDates(*both)
     for statement, found in stated:
         # A source may give the year once for all its dates, or name months in its own language.
         dated = (d._replace(year=d.year or found.year) for d in known if d.month == found.month)

@@ -38,7 +38,7 @@ _AS_AN_EXAMPLE = re.compile(r"\b(?:as|like|e\.g\.|example),? $")
 _OMISSION = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
-class _Held:
+class _HeldLiterals:
     """What the sources and the question hold. Each form is made when a draft first needs it."""
 
     def __init__(self, draft: Draft) -> None:
@@ -68,7 +68,7 @@ class _Held:
         return {_stems(option): option for option in _OPTION.findall(self.text)}
 
 
-_held = lru_cache(maxsize=4)(_Held)
+_held = lru_cache(maxsize=4)(_HeldLiterals)
 
 
 def find(evidence: Evidence, statements: Sequence[Sentence]) -> Iterator[Finding]:

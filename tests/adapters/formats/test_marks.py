@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.formats.marks import Span, marked
+from adapters.formats.marks import StyledText, marked
 from tests.adapters.formats.reading import cause, document, paragraphs, text_of
 
 
@@ -127,7 +127,7 @@ def test_a_badge_reads_as_its_name():
     assert paragraphs("a.mdx", "`domain` <Required />\n\n<Footer />") == ["`domain` (Required)"]
 
 
-@given(st.lists(st.builds(Span, st.text("ab1. \n", max_size=6), st.booleans())))
+@given(st.lists(st.builds(StyledText, st.text("ab1. \n", max_size=6), st.booleans())))
 def test_exactly_the_struck_characters_stand_between_marks(spans):
     pieces = marked(spans).split("~~")
     for is_struck in (False, True):

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from adapters.formats import packed_passages, reading
 from adapters.formats.limits import MEGABYTE
-from adapters.formats.reader_pool import ReaderPool, Reading
+from adapters.formats.reader_pool import ReaderPool, ReadingJob
 from adapters.formats.reading import read_file
 from core.errors import ScanError
 from core.knowledge.document import Passage, Skipped
@@ -34,7 +34,7 @@ def pool(monkeypatch):
 
 
 def turn():
-    return Reading(digest="", seconds=60, stop=threading.Event())
+    return ReadingJob(digest="", seconds=60, stop=threading.Event())
 
 
 def wait_for(condition):

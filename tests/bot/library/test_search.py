@@ -56,8 +56,8 @@ async def test_kept_counts_follow_the_collection_and_its_changes(library, databa
 
     async def holders(collection):
         with database.transaction() as connection:
-            scope = keywords.Scope.of(connection, [collection])
-            return counts.statistics(connection, {"tax"}, scope).frequencies["tax"]
+            corpus = keywords.Corpus.of(connection, [collection])
+            return counts.statistics(connection, {"tax"}, corpus).frequencies["tax"]
 
     await library.refresh(Pages({"1": ["tax", "tax"]}), "hr")
     await library.refresh(Pages({"1": ["tax", "fee"]}), "default")
@@ -73,9 +73,9 @@ async def test_counts_stay_right_when_there_are_too_many_to_keep(library, databa
     await library.refresh(Pages({"1": ["tax fee", "tax"]}), "default")
     counts = gathering.KeywordCounts()
     with database.transaction() as connection:
-        scope = keywords.Scope.of(connection, None)
+        corpus = keywords.Corpus.of(connection, None)
         for _ in range(2):
-            taken = counts.statistics(connection, {"tax", "fee", "vat"}, scope)
+            taken = counts.statistics(connection, {"tax", "fee", "vat"}, corpus)
             assert taken.frequencies == {"tax": 2, "fee": 1, "vat": 0}
 
 
@@ -85,7 +85,7 @@ async def test_several_lesser_keywords_can_outweigh_a_greater_one(library, datab
     await library.refresh(Pages(pages), "default")
     worth = {"fox": 2, "gnu": 2, "hen": 2, "ant": 3, "bee": 4, "cat": 4, "dog": 4}
     with database.transaction() as connection:
-        best = keywords.best(connection, worth, keywords.Scope.of(connection, None), limit=3)
+        best = keywords.best(connection, worth, keywords.Corpus.of(connection, None), limit=3)
         found = passages.candidates(connection, best, None)
     assert found[best[0]].source.document == "lesser"
 
@@ -171,8 +171,8 @@ async def test_no_query_reaches_a_collection_that_may_not_be_read(open_library, 
         assert {c.source.collection for c in readable.values()} == {"default"}
         assert set(index.nearest(connection, vector, ("default",), limit=5)) == set(readable)
         for names in (["default"], ["default", "other"], []):  # `hr` lies between these two.
-            scope = keywords.Scope.of(connection, names)
-            assert keywords.best(connection, {"salari": 1, "salar*": 1}, scope, limit=5) == []
-            assert keywords.frequencies(connection, ["salari"], scope) == {"salari": 0}
-        everything = keywords.Scope.of(connection, None)
+            corpus = keywords.Corpus.of(connection, names)
+            assert keywords.best(connection, {"salari": 1, "salar*": 1}, corpus, limit=5) == []
+            assert keywords.frequencies(connection, ["salari"], corpus) == {"salari": 0}
+        everything = keywords.Corpus.of(connection, None)
         assert keywords.frequencies(connection, ["salari"], everything) == {"salari": 150}
