@@ -1,12 +1,11 @@
 """The desk in the web page, wired from the stored overview, the library and the desk's rules."""
 
 import asyncio
-import hashlib
 import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from pathlib import PureWindowsPath
 
+from adapters.sources.upload import UploadSource
 from adapters.storage.overview import SqlOverview
 from adapters.storage.syncs import SyncStore
 from bot.rechecker import Rechecker
@@ -22,7 +21,6 @@ from core.desk.support import UNKNOWN_RUN, SupportActions
 from core.evaluation.scoring import Example
 from core.knowledge.access import refuse_collection_name
 from core.knowledge.catalogue import Listing, Report, SourceStatus
-from core.knowledge.document import Document, Skipped, Unchanged
 
 _MOST_EXAMPLES = 1_000
 
@@ -125,7 +123,7 @@ class OperatorDesk(SqlOverview):
         name = PureWindowsPath(storable(name)).name  # which knows both kinds of slash
         if problem := refuse_collection_name(collection) if name else "Choose a file.":
             return Refused(kind="invalid", message=problem)
-        return await self._library.refresh(_Upload(name, data), collection)
+        return await self._library.refresh(UploadSource(name, data), collection)
 
     async def remove_document(self, collection: str, path: str, shelf: str | None) -> None:
         await self._library.remove(collection, path, shelf=shelf)
@@ -141,22 +139,3 @@ class OperatorDesk(SqlOverview):
             task = self._pending[work] = asyncio.ensure_future(work())
         if (await asyncio.wait([task], timeout=self.patience))[0]:
             task.result()
-
-
-@dataclass(frozen=True)
-class _Upload:
-    """A source of one file, which exists nowhere but in the index."""
-
-    name: str
-    data: bytes
-
-    @property
-    def address(self) -> str:
-        return f"upload:{self.name}"
-
-    def scan(self, known: Mapping[str, str]) -> Iterator[Document | Unchanged | Skipped]:
-        from adapters.formats.reading import read_file
-        from adapters.sources.fingerprints import Fingerprints
-
-        stamp = hashlib.sha256(self.data).hexdigest()
-        return Fingerprints(known).stamped(read_file(self.name, self.data), stamp)

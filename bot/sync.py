@@ -11,7 +11,8 @@ from adapters.sources.registry import KINDS, open_connector, open_source
 from adapters.storage.desk import SqlDeskStore
 from adapters.storage.library import Library
 from adapters.storage.syncs import SyncStore
-from bot.config_file import NAME, SourceEntry
+from bot.config_file import NAME
+from bot.config_sources import SourceEntry
 from bot.settings import Settings, revealed
 from core.errors import SetupError
 from core.knowledge.catalogue import Report

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 
-from bot.config_file import SourceEntry
+from bot.config_sources import SourceEntry
 from bot.knowledge import Knowledge
 from bot.serving.tasks import every, running
 from bot.sync import Syncer

@@ -5,14 +5,13 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence, Set
 from dataclasses import replace
 from functools import wraps
-from typing import Literal, ParamSpec, Protocol, TypeVar
+from typing import Literal, ParamSpec, TypeVar
 
 from core.assistant import Refused
 from core.desk.admission import SWITCHED_OFF, storable
 from core.desk.approved import (
     MAX_ANSWER_CHARACTERS,
     Approval,
-    Approved,
     Consequence,
     Proposal,
     Scope,
@@ -23,11 +22,11 @@ from core.desk.approved import (
 from core.desk.approving import ApprovalPlan, ApprovalRequest, Conflict
 from core.desk.calls import SOMEBODY, CallState, called, person_of
 from core.desk.gaps import GapGrouper
-from core.desk.likeness import Meaning
 from core.desk.messages import CallStep, Person
 from core.desk.plans import Vote
 from core.desk.record import Record
 from core.desk.staff import display_name, proposed_answer, scopes_in
+from core.desk.store import DeskStore
 from core.errors import StorageError
 from core.knowledge.access import Access
 from core.question import Origin
@@ -56,48 +55,6 @@ _DONE: dict[CallStep, str] = {
     "reopen": "The call is waiting again.",
 }
 _MAX_REASON_CHARACTERS = 4_000
-
-
-class DeskStore(Protocol):
-    """Each change is one transaction that follows a plan. Any method may raise `StorageError`."""
-
-    async def get(self, run_id: str) -> Record | None: ...
-
-    async def ended_in(self, origin: Origin) -> list[Record]:
-        """The thread's finished runs, oldest first."""
-        ...
-
-    async def escalated(self, run_ids: Sequence[str]) -> set[str]:
-        """Those that are in a gap, or for which a person was called."""
-        ...
-
-    async def vote(self, record: Record, person: str, vote: Vote) -> None: ...
-
-    async def change_call(
-        self, run_id: str, change: Callable[[CallState | None], CallState | Refused]
-    ) -> CallState | Refused:
-        """Store what `change` makes of the run's call, and queue its messages."""
-        ...
-
-    async def called_above(self, origin: Origin) -> str | None:
-        """The id of the run whose call in a staff channel this conversation stands under."""
-        ...
-
-    async def saved_from(self, run_id: str) -> Approved | None: ...
-
-    async def consequences(self, requests: Sequence[ApprovalRequest]) -> list[Consequence]:
-        """Those of any of the requests, each once. Nothing is changed."""
-        ...
-
-    async def approve(
-        self, request: ApprovalRequest, meaning: Meaning, same_words: Sequence[str]
-    ) -> tuple[ApprovalPlan, int] | Conflict:
-        """Returns what was done, and how many other answers were suspended."""
-        ...
-
-    async def remove_answer(self, record: Record, *, by: str, name: str) -> tuple[int, int]:
-        """Returns how many approved answers were retired, and how many suspended."""
-        ...
 
 
 def _refusing_in_an_outage(

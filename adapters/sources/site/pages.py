@@ -11,7 +11,8 @@ from yarl import URL
 from adapters.formats import VERSION, Format, html
 from adapters.formats.content import NO_TEXT, UnreadableError
 from adapters.formats.decoding import decode
-from adapters.formats.reading import document_from, guarded, parse_apart, read_file
+from adapters.formats.documents import document_from
+from adapters.formats.reading import guarded, parse_apart, read_file
 from adapters.sources.site.addresses import resolve
 from core.knowledge.document import Document, Skipped
 
