@@ -32,7 +32,7 @@ def _with_names(scope: Scope, names: Mapping[str, str]) -> Scope:
     return scope.but(label=named(scope.label), readers=named(scope.readers))
 
 
-def _named(name: str) -> str:
+def _signed_as(name: str) -> str:
     return display_name(name) or "the support desk"
 
 
@@ -58,12 +58,12 @@ class OperatorDesk(SqlOverview):
     async def work_on_call(self, run_id: str, step: CallStep, *, name: str) -> str | Refused:
         if not await self.record(run_id):
             return UNKNOWN_RUN
-        return await self._actions.step_call(run_id, step, Person(name=_named(name)))
+        return await self._actions.step_call(run_id, step, Person(name=_signed_as(name)))
 
     async def send_to_asker(self, run_id: str, text: str, *, name: str) -> str | Refused:
         if not await self.record(run_id):
             return UNKNOWN_RUN
-        return await self._actions.answer_call(run_id, text, Person(name=_named(name)))
+        return await self._actions.answer_call(run_id, text, Person(name=_signed_as(name)))
 
     async def scopes(self, *channels: str) -> list[Scope]:
         indexed = [collection.name for collection in await self._library.collections()]
@@ -97,8 +97,8 @@ class OperatorDesk(SqlOverview):
             question=question,
             answer=answer,
             collection=collection,
-            author=_named(author),
-            approver=_named(author),
+            author=_signed_as(author),
+            approver=_signed_as(author),
             record=await self.record(run_id) if run_id else None,
             replaces=replaces,
             wordings=wordings,
@@ -108,7 +108,7 @@ class OperatorDesk(SqlOverview):
         return saved if isinstance(saved, Refused) else saved[0].answer
 
     async def retire(self, approved_id: str, *, name: str = "") -> None:
-        await self.retire_as(approved_id, _named(name))
+        await self.retire_as(approved_id, _signed_as(name))
 
     async def documents(self) -> list[Listing]:
         return await self._library.documents()

@@ -84,7 +84,7 @@ class Notifier:
         if not (record := await self._run(notice)):
             return []
         origin = record.question.origin
-        key = f"{origin.platform}:{origin.channel}"
+        key = origin.channel_key
         where = (await services.names([key])).get(key, key)
         reasons = await self._facts.reasons(record.run.id)
         link = await services.surfaces[origin.platform].link(record.question, record.posted)

@@ -50,6 +50,11 @@ class Origin(Value):
         return bool(self.channel)
 
     @property
+    def channel_key(self) -> str:
+        """Such as "slack:C0123", as in redraft.toml."""
+        return f"{self.platform}:{self.channel}"
+
+    @property
     def person(self) -> str:
         """Such as "slack:U0123". Empty for the operator."""
         return f"{self.platform}:{self.user}" if self.user else ""

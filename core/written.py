@@ -10,7 +10,7 @@ from pydantic import ValidationError, ValidationInfo, ValidatorFunctionWrapHandl
 from core.replies import as_list, json_objects, repaired
 from core.text.editing import replace
 from core.text.sentences import Span, without_code
-from core.text.wording import shortened
+from core.text.wording import shortened, single_spaced
 from core.value import Value
 
 MOST_SEARCHES = 4
@@ -64,7 +64,7 @@ class Written(Value):
         if value in (None, False, "false") or (not value and info.field_name != "search"):
             return cls.model_fields[info.field_name or ""].default
         items = (next(iter(i.values()), "") if isinstance(i, dict) else i for i in as_list(value))
-        texts = (" ".join(item.split()) for item in items if isinstance(item, str))
+        texts = (single_spaced(item) for item in items if isinstance(item, str))
         phrases = dict.fromkeys(shortened(t, _LONGEST_PHRASE) for t in texts if re.search(r"\w", t))
         return list(phrases)[: MOST_SEARCHES if info.field_name == "search" else _MOST_PHRASES]
 

@@ -12,6 +12,7 @@ from adapters.formats.limits import MAX_TEXT_BYTES, too_large
 from adapters.formats.packed_passages import packed
 from core.knowledge.document import Document, Passage, Skipped
 from core.knowledge.passages import Block, Heading, Place, Prose, cut
+from core.text.wording import single_spaced
 
 _OPENING_BLOCKS = 6
 _NOTION_ID = re.compile(r" [0-9a-f]{32}(_all)?$")
@@ -43,7 +44,7 @@ def document_from(
         return Skipped(path=path, cause=content.left_out or NO_TEXT)
     return Document(
         path=path,
-        title=" ".join(_clean(title).split())[:300] or _NOTION_ID.sub("", PurePosixPath(name).stem),
+        title=single_spaced(_clean(title))[:300] or _NOTION_ID.sub("", PurePosixPath(name).stem),
         passages=(),
         url=content.url and _clean(content.url),
         warnings=tuple(content.warnings),

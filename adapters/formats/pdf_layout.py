@@ -12,6 +12,7 @@ from adapters.formats.pdf_lines import LIST_MARKER, TextLine
 from adapters.formats.pdf_tables import Tables, table_length
 from core.knowledge.passages import Block, Heading, Place, Prose
 from core.text.scripts import UNSPACED
+from core.text.wording import single_spaced
 
 _HEADING_SCALE = 1.15
 _ITEM = re.compile(rf"(?:{LIST_MARKER})\s")
@@ -46,7 +47,7 @@ def blocks_of(pages: list[list[TextLine]], unsure: list[int]) -> Iterator[Block]
 def _block(paragraph: list[TextLine], levels: dict[tuple[float, bool], int]) -> Block:
     text, level = _joined(paragraph), levels.get((paragraph[0].size, paragraph[0].bold))
     if level and len(text) < 150 and re.search(r"[^\W\d]{2}", text) and text[-1] != ".":
-        return Heading(level, " ".join(text.split()))
+        return Heading(level, single_spaced(text))
     return Prose(tidied(text))
 
 

@@ -10,6 +10,7 @@ from adapters.formats.content import UnreadableError
 from adapters.formats.headers import GridRow
 from adapters.formats.limits import MAX_CELLS, MAX_ROWS
 from core.knowledge.passages import Block, Place, Prose, Row
+from core.text.wording import single_spaced
 
 _LOOK_AHEAD = 50
 
@@ -66,7 +67,7 @@ def table_of(lines: Iterable[GridRow], *, doubtful: bool = False) -> Table:
         warning = f"row {header.number} holds figures, so it was not taken for column names"
         return Table((), (_named({}, line) for line in chain(head, rest)), above, (warning,))
     both = headers.grouped_names(head) or headers.two_row_names(head)
-    names = {column: " ".join(name.split()) for column, name in (both or header.cells).items()}
+    names = {column: single_spaced(name) for column, name in (both or header.cells).items()}
     data = (line for line in chain(body[bool(both) :], rest) if line.cells != header.cells)
     return Table(tuple(names.values()), (_named(names, line) for line in data), above)
 

@@ -31,6 +31,7 @@ from adapters.sources.fingerprints import Fingerprints
 from adapters.sources.site.addresses import resolve
 from core.errors import ScanError, SetupError
 from core.knowledge.document import Document, Restricted, Scanned, Skipped
+from core.text.wording import single_spaced
 
 T = TypeVar("T")
 
@@ -251,7 +252,7 @@ def _read(path: str, file: Fetched) -> Iterator[Document | Skipped]:
             item = Document(path=item.path, title="", passages=(), warnings=(NO_TEXT,))
         if isinstance(item, Document):
             item = item.but(
-                title=" ".join(file.title.split())[:300] or item.title,
+                title=single_spaced(file.title)[:300] or item.title,
                 url=item.url or file.url,
                 updated=file.updated[:10],
                 warnings=item.warnings + file.warnings,

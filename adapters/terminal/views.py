@@ -18,7 +18,7 @@ from core.run import Event, Run
 from core.status import LEFT_OPEN, left_open, looked_up_in, status_line
 from core.text.diff import is_small, sides, word_diff
 from core.text.editing import without_citations
-from core.text.wording import counted, shortened
+from core.text.wording import counted, shortened, single_spaced
 
 _COLOURS: dict[str | None, str] = {
     **dict.fromkeys(("passed", "corrected", "pass", "ok", "backed"), "green"),
@@ -128,7 +128,7 @@ def _source(source: Source, number: int) -> Text:
 
 
 def _passage(source: Source, number: int) -> Sequence[RenderableType]:
-    excerpt = shortened(" ".join(source.text.split()), _EXCERPT_CHARACTERS)
+    excerpt = shortened(single_spaced(source.text), _EXCERPT_CHARACTERS)
     return _source(source, number), _indented(plain(excerpt), 4)
 
 
@@ -156,7 +156,7 @@ def _evidence(claims: Sequence[Claim]) -> Iterator[RenderableType]:
     for claim in claims:
         if claim.status not in ("exempt", "faulty"):
             status = Text(f"  {STATUS_WORDS[claim.status]}:", _COLOURS.get(claim.status, ""))
-            quotes = (f'"{" ".join(q.quote.split())}" [{q.source}]' for q in claim.evidence)
+            quotes = (f'"{single_spaced(q.quote)}" [{q.source}]' for q in claim.evidence)
             lines = (plain(quote, "dim") for quote in quotes)
             yield _hanging(status, plain(without_citations(claim.text)), *lines)
 

@@ -137,7 +137,7 @@ def _concerned(notice: StaffNotice, record: Record | None, access: Access) -> Ma
     """The channels whose staff it concerns, by "platform:id"."""
     if record:
         origin = record.question.origin
-        return {f"{origin.platform}:{origin.channel}": access.channel(origin)}
+        return {origin.channel_key: access.channel(origin)}
     entries = {
         f"{platform}:{channel}": entry
         for platform in access.platforms

@@ -6,6 +6,7 @@ from core.knowledge.access import Access
 from core.question import Audience, Origin
 from core.run import Run
 from core.text.editing import without_citations
+from core.text.wording import single_spaced
 
 CHECK_MODE = "check"
 """The `mode` under which a "Check this" text is stored, if the operator wants that."""
@@ -13,7 +14,7 @@ CHECK_MODE = "check"
 
 def display_name(name: str) -> str:
     """A name to show under an answer: one short line, empty if it has no visible character."""
-    return " ".join(storable(name).split())[:MAX_AUTHOR_CHARACTERS]
+    return single_spaced(storable(name))[:MAX_AUTHOR_CHARACTERS]
 
 
 def proposed_answer(run: Run) -> str:
@@ -33,7 +34,7 @@ def collections_for(origin: Origin, audience: Audience, access: Access) -> tuple
 def scopes_in(origin: Origin, access: Access) -> tuple[Scope, ...]:
     """Staff publish only to what their channel reads."""
     names = access.readable(access.channel(origin), access.usual_audience(origin.platform))
-    own = channel_scope(f"{origin.platform}:{origin.channel}", access)
+    own = channel_scope(origin.channel_key, access)
     return (own.but(label="This channel only"), *(collection_scope(name, access) for name in names))
 
 

@@ -60,8 +60,8 @@ class Access(Value):
 
     def channel(self, origin: Origin) -> Channel:
         """Staff can't read a DM, so the defaults give it neither staff nor a help channel."""
-        channel = self.entry(key := f"{origin.platform}:{origin.channel}")
-        if origin.private and key not in self.channels:
+        channel = self.entry(origin.channel_key)
+        if origin.private and origin.channel_key not in self.channels:
             return channel.but(staff=(), staff_channel=None, help_channel=False)
         return channel
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from core.knowledge.follow_up import Probe
 from core.knowledge.part_numbers import PartNumber
 from core.knowledge.source import Source
+from core.text.wording import single_spaced
 
 _HEADING_WEIGHT = 2
 
@@ -39,7 +40,7 @@ class Candidate:
     @cached_property
     def wording(self) -> str:
         """The text, whatever its white space."""
-        return " ".join(self.source.text.split())
+        return single_spaced(self.source.text)
 
     @cached_property
     def _terms(self) -> str:

@@ -9,6 +9,7 @@ from core.knowledge.candidates import Candidate, Statistics
 from core.knowledge.follow_up import Probe
 from core.knowledge.respelling import before_neighbours
 from core.knowledge.source import Source
+from core.text.wording import single_spaced
 
 _K1, _B = 0.9, 0.4
 _PAIR_WEIGHT = 0.15
@@ -105,4 +106,4 @@ def _title(source: Source) -> str:
     title = source.title.casefold()
     if source.title == PurePosixPath(source.document).stem:
         title = re.sub(r"[-_.()]", " ", _COPY_MARK.sub(" ", title))
-    return " ".join(title.split())
+    return single_spaced(title)

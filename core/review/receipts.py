@@ -23,7 +23,7 @@ from core.run import Event
 from core.text.editing import overlap, span_of, without_citations
 from core.text.figures import figures
 from core.text.sentences import sentence_texts, sentences
-from core.text.wording import shortened
+from core.text.wording import shortened, single_spaced
 
 _LONGEST_QUOTE = 240
 _MOST_QUOTES = 3
@@ -127,7 +127,7 @@ def as_evidence(quotes: Sequence[Quote], sources: Sequence[Source]) -> str:
     firsts = {quote.source: quote for quote in reversed(quotes)}.values()
     chosen = sorted(quotes, key=lambda quote: quote not in firsts)[:_MOST_QUOTES]
     return " ".join(
-        f'{names[quote.source]} says "{shortened(" ".join(quote.quote.split()), _LONGEST_QUOTE)}"'
+        f'{names[quote.source]} says "{shortened(single_spaced(quote.quote), _LONGEST_QUOTE)}"'
         for quote in quotes
         if quote in chosen
     )

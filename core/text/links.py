@@ -17,7 +17,7 @@ URL_BODY = (
 )
 """A pattern for what follows `://`. It ends where prose or Markdown takes over again."""
 
-_URL = re.compile(rf"https?://{URL_BODY}", re.IGNORECASE)
+WEB_URL = re.compile(rf"https?://{URL_BODY}", re.IGNORECASE)
 _WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 
 
@@ -27,9 +27,9 @@ def live_urls(run: Run) -> frozenset[str]:
 
 
 def urls_held(sources: Iterable[Source], question: str = "") -> frozenset[str]:
-    urls = set(_URL.findall(question))
+    urls = set(WEB_URL.findall(question))
     for source in sources:
-        urls.update(_URL.findall(source.text), [source.url or ""])
+        urls.update(WEB_URL.findall(source.text), [source.url or ""])
     return frozenset(filter(is_web_url, urls))
 
 

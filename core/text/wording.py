@@ -7,6 +7,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
 def shortened(text: str, size: int) -> str:
     """The beginning of a text, in whole words where it has spaces."""
     if len(text) <= size:

@@ -10,7 +10,7 @@ from adapters.web.views.html import folded, optional
 from core.run import Run
 from core.status import headline
 from core.text.editing import without_citations
-from core.text.wording import counted, shortened
+from core.text.wording import counted, shortened, single_spaced
 
 _UNFOLDED = 2
 """The newest turns. More would push the answer off a phone's screen."""
@@ -66,4 +66,4 @@ def _turn(run: Run) -> h.Element:
 
 
 def _excerpt(text: str) -> str:
-    return shortened(" ".join(text.split()), _EXCERPT)
+    return shortened(single_spaced(text), _EXCERPT)

@@ -1,6 +1,5 @@
 """A model's Markdown as HTML that can run nothing and fetch nothing."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,9 +13,7 @@ from adapters.chat.markdown import VerbatimParser, verbatim
 from adapters.web.views.html import render
 from adapters.web.views.sentences import ReceiptSentence, Rendered, SentenceMarker
 from core.text.citations import citations as find_citations
-from core.text.links import URL_BODY
-
-_URL = re.compile(rf"https?://{URL_BODY}", re.IGNORECASE)
+from core.text.links import WEB_URL
 
 
 @cache
@@ -87,7 +84,7 @@ class _InlineRenderer:
 
     def _text(self, text: str) -> Iterator[Rendered]:
         done = 0
-        for url in _URL.finditer(text):
+        for url in WEB_URL.finditer(text):
             yield from self._with_citations(text[done : url.start()])
             yield Rendered(render(self._link(url[0])), url[0])
             done = url.end()

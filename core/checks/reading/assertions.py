@@ -12,6 +12,7 @@ from core.text.citations import citations
 from core.text.diff import shared_start
 from core.text.figures import count_numbers
 from core.text.sentences import HIDDEN, hide, sentences, without_code
+from core.text.wording import single_spaced
 
 LINK = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\]|)，。]*[^\s<>\"'`\]|)，。.,;:!?*_]")
 QUOTATION = re.compile(r"\"([^\"\n]{1,600})\"|“([^“”\n]{1,600})”")
@@ -49,7 +50,7 @@ class Sentence(NamedTuple):
             is_safe = quote[replaced] == finding.quote[replaced]
             middle = fix[kept : len(fix) - tail]
             fix = quote[:kept] + middle + quote[replaced.stop :] if is_safe else None
-        evidence = " ".join(finding.evidence.split())
+        evidence = single_spaced(finding.evidence)
         return finding.but(start=start, quote=quote, fix=fix, evidence=evidence)
 
 

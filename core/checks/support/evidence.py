@@ -14,6 +14,7 @@ from core.knowledge.source import Source
 from core.review.claims import Quote
 from core.text.figures import Figure, figures
 from core.text.sentences import sentence_texts
+from core.text.wording import single_spaced
 
 MOST_NEAREST = 20
 _MOST_LINES_A_WORD = 200
@@ -42,7 +43,7 @@ class Line:
 
     @property
     def as_evidence(self) -> str:
-        text = " ".join(self.text.split())
+        text = single_spaced(self.text)
         if len(text) > _LONGEST_EXCERPT:
             text = text[:_LONGEST_EXCERPT].rstrip() + "…"
         return f'{self.source.name} says "{text}"'
