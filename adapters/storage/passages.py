@@ -45,7 +45,7 @@ def in_context(title: str, headings: str, text: str) -> str:
     return f"{_SEPARATOR.join(part for part in (title, headings) if part)}\n{text}".strip()
 
 
-def storable(text: str) -> str:
+def as_stored(text: str) -> str:
     """Postgres refuses NUL, and both databases refuse half a surrogate pair."""
     return text.replace("\0", "").encode(errors="backslashreplace").decode()
 
@@ -61,13 +61,13 @@ def add(connection: sa.Connection, document: int, entries: Sequence[IndexedPassa
 
 def _columns(entry: IndexedPassage) -> dict[str, str | int]:
     passage = entry.passage
-    headings, text = storable(_SEPARATOR.join(passage.headings)), storable(passage.text)
+    headings, text = as_stored(_SEPARATOR.join(passage.headings)), as_stored(passage.text)
     digest = hashlib.blake2b(in_context(entry.title, headings, text).encode(), digest_size=8)
     return {
         "digest": int.from_bytes(digest.digest(), signed=True),
         "headings": headings,
-        "place": storable(passage.place),
-        "fragment": storable(passage.fragment),
+        "place": as_stored(passage.place),
+        "fragment": as_stored(passage.fragment),
         "text": text,
     }
 

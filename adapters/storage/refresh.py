@@ -12,7 +12,7 @@ from adapters.storage import documents
 from adapters.storage.database import Database
 from adapters.storage.documents import DocumentRow, within
 from adapters.storage.index_writer import IndexWriter, sweep
-from adapters.storage.passages import IndexedPassage, storable
+from adapters.storage.passages import IndexedPassage, as_stored
 from core.errors import ScanError
 from core.knowledge.catalogue import Caveat, Report
 from core.knowledge.document import Document, Restricted, Scanned, Skipped
@@ -31,7 +31,7 @@ class Refresh:
     def __init__(self, database: Database, address: str, collection: str) -> None:
         self._database = database
         self._collection = collection
-        self._address = storable(address)
+        self._address = as_stored(address)
         self._writer = IndexWriter(database, collection)
         self._stop = threading.Event()
         self._root = ""
@@ -105,7 +105,7 @@ class Refresh:
         return within(self._address, record.shelf)
 
     def _take(self, item: Scanned) -> None:
-        path = storable(item.path)
+        path = as_stored(item.path)
         address = self._root + path
         self._named.add(address)
         if isinstance(item, Restricted):
@@ -123,7 +123,7 @@ class Refresh:
             return
         if isinstance(item, Skipped):
             self._skipped.append(item)
-            record = replace(record, error=storable(item.cause))
+            record = replace(record, error=as_stored(item.cause))
         else:
             self._counts["unchanged"] += 1
         if record.error != (held.error if held else None):
@@ -133,10 +133,10 @@ class Refresh:
     def _put(self, document: Document, record: DocumentRow) -> None:
         record = replace(
             record,
-            title=storable(document.title),
-            url=storable(document.url) if document.url else record.url,
-            updated=storable(document.updated) or None,
-            fingerprint=_STAMP + storable(document.fingerprint),
+            title=as_stored(document.title),
+            url=as_stored(document.url) if document.url else record.url,
+            updated=as_stored(document.updated) or None,
+            fingerprint=_STAMP + as_stored(document.fingerprint),
         )
         self._writer.put(record, self._entries(document, record))
         self._warnings += [Caveat(path=document.path, message=m) for m in document.warnings]
@@ -158,7 +158,7 @@ class Refresh:
         return is_attached or address.partition("#")[0] in self._restricted
 
     def _gone(self) -> list[DocumentRow]:
-        unread = [self._root + storable(skipped.path) for skipped in self._skipped]
+        unread = [self._root + as_stored(skipped.path) for skipped in self._skipped]
         return [
             record
             for address, record in self._held.items()
