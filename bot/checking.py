@@ -6,11 +6,11 @@ import time
 from bot.services import Services
 from core.assistant import CheckRequest, Refused
 from core.check_text import check_text
-from core.desk.admission import AUDIENCE_UNKNOWN, SWITCHED_OFF, refuse_length, storable
+from core.desk.admission import AUDIENCE_REFUSED, AUDIENCE_UNKNOWN, SWITCHED_OFF, refuse_length, storable
 from core.desk.limits import Limits
 from core.desk.record import Record
 from core.desk.staff import CHECK_MODE, collections_for
-from core.errors import InputError, StorageError
+from core.errors import DeliveryError, InputError, StorageError
 from core.finding import Verdict
 from core.model import Usage
 from core.modes.mode import DEFAULT_MODE
@@ -29,13 +29,17 @@ async def check_for(request: CheckRequest, services: Services) -> Verdict | Refu
         return refusal
     if request.question and (refusal := refuse_length(request.question, "question")):
         return refusal
+    note = ""
     if origin.in_chat:
-        audience = await services.surfaces[origin.platform].audience(origin)
-        if audience == "unknown":
-            return AUDIENCE_UNKNOWN
+        try:
+            audience = await services.surfaces[origin.platform].audience(origin)
+        except DeliveryError as error:
+            if not error.permanent:
+                return AUDIENCE_UNKNOWN
+            audience, note = "unknown", AUDIENCE_REFUSED.format(error)
         request = request.but(collections=collections_for(origin, audience, services.access))
     try:
-        return await _check(request, services)
+        return await _check(request, services, note)
     except InputError as error:
         return Refused(kind="invalid", message=str(error))
     except StorageError as error:
@@ -43,7 +47,7 @@ async def check_for(request: CheckRequest, services: Services) -> Verdict | Refu
         return Refused(kind="unavailable", message=message)
 
 
-async def _check(request: CheckRequest, services: Services) -> Verdict | Refused:
+async def _check(request: CheckRequest, services: Services, note: str) -> Verdict | Refused:
     entry, now = secrets.token_hex(12), time.time()
     limits = services.limits if request.use_model else _NO_LIMITS
     asker = request.origin.person
@@ -51,6 +55,8 @@ async def _check(request: CheckRequest, services: Services) -> Verdict | Refused
         return refusal
     mode = services.modes[DEFAULT_MODE]
     verdict, usage = await check_text(request, mode, services.model.info, services.steps)
+    if note:
+        verdict = verdict.but(label=f"{verdict.label} · {note}")
     if usage.calls:
         services.metrics.used("reviewer", usage)
         await services.runs.charge(entry, usage.tokens)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,7 +19,8 @@ from core.desk.record import Record
 from core.loop import run_loop
 from core.model import Failure
 from core.modes.mode import DEFAULT_MODE
-from core.question import Question
+from core.errors import DeliveryError
+from core.question import Audience, Question
 from core.review.rechecking import Recheck, compare, recheck
 from core.run import Outdated, Receipted, Run
 
@@ -148,8 +150,11 @@ class Rechecker:
         if not services.access.channel(origin).enabled:
             return question.but(collections=())
         origin = origin.but(shared=None)  # the channel may have been shared since
-        surface = services.surfaces.get(origin.platform)
-        if (audience := await surface.audience(origin) if surface else "unknown") == "unknown":
+        audience: Audience = "unknown"
+        if surface := services.surfaces.get(origin.platform):
+            with suppress(DeliveryError):
+                audience = await surface.audience(origin)
+        if audience == "unknown":
             return Failure(kind="unavailable", reason="Who reads the channel can't be looked up.")
         earlier = await services.conversations.before(record)
         question = settled_in_chat(record, earlier, audience, services.access, services.modes)

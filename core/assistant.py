@@ -234,7 +234,7 @@ class Surface(Protocol):
         ...
 
     async def audience(self, origin: Origin) -> Audience:
-        """`unknown` if the look-up fails."""
+        """Raises `DeliveryError` if the look-up fails."""
         ...
 
     async def names(self, ids: Collection[str]) -> Mapping[str, str]:
@@ -247,7 +247,7 @@ class Surface(Protocol):
 
     async def history(self, origin: Origin) -> tuple[Turn, ...]:
         """The conversation's earlier messages by others than us, oldest first, as far as we may
-        read them. Raises `DeliveryError` if they can't be fetched just now."""
+        read them. Raises `DeliveryError` if they can't be fetched."""
         ...
 
     async def download(self, origin: Origin, file: File, *, max_bytes: int) -> bytes:

@@ -57,16 +57,13 @@ class Directory:
 
     async def audience(self, origin: Origin) -> Audience:
         """Never cached: a member can become a guest, and a channel can be shared, at any time."""
-        try:
-            team = (await self._api.identity()).team
-            user = await self.lookups.fresh(origin.user)
-            if not is_member(user, team) or origin.shared:
-                return "external"
-            if origin.shared is False or is_dm(origin.channel):
-                return "member"
-            channel = await self.lookups.fresh(origin.channel)
-        except SlackError:
-            return "unknown"
+        team = (await self._api.identity()).team
+        user = await self.lookups.fresh(origin.user)
+        if not is_member(user, team) or origin.shared:
+            return "external"
+        if origin.shared is False or is_dm(origin.channel):
+            return "member"
+        channel = await self.lookups.fresh(origin.channel)
         # A conversation that Slack hides from us may have anybody in it.
         return "member" if channel and not any(map(channel.get, _SHARED)) else "external"
 

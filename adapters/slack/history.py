@@ -1,17 +1,14 @@
 """What was said in a thread before a question."""
 
 import asyncio
-import logging
 
 from adapters.slack import files, markup
 from adapters.slack.api import Api
 from adapters.slack.blocks import written
 from adapters.slack.directory import Directory
-from adapters.slack.errors import SlackError
+from adapters.slack.errors import THREAD_GONE, SlackError
 from adapters.slack.place import written_at
 from core.question import Origin, Turn
-
-log = logging.getLogger(__name__)
 
 _LOOKUP_SECONDS = 3.0
 
@@ -24,10 +21,9 @@ async def read_history(api: Api, directory: Directory, origin: Origin) -> tuple[
         us = (await api.identity()).user
         said = await api.messages("conversations.replies", channel=channel, ts=thread, latest=asked)
     except SlackError as error:
-        if not error.permanent:
-            raise
-        log.warning("A Slack thread could not be read: %s", error)
-        return ()
+        if error.code in THREAD_GONE:
+            return ()
+        raise
     earlier = [
         message
         for message in said

@@ -10,13 +10,13 @@ from adapters.formats.limits import MEGABYTE
 from adapters.formats.reading import read_file
 from bot.services import Services
 from core.assistant import Surface
+from core.desk.conversation import MOST_FILES, beyond_the_limit
 from core.errors import DeliveryError
 from core.knowledge.document import Document, Skipped
 from core.knowledge.source import Source
 from core.model import Image
 from core.question import File, Question
 
-_MOST_FILES = 5
 _SECONDS = 90.0
 _MAX_DOCUMENT_BYTES = 20 * MEGABYTE
 _MAX_IMAGE_BYTES = 5 * MEGABYTE
@@ -30,11 +30,11 @@ async def read_attachments(question: Question, surface: Surface, services: Servi
     sources: list[Source] = []
     images: list[Image] = []
     notes = list(question.notes)
-    chosen = [file for file in question.files if not file.unreadable][:_MOST_FILES]
+    too_many = beyond_the_limit(question)
     for file in question.files:
-        if file not in chosen:
+        if file.unreadable or file in too_many:
             notes.append(
-                _unread(file.name, file.unreadable or f"I read {_MOST_FILES} files at most")
+                _unread(file.name, file.unreadable or f"I read {MOST_FILES} files at most")
             )
             continue
         async with services.files_in_memory:

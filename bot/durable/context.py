@@ -11,7 +11,7 @@ from bot.durable.attachments import read_attachments
 from bot.durable.retry import retry_storage
 from bot.services import Services
 from core.assistant import Surface
-from core.desk.admission import AUDIENCE_UNKNOWN
+from core.desk.admission import AUDIENCE_REFUSED, AUDIENCE_UNKNOWN
 from core.desk.conversation import (
     for_another_customer,
     inherited_from,
@@ -24,7 +24,7 @@ from core.desk.conversation import (
 from core.desk.record import Record
 from core.errors import DeliveryError
 from core.modes.mode import DEFAULT_MODE
-from core.question import Origin, Question, Turn
+from core.question import Audience, Origin, Question, Turn
 
 
 async def settle(record: Record, services: Services) -> Question:
@@ -39,23 +39,32 @@ async def settle(record: Record, services: Services) -> Question:
 
 
 async def _in_chat(record: Record, services: Services) -> Question:
-    """Raises `DeliveryError` if the platform doesn't say who is reading."""
+    """Raises `DeliveryError` if the platform can't say just now who is reading."""
     origin = record.question.origin
     surface = services.surfaces[origin.platform]
-    audience, (messages, notes), earlier = await asyncio.gather(
-        surface.audience(origin),
+    (audience, failure), (messages, notes), earlier = await asyncio.gather(
+        _audience(surface, origin),
         _history(surface, origin),
         retry_storage(lambda: services.conversations.before(record)),
     )
     earlier = list(since_the_last_draft(earlier))
     question = settled_in_chat(record, earlier, audience, services.access, services.modes)
-    if audience == "unknown" and services.modes[question.mode or DEFAULT_MODE].searches:
-        raise DeliveryError(AUDIENCE_UNKNOWN.message)
+    if failure and services.modes[question.mode or DEFAULT_MODE].searches:
+        if not failure.permanent:
+            raise DeliveryError(AUDIENCE_UNKNOWN.message)
+        notes = (AUDIENCE_REFUSED.format(failure), *notes)
     question = with_earlier_files(question.but(notes=notes), earlier, messages)
     question = await read_attachments(question, surface, services)
     return await _continued(
         record, question, earlier, messages, services, is_new=bool(record.question.mode)
     )
+
+
+async def _audience(surface: Surface, origin: Origin) -> tuple[Audience, DeliveryError | None]:
+    try:
+        return await surface.audience(origin), None
+    except DeliveryError as error:
+        return "unknown", error
 
 
 async def _history(surface: Surface, origin: Origin) -> tuple[tuple[Turn, ...], tuple[str, ...]]:

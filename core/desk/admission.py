@@ -12,8 +12,9 @@ SWITCHED_OFF = Refused(kind="forbidden", message="Redraft is switched off in thi
 AUDIENCE_UNKNOWN = Refused(
     kind="unavailable",
     message="I couldn't look up who is reading here, so I can't tell which documents I may use. "
-    "Please try again. If it keeps failing, “redraft doctor” names the cause.",
+    "Please try again.",
 )
+AUDIENCE_REFUSED = "I used no documents, since I may not look up who is reading here. {}"
 
 _MODE_PREFIX = re.compile(r"(?P<mode>[\w-]+)\s*:(?!//)\s*(?P<text>.*)", re.DOTALL)
 _HELP = re.compile(r"(?:help|hi|hello|hey)?[\s!?.,:]*", re.IGNORECASE)

@@ -11,11 +11,12 @@ from core.knowledge.intent import transforms_the_thread
 from core.knowledge.pages import one_for_each_page
 from core.knowledge.source import Source
 from core.modes.mode import DEFAULT_MODE
-from core.question import Answer, Audience, Earlier, Question, Turn
+from core.question import Answer, Audience, Earlier, File, Question, Turn
 from core.run import Run
 from core.text.editing import without_citations
 from core.text.wording import shortened
 
+MOST_FILES = 5
 _MOST_DISPUTABLE = 5
 _NAMES_LENGTH = 300
 _MOST_ATTACHED_PASSAGES = 2_000
@@ -70,11 +71,20 @@ def since_the_last_draft(earlier: Sequence[Record]) -> Sequence[Record]:
     return earlier[max(drafts, default=0) :]
 
 
+def beyond_the_limit(question: Question) -> list[File]:
+    """The files that a question leaves unread only because it has too many."""
+    return [file for file in question.files if not file.unreadable][MOST_FILES:]
+
+
 def with_earlier_files(
     question: Question, earlier: Sequence[Record], messages: Sequence[Turn]
 ) -> Question:
     """Add the files of earlier messages, newest first, unless a run has had them already."""
-    had = {file.id for each in (question, *(r.question for r in earlier)) for file in each.files}
+    # A run that ended before it was settled has read none of its files.
+    settled = (r.question for r in earlier if r.question.collections is not None)
+    had = {file.id for file in question.files}
+    for each in settled:
+        had |= {file.id for file in set(each.files).difference(beyond_the_limit(each))}
     new = {f.id: f for turn in reversed(messages) for f in turn.files if f.id not in had}
     if new and transforms_the_thread(question):
         names = shortened(", ".join(file.name for file in new.values()), _NAMES_LENGTH)

@@ -94,7 +94,7 @@ async def test_a_follow_up_inherits_no_access(slack, assistant, model, in_hr, ch
     for text in ("And the retention bonus?", "summarise this thread"):
         await slack.mention(text, channel=HR, thread_ts=in_hr.ts, user=user)
         await assistant.settled()
-    assert len(model.prompts("writer")) == (0 if change == "look-up fails" else 2)
+    assert len(model.prompts("writer")) == 2
     assert leaks(sent_to(model) + "".join(m.shown for m in slack.posts()[before:])) == []
 
 

@@ -144,6 +144,23 @@ async def test_a_file_earlier_in_the_thread_is_fetched_once_for_all_questions(sl
     assert slack.calls["file"] == 1
 
 
+async def test_a_file_is_read_for_a_follow_up_if_its_own_run_failed_first(slack, ask, model):
+    parent = await slack.say("Hello", user="U0OTHER")
+    slack.faults.plan("users.info", *["500"] * 6)
+    assert "try again" in await ask("Where?", parent, files=[slack.upload("keys.txt", PAGE)])
+    await ask("Where is the key?", parent)
+    assert PAGE.decode() in model.prompts("writer")[0]
+
+
+async def test_files_beyond_the_limit_are_read_for_the_next_question(slack, ask, model):
+    files = [slack.upload(f"{n}.txt", b"Nothing.") for n in range(5)]
+    parent = await slack.say("", user="U0OTHER", files=[*files, slack.upload("keys.txt", PAGE)])
+    assert "`keys.txt` was not read" in await ask("Where is the key?", parent)
+    await ask("Where does keys.txt say it is?", parent)
+    assert PAGE.decode() in model.prompts("writer")[-1]
+    assert slack.calls["file"] == 6
+
+
 async def test_slacks_own_user_asks_nothing(slack, start, model):
     assistant = await start(model)
     for user in ("USLACK", "USLACKBOT"):

@@ -61,7 +61,7 @@ async def test_calls_that_are_rate_limited_go_in_the_order_they_came():
     assert served == [0, 1, 2, 3]
 
 
-@pytest.mark.parametrize("faults", [["500"] * 3, ["429"] * 9, ["missing_scope"]])
+@pytest.mark.parametrize("faults", [["500"] * 3, ["429"] * 9])
 async def test_a_look_up_that_fails_says_so_and_offers_a_retry(slack, start, model, faults):
     assistant = await start(model, documents=True)
     slack.faults.plan("users.info", *faults)
@@ -76,9 +76,25 @@ async def test_a_look_up_that_fails_says_so_and_offers_a_retry(slack, start, mod
     assert from_the_documents(slack, question)
 
 
+@pytest.mark.parametrize("scope", ["users:read", "channels:read"])
+async def test_a_look_up_that_is_refused_for_good_is_answered_without_the_documents(
+    slack, start, model, scope
+):
+    assistant = await start(model, documents=True)
+    slack.tells_of_sharing = False
+    slack.scopes.remove(scope)
+    question = await slack.mention(QUESTION)
+    await assistant.settled()
+    shown = slack.answers(question)[0].shown
+    assert "I used no documents" in shown
+    assert f"lacks the scope {scope}" in shown
+    assert QUESTION in model.prompts("writer")[0]
+    assert REFUNDS not in model.prompts("writer")[0]
+
+
 async def test_a_retry_does_not_trust_what_the_event_said(slack, start, model):
     assistant = await start(model, documents=True)
-    slack.faults.plan("users.info", "missing_scope")
+    slack.faults.plan("users.info", *["500"] * 3)
     await slack.mention(QUESTION)
     await assistant.settled()
     slack.channels[GENERAL].shared = True
@@ -90,15 +106,26 @@ async def test_a_retry_does_not_trust_what_the_event_said(slack, start, model):
 
 async def test_check_this_says_that_the_look_up_failed(slack, start, model):
     await start(model, documents=True)
-    slack.scopes.remove("users:read")
-    await slack.shortcut(await slack.say(REFUNDS))
+    message = await slack.say(REFUNDS)
+    slack.faults.plan("users.info", *["500"] * 3)
+    await slack.shortcut(message)
     [said] = await slack.until(lambda: slack.told()[1:])
     assert "couldn't look up who is reading" in said
 
 
-async def test_a_thread_that_cannot_be_fetched_is_named_as_not_read(slack, start, model):
+async def test_check_this_goes_without_the_documents_if_a_scope_is_missing(slack, start, model):
+    await start(model, documents=True)
+    slack.scopes.remove("users:read")
+    await slack.shortcut(await slack.say(REFUNDS))
+    [said] = await slack.until(lambda: slack.told()[1:])
+    assert "no sources" in said
+    assert "lacks the scope users:read" in said
+
+
+@pytest.mark.parametrize("faults", [["500"] * 3, ["missing_scope"]])
+async def test_a_thread_that_cannot_be_fetched_is_named_as_not_read(slack, start, model, faults):
     assistant = await start(model, documents=True)
-    slack.faults.plan("conversations.replies", *["500"] * 3)
+    slack.faults.plan("conversations.replies", *faults)
     question = await slack.mention(QUESTION, thread_ts=(await slack.say("Hello")).ts)
     await assistant.settled()
     assert "The earlier messages were not read" in slack.answers(question)[0].shown

@@ -44,9 +44,10 @@ async def test_a_channel_is_external_from_the_moment_it_is_shared(slack, surface
 
 
 @pytest.mark.parametrize("scope", ["users:read", "channels:read"])
-async def test_a_failed_look_up_is_unknown(slack, surface, scope):
+async def test_a_refused_look_up_names_the_scope(slack, surface, scope):
     slack.scopes.remove(scope)
-    assert await surface.audience(origin()) == "unknown"
+    with pytest.raises(DeliveryError, match=scope):
+        await surface.audience(origin())
 
 
 async def test_one_dropped_look_up_does_not_lock_a_member_out(slack, surface):
@@ -75,9 +76,10 @@ async def test_history_is_what_others_said_before_the_question(slack, surface):
     assert [turn.user for turn in turns] == ["U0OTHER", ASKER, "U0PAGER"]
 
 
-async def test_a_thread_that_we_may_not_read_has_no_history(slack, surface):
+async def test_a_thread_that_we_may_not_read_names_the_scope(slack, surface):
     slack.scopes.remove("channels:history")
-    assert await surface.history(origin(ts="2.0", parent="1.0")) == ()
+    with pytest.raises(DeliveryError, match="channels:history"):
+        await surface.history(origin(ts="2.0", parent="1.0"))
 
 
 async def download(surface, uploaded, max_bytes=100):
