@@ -8,6 +8,9 @@ _PAIRS = (
     ("<thought>", "</thought>"),  # EXAONE, Gemini
     ("<reasoning>", "</reasoning>"),  # gpt-oss on Bedrock
     ("<seed:think>", "</seed:think>"),
+    ("<mm:think>", "</mm:think>"),  # MiniMax M3
+    ("<longcat_think>", "</longcat_think>"),
+    ("<|inner_prefix|>", "<|inner_suffix|>"),  # Apertus
     ("[THINK]", "[/THINK]"),  # Mistral
     ("◁think▷", "◁/think▷"),  # Kimi
     ("<|channel>thought", "<channel|>"),  # Gemma
@@ -22,10 +25,13 @@ _WORDED_PAIRS = (
     ("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),  # Apriel
 )
 """An answer could begin with these words too, so they count only if the second follows."""
+_ONLY_FIRST = ("<reasoning>", "[think]")
+"""Prompts and data have these too, so once the answer has begun they are part of it."""
 
+_CLOSERS = tuple(closer.lower() for _, closer in _PAIRS)
 _OPENERS = tuple(opener.lower() for opener, _ in _PAIRS)
 _OPEN = "|".join(map(re.escape, _OPENERS))
-_CLOSE = "|".join(re.escape(closer) for _, closer in _PAIRS)
+_CLOSE = "|".join(map(re.escape, _CLOSERS))
 _CODE = r"(?P<code>```.*?(?:```|\Z)|`[^`\n]+`)"
 _FLAGS = re.DOTALL | re.IGNORECASE
 _BLOCK = re.compile(rf"{_CODE}|(?:{_OPEN}).*?(?:(?P<closed>{_CLOSE})\s*|\Z)", _FLAGS)
@@ -42,7 +48,7 @@ def unopened_end(text: str) -> int:
     """Where reasoning ends that the chat template opened in the prompt, or else 0."""
     for mark in _MARK.finditer(text):
         if not mark["code"]:
-            return mark.end() if mark["closer"] and not _is_mentioned(mark) else 0
+            return mark.end() if mark["closer"] and not _is_mentioned(mark, "closer") else 0
     return 0
 
 
@@ -55,15 +61,23 @@ def visible(text: str, *, finished: bool = True) -> str:
     text = _HARMONY_HEADER.sub("", text)
     text = text[unopened_end(text) :]
 
-    def keep(match: re.Match[str]) -> str:
-        in_a_sentence = text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
-        only_mentioned = finished and in_a_sentence and not match["closed"]
-        return match[0] if match["code"] or only_mentioned else ""
-
-    shown = _BLOCK.sub(keep, text).strip()
+    shown = _BLOCK.sub(lambda b: "" if _is_reasoning(b, finished) else b[0], text).strip()
     if shown != whole or shown.startswith("<|"):
         shown = _AROUND_THE_ANSWER.sub("", shown).strip()
     return shown if finished else _without_half_a_mark(shown)
+
+
+def _is_reasoning(block: re.Match[str], finished: bool) -> bool:
+    if block["code"]:
+        return False
+    before = block.string[: block.start()].lower()
+    if not before.strip() or before.rstrip().endswith(_CLOSERS):
+        return True
+    if block[0].lower().startswith(_ONLY_FIRST):
+        return False
+    if not before.rpartition("\n")[2].strip():
+        return True
+    return not (_is_mentioned(block, "closed") if block["closed"] else finished)
 
 
 def _is_still_reasoning(text: str, finished: bool) -> bool:
@@ -71,10 +85,10 @@ def _is_still_reasoning(text: str, finished: bool) -> bool:
     return not finished or bool(re.match(r"analysis[A-Z]", text))
 
 
-def _is_mentioned(closer: re.Match[str]) -> bool:
-    """Whether it stands inside a sentence, as in "The </think> tag ends it."."""
-    before = closer.string[max(closer.start() - 2, 0) : closer.start()]
-    after = closer.string[closer.end() : closer.end() + 2]
+def _is_mentioned(match: re.Match[str], closer: str) -> bool:
+    """Whether that group stands inside a sentence, as in "The </think> tag ends it."."""
+    start, end = match.span(closer)
+    before, after = match.string[max(start - 2, 0) : start], match.string[end : end + 2]
     return bool(
         re.search(r"[\w,:] $|[\"'“‘(]$", before) and re.match(r" [a-z(]|[.,;:\"'”’)]", after)
     )

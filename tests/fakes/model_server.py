@@ -30,6 +30,9 @@ INLINE_REASONING = {
     "Mistral": "[THINK]{thought}[/THINK]{answer}",
     "Kimi": "◁think▷{thought}◁/think▷{answer}",
     "Seed": "<seed:think>{thought}</seed:think>{answer}",
+    "MiniMax M3": "<mm:think>{thought}</mm:think>{answer}",
+    "LongCat": "<longcat_think>\n{thought}\n</longcat_think>\n{answer}",
+    "Apertus": "<|inner_prefix|>{thought}<|inner_suffix|>{answer}",
     "Cohere": "<|START_THINKING|>{thought}<|END_THINKING|>"
     "<|START_RESPONSE|>{answer}<|END_RESPONSE|>",
     "Hunyuan": "<think>\n{thought}\n</think>\n<answer>\n{answer}\n</answer>",

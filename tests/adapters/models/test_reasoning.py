@@ -76,3 +76,18 @@ def test_any_json_from_a_server_is_a_reply_or_a_fault(payload):
         completion.add(shape)
     assert isinstance(completion.result(), Reply | Fault)
     assert read_fault(payload, status=503).transient
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Use this prompt:\n\n<reasoning>\nStep by step\n</reasoning>\n\nThen send it.",
+        "The export has these elements:\n<reasoning>\n<score>",
+        "There are two steps.\n[Think] Read the ticket.\n[Act] Reply.",
+        "Put it between <reasoning> and </reasoning> tags.",
+        "Put it between <think> and </think> tags.",
+    ],
+)
+def test_an_answer_that_shows_such_marks_loses_nothing(answer):
+    assert visible(answer) == answer
+    assert visible(f"<reasoning>Hm</reasoning><reasoning>Yes</reasoning>{answer}") == answer
