@@ -11,6 +11,8 @@ _NO_PREVIEW = "[no preview available]"
 _CONTROLS = ("actions", "context_actions", "input", "button", "overflow")
 _PARAGRAPHS = ("rich_text_section", "rich_text_quote", "rich_text_preformatted")
 _LITERAL = ("text", "raw_text")
+_WITHOUT_TOKENS = ("plain_text", "markdown")
+"""Here `<` and `>` are only characters, whether or not Slack has escaped them."""
 _INLINE = {
     "user": ("<@{}>", "user_id"),
     "channel": ("<#{}>", "channel_id"),
@@ -76,6 +78,8 @@ def _text(part: object) -> str:
         return form.format(part.get(key, ""))
     if kind in _LITERAL or (kind == "link" and "url" in part):
         return _words(part)
+    if kind in _WITHOUT_TOKENS:
+        return _without_brackets(str(part.get("text") or ""))
     if kind in _PARAGRAPHS:
         return "".join(map(_text, part.get("elements") or ()))
     if kind == "rich_text_list":
@@ -84,7 +88,9 @@ def _text(part: object) -> str:
         return _lines([part.get("caption"), *map(_row, part.get("rows") or ())])
     values = (part[key] for key in _SHOWN if key in part)
     shown = [value if isinstance(value, str) else _text(value) for value in values]
-    if "value" in part and not part.get("text"):  # a field, a number, or a point of a chart
+    if part.get("value") is not None and not part.get(
+        "text"
+    ):  # a field, a number, or a point of a chart
         return ": ".join(filter(None, [*shown, str(part["value"])]))
     inner = (value for key, value in part.items() if key not in (*_SHOWN, *_SKIPPED))
     return _lines([*shown, *map(_text, inner)])
@@ -92,11 +98,14 @@ def _text(part: object) -> str:
 
 def _words(element: Part) -> str:
     """Unlike a message's `text`, these arrive unescaped."""
-    text = str(element.get("text") or "").replace("&", "&amp;")
-    text = text.replace("<", "&lt;").replace(">", "&gt;")
+    text = _without_brackets(str(element.get("text") or "").replace("&", "&amp;"))
     if element["type"] == "link":
         text = f"<{element['url']}|{text}>"
     return f"~~{text}~~" if (element.get("style") or {}).get("strike") else text
+
+
+def _without_brackets(text: str) -> str:
+    return text.replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _list(part: Part) -> str:

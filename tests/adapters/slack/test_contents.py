@@ -63,6 +63,10 @@ POINTS = [{"name": "Errors", "data": [{"label": "Mon", "value": 0}]}]
             "Due 1 May",
         ),
         ({"type": "markdown", "text": "Disk **full**"}, "Disk **full**"),
+        ({"type": "markdown", "text": "A List<String>"}, "A List<String>"),
+        ({"type": "header", "text": plain("<5 ms on >3 hosts")}, "<5 ms on >3 hosts"),
+        ({"type": "header", "text": plain("&lt;5 ms")}, "<5 ms"),
+        ({"type": "section", "fields": [{"title": "Owner", "value": None}]}, "Owner"),
         ({"type": "alert", "text": plain("Disk full"), "level": "error"}, "Disk full"),
         ({"type": "card", "body": plain("At 98%"), "title": plain("Disk")}, "Disk\nAt 98%"),
         (
