@@ -6,7 +6,13 @@ import time
 from bot.services import Services
 from core.assistant import CheckRequest, Refused
 from core.check_text import check_text
-from core.desk.admission import AUDIENCE_REFUSED, AUDIENCE_UNKNOWN, SWITCHED_OFF, refuse_length, storable
+from core.desk.admission import (
+    AUDIENCE_REFUSED,
+    AUDIENCE_UNKNOWN,
+    SWITCHED_OFF,
+    refuse_length,
+    storable,
+)
 from core.desk.limits import Limits
 from core.desk.record import Record
 from core.desk.staff import CHECK_MODE, collections_for

@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from adapters.storage.outbox import OutboxKind
@@ -16,10 +16,10 @@ from core.desk.limits import DAY
 from core.desk.notices import StaffNotice
 from core.desk.plans import standing, with_standing
 from core.desk.record import Record
+from core.errors import DeliveryError
 from core.loop import run_loop
 from core.model import Failure
 from core.modes.mode import DEFAULT_MODE
-from core.errors import DeliveryError
 from core.question import Audience, Question
 from core.review.rechecking import Recheck, compare, recheck
 from core.run import Outdated, Receipted, Run
