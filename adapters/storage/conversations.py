@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from adapters.storage.database import Store, insert_if_new, reads
 from adapters.storage.run_tables import joined_conversations, run_authors, runs
 from adapters.storage.runs import record_of, records_by_id
+from core.desk.conversation import with_few_passages
 from core.desk.record import Record
 from core.desk.triage import ThreadState
 from core.question import Origin, Question
@@ -20,7 +21,8 @@ class Conversations(Store):
         earlier: list[Record] = []
         while len(earlier) < _MOST_EARLIER_RUNS:
             origin = record.question.origin
-            found = await self._newest(origin, runs.c.asked_at < record.asked_at)
+            held = sum(len(each.question.attachments) for each in earlier)
+            found = await self._newest(origin, runs.c.asked_at < record.asked_at, held=held)
             earlier[:0] = found = [r for r in found if r.question.origin.message != origin.message]
             if not found or found[0].question.origin.conversation == origin.conversation:
                 break
@@ -43,12 +45,17 @@ class Conversations(Store):
         """Oldest first."""
         return await self._newest(origin, runs.c.outcome.is_not(None))
 
-    async def _newest(self, origin: Origin, wanted: sa.ColumnElement[bool]) -> list[Record]:
+    async def _newest(
+        self, origin: Origin, wanted: sa.ColumnElement[bool], *, held: int = 0
+    ) -> list[Record]:
         if not origin.conversation:
             return []
         query = sa.select(runs).where(_within(runs, origin), wanted)
         query = query.order_by(runs.c.asked_at.desc()).limit(_MOST_EARLIER_RUNS)
-        return await self.database.read(lambda c: [*map(record_of, c.execute(query))][::-1])
+        found = await self.database.read(
+            lambda c: [*with_few_passages(map(record_of, c.execute(query)), held=held)]
+        )
+        return found[::-1]
 
     async def settle(
         self, run_id: str, question: Question, *, read: Sequence[str], earlier: Sequence[Record]

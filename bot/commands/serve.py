@@ -12,6 +12,7 @@ from typing import Any
 from bot.commands.start import start
 from bot.config_file import ConfigFile
 from bot.environment import read_config
+from bot.serving.memory import return_large_blocks
 from bot.settings import Settings
 
 _EXIT_SECONDS = 24
@@ -32,6 +33,7 @@ class _Loop(asyncio.SelectorEventLoop):
 
 def run(host: str | None) -> None:
     settings, config = start(serving=True), read_config()
+    return_large_blocks()
     with asyncio.Runner(loop_factory=_Loop) as runner:
         runner.run(_serve(settings.but(host=host or settings.host), config))
 

@@ -1,6 +1,6 @@
 """What a question inherits from the conversation before it, and may know of it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from core.desk.limits import DAY, HOUR
@@ -121,6 +121,20 @@ def with_history(
     return _with_earlier_files(question.but(history=tuple(history)), earlier)
 
 
+def with_few_passages(newest_first: Iterable[Record], *, held: int = 0) -> Iterator[Record]:
+    """Once a question could use no more passages, keep only the names of the older files.
+
+    A thread's files would otherwise all be in memory at once. `held` passages come before these.
+    """
+    for record in newest_first:
+        question = record.question
+        if held >= _MOST_ATTACHED_PASSAGES:
+            names = dict.fromkeys(passage.document for passage in question.attachments)
+            question = question.but(attachments=tuple(Source(text="", document=n) for n in names))
+        held += len(question.attachments)
+        yield record.but(question=question)
+
+
 def _with_earlier_files(question: Question, earlier: Sequence[Record]) -> Question:
     """Add the files of the newest messages that fit, and tell the asker of the others."""
     kept = dict.fromkeys(question.attachments)
@@ -128,9 +142,10 @@ def _with_earlier_files(question: Question, earlier: Sequence[Record]) -> Questi
     for record in reversed(earlier):
         for name, passages in groupby(record.question.attachments, lambda each: each.document):
             new = dict.fromkeys(passage for passage in passages if passage not in kept)
-            if len(kept) + len(new) <= _MOST_ATTACHED_PASSAGES:
+            is_loaded = all(passage.text for passage in new)
+            if is_loaded and len(kept) + len(new) <= _MOST_ATTACHED_PASSAGES:
                 kept |= new
-            else:
+            elif is_loaded or name not in (passage.document for passage in kept):
                 dropped.append(name)
     if not dropped:
         return question.but(attachments=tuple(kept))

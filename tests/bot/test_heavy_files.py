@@ -121,3 +121,17 @@ async def test_erasing_a_person_whose_file_is_being_read_ends_their_message(star
     assert chat.shown[where.message].reason == "It was erased before it finished."
     stored = (await chat.assistant.services.runs.get(run_id)).model_dump_json()
     assert not any(words in stored for words in ("U1", "What does", "endless", "secret"))
+
+
+async def test_a_threads_older_files_are_loaded_by_name_alone(start, monkeypatch):
+    monkeypatch.setattr("core.desk.conversation._MOST_ATTACHED_PASSAGES", 1)
+    chat = await start()
+    for name in ("first", "second", "third"):
+        files = attach(chat, **{name: f"The {name} shop opens at nine."})
+        await chat.ask("When do the shops open?", origin(thread="t"), files=files)
+    run = await chat.ask("And on Sundays?", origin(thread="t"))
+    services = chat.assistant.services
+    earlier = await services.conversations.before(await services.runs.get(run.id))
+    texts = [passage.text for record in earlier for passage in record.question.attachments]
+    assert texts == ["", "", "The third shop opens at nine."]
+    assert "I left out second.txt, first.txt." in run.notes[0]
