@@ -10,6 +10,8 @@ from core.platform import Platform
 SHARED = "all"
 """The key of the defaults that hold on every platform."""
 
+_NO_WILDCARDS = "What holds for every channel goes in [defaults]"
+
 
 def by_platform(table: Any) -> Any:
     """Split `[defaults]` into its own keys and its tables, such as `[defaults.slack]`."""
@@ -38,9 +40,9 @@ def combined(platform: Platform, defaults: Channel, own: Channel) -> Channel:
 
 def platform_of(key: str) -> Platform:
     name, colon, _ = key.partition(":")
-    if not colon or name not in PLATFORMS or "*" in key:
+    if not colon or name not in PLATFORMS:
         forms = " or ".join(f'"{known}:ID"' for known in PLATFORMS)
-        hint = ". What holds for every channel goes in [defaults]" if "*" in key else ""
+        hint = f". {_NO_WILDCARDS}" if "*" in key else ""
         raise ValueError(f'channels."{key}" should be named {forms}{hint}')
     return PLATFORMS[name]
 

@@ -110,10 +110,15 @@ def test_the_doctor_is_given_each_id_in_use_once():
         ("[defaults.slack]\nstaff = 456", "defaults.slack has 456, an id of the other platform"),
         ('[defaults]\nstaff_channel = "S0TEAM"', "should be a channel, not a role"),
         ('[channels."*"]', r"goes in \[defaults\]"),
-        ('[channels."slack:*"]', r"goes in \[defaults\]"),
         ('[defaults]\nstaff = 456\n[channels."slack:C1"]\nstaff_channel = "C2"', "needs staff"),
     ],
 )
 def test_a_mistake_in_the_defaults_is_named(toml, message):
     with pytest.raises(SetupError, match=message):
         ConfigFile.parse(toml)
+
+
+def test_a_wildcard_entry_still_loads_and_applies_to_no_channel():
+    access = ConfigFile.parse('[channels."slack:*"]\nenabled = false').access(Settings.read({}))
+
+    assert access.entry("slack:C1").enabled
