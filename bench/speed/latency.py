@@ -8,7 +8,7 @@ from bench.aws import questions
 from bench.speed.scripted import ScriptedModel, burst, served, spread
 from tests.fakes.slack import FakeSlack
 
-ROUNDS = 10
+ROUNDS = 5
 
 
 async def _through_slack(slack, model, text):
