@@ -41,7 +41,7 @@ class _Batch:
 
 
 class Journal:
-    """Records and replays steps. Exit it before the workflow takes any other step of the engine.
+    """Records and replays steps. A workflow that has one takes no other step of the engine.
 
     A batch that another `version` wrote is replayed only if all of its steps are `stable`.
     """
@@ -52,21 +52,21 @@ class Journal:
         self._stable = stable | {"version"}
         self._replayed: deque[_Entry] = deque()
         self._has_caught_up = False
-        """Once one batch proves to be new, so is every later one, and the engine isn't asked."""
-        self._batch: _Batch | None = None
+        """Once one batch proves to be new, so is every later one."""
+        self._open: deque[_Batch] = deque()
         self._entries: list[JsonValue] = []
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        if not self._batch:
-            return
-        if isinstance(error, asyncio.CancelledError) or self._batch.recording.done():
-            self._batch.recording.cancel()
-            await asyncio.gather(self._batch.recording, return_exceptions=True)
-        else:
-            await self._end_batch(error)
+        try:
+            while self._open and not error:
+                await self._end_batch()
+        finally:
+            for batch in self._open:
+                batch.recording.cancel()
+            await asyncio.gather(*(batch.recording for batch in self._open), return_exceptions=True)
 
     async def step(
         self,
@@ -80,11 +80,14 @@ class Journal:
         while not self._has_caught_up:
             if self._replayed and name in self._replayed[0]:
                 return shape.validate_python(self._replayed.popleft()[name])
-            self._batch = _Batch(self._engine)
-            if entries := await self._batch.recorded_earlier():
-                self._batch, self._replayed = None, deque(self._replayable(entries))
+            self._open.append(batch := _Batch(self._engine))
+            if (entries := await batch.recorded_earlier()) is not None:
+                self._open.clear()
+                self._replayed = deque(self._replayable(entries))
             else:
                 self._has_caught_up = True
+                # Most runs make a second call, whose batch can open during the first.
+                self._open.append(_Batch(self._engine))
         try:
             result = shape.dump_python(await work(), mode="json")
         except Exception as error:
@@ -95,17 +98,17 @@ class Journal:
             await self._end_batch()
         return shape.validate_python(result)
 
-    async def _end_batch(self, error: BaseException | None = None) -> None:
+    async def _end_batch(self, error: Exception | None = None) -> None:
         """An error passes through the engine, which knows whether its own shutdown caused it."""
-        batch = self._batch or _Batch(self._engine)
+        batch = self._open.popleft() if self._open else _Batch(self._engine)
         if error:
             batch.complete.set_exception(error)
         else:
             batch.complete.set_result(self._entries)
-        self._batch, self._entries = None, []
+        self._entries = []
         await batch.recording
 
     def _replayable(self, entries: list[_Entry]) -> list[_Entry]:
-        is_current = entries[0].get("version") == self._version
+        is_current = any(entry.get("version") == self._version for entry in entries)
         is_stable = all(entry.keys() <= self._stable for entry in entries)
         return entries if is_current or is_stable else []

@@ -48,7 +48,7 @@ _DESK_SECONDS = 5.0
 _CANCEL_SECONDS = 1.0
 _PROGRESS_SECONDS = 0.5
 _HEALTH_SECONDS = 2.0
-_YOUNG_OBJECTS = 10_000
+_YOUNG_OBJECTS = 50_000
 """Allocations between garbage collections. Python's default of 700 is less than one run makes."""
 
 

@@ -19,18 +19,18 @@ class Replaying:
         self.records, self.taken, self.errors = records, 0, []
 
     async def step(self, name, work):
-        self.taken += 1
+        self.taken = number = self.taken + 1
         await asyncio.sleep(0)
-        if self.taken > len(self.records):
+        if number > len(self.records):
             try:
                 self.records.append(json.dumps(await work()))
             except Exception as error:
                 self.errors.append(error)
                 raise
-        return json.loads(self.records[self.taken - 1])
+        return json.loads(self.records[number - 1])
 
 
-async def attempt(engine, done, *, fails_in=None, error=asyncio.CancelledError):
+async def attempt(engine, done, *, steps=STEPS, fails_in=None, error=asyncio.CancelledError):
     async def work(name):
         if name == fails_in:
             raise error
@@ -40,7 +40,7 @@ async def attempt(engine, done, *, fails_in=None, error=asyncio.CancelledError):
     async with Journal(engine, version=LOOP_VERSION, stable=STABLE_STEPS) as journal:
         return [
             await journal.step(name, TEXT, lambda name=name: work(name), ends_batch=name in CALLS)
-            for name in STEPS
+            for name in steps
         ]
 
 
@@ -67,6 +67,16 @@ async def test_a_run_takes_one_record_for_each_model_call_and_replays_up_to_the_
     assert (replayed[:-1], again) == (results[:-1], ["last check"])
 
 
+async def test_a_run_with_one_call_leaves_no_step_of_the_engine_open_and_can_be_continued():
+    records, done, before = [], [], asyncio.all_tasks()
+    await attempt(engine := Replaying(records), done, steps=STEPS[:2])
+    assert (len(records), asyncio.all_tasks()) == (engine.taken, before)
+
+    await attempt(Replaying(records), done)
+
+    assert done == STEPS
+
+
 async def test_the_engine_hears_of_a_step_that_failed():
     engine, error = Replaying([]), RuntimeError("The executor has shut down.")
 
@@ -83,8 +93,7 @@ async def test_of_an_earlier_loops_pages_only_the_first_draft_is_replayed_howeve
     results = await attempt(Replaying(records), done)
 
     assert (results[:2], done) == (["old", "old"], STEPS[2:])
-    assert (await attempt(Replaying(records), again))[:-1] == results[:-1]
-    assert again == ["last check"]
+    assert (await attempt(Replaying(records), again), again) == (results, [])
 
 
 async def test_an_earlier_versions_page_is_left_where_this_loop_takes_another_step():
