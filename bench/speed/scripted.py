@@ -74,9 +74,10 @@ def _review(body):
     marked = re.findall(r"\[(\d+\.\d+)\] (.*?)(?= ?\[\d+\.\d+\] |$)", sources, re.MULTILINE)
     if not marked:
         return json.dumps(_PASS)
-    marks = {(mark.partition(".")[0], text.rstrip(" .")): mark for mark, text in marked}
+    marks = {(mark.partition(".")[0], text.strip(" .")): mark for mark, text in marked}
     lines = re.findall(r"^\((\d+)\) (.*?) \[(\d+)\]\.", draft, re.MULTILINE)
-    receipts = {number: marks[source, text] for number, text, source in lines}
+    found = {number: marks.get((source, text.strip())) for number, text, source in lines}
+    receipts = {number: mark for number, mark in found.items() if mark}
     return json.dumps({"sentences": receipts} | _PASS)
 
 
