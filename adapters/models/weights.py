@@ -159,12 +159,15 @@ def _reporting_bar(report: Callable[[str], None], *, before: int, total: int) ->
             super().update(n)
             self.unseen += (n or 0) if self.disable else 0
             furthest = max(furthest, self.n + self.unseen)
-            share = min((before + furthest) / max(total, 1), 1)
-            report(
-                f"The model is being downloaded, this once: {share:.0%} of {total / 1e9:.1f} GB."
-            )
+            report(_progress(before + furthest, total))
 
     return Bar
+
+
+def _progress(done: float, total: int) -> str:
+    """A mirror of the hub may list no sizes, and `total` is then 0."""
+    share = f"{min(done / total, 1):.0%} of {total / 1e9:.1f} GB" if total else None
+    return f"The model is being downloaded, this once: {share or f'{done / 1e9:.1f} GB so far'}."
 
 
 def _choose(files: Collection[str], wanted: str | None) -> list[str]:

@@ -15,7 +15,7 @@ from huggingface_hub import constants
 from adapters.models import conversion, embedded, host, llama
 from adapters.models.config import EmbeddedConfig
 from adapters.models.embedded import EmbeddedModel
-from adapters.models.weights import obtain
+from adapters.models.weights import _progress, obtain
 from core.errors import SetupError
 
 COMMIT = "c" * 40
@@ -232,3 +232,7 @@ async def test_the_model_says_what_it_is_doing_until_it_is_ready(hub, tmp_path, 
     assert "being downloaded, this once: 100% of" in said[-2]
     assert "being converted" in said[-1]
     assert model.status == ""
+
+
+def test_a_download_of_unknown_size_says_how_much_has_come():
+    assert _progress(1.2e9, 0).endswith(": 1.2 GB so far.")
