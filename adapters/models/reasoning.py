@@ -34,6 +34,9 @@ _OPEN = "|".join(map(re.escape, _OPENERS))
 _CLOSE = "|".join(map(re.escape, _CLOSERS))
 _CODE = r"(?P<code>```.*?(?:```|\Z)|`[^`\n]+`)"
 _FLAGS = re.DOTALL | re.IGNORECASE
+_FIRST_SIGNS = re.escape("".join({mark[0] for mark in _OPENERS + _CLOSERS}))
+_MAY_BE_A_MARK = re.compile(rf"[{_FIRST_SIGNS}]\D")
+"""A citation is none, so most replies are spared the slower patterns."""
 _BLOCK = re.compile(rf"{_CODE}|(?:{_OPEN}).*?(?:(?P<closed>{_CLOSE})\s*|\Z)", _FLAGS)
 _MARK = re.compile(rf"{_CODE}|{_OPEN}|(?P<closer>{_CLOSE})", _FLAGS)
 _HARMONY_HEADER = re.compile(r"^\s*<\|start\|>assistant|(?<=<\|channel\|>final).{1,40}?(?=<\|mes)")
@@ -46,7 +49,7 @@ _AROUND_THE_ANSWER = re.compile(
 
 def unopened_end(text: str) -> int:
     """Where reasoning ends that the chat template opened in the prompt, or else 0."""
-    for mark in _MARK.finditer(text):
+    for mark in _MARK.finditer(text) if _MAY_BE_A_MARK.search(text) else ():
         if not mark["code"]:
             return mark.end() if mark["closer"] and not _is_mentioned(mark, "closer") else 0
     return 0
@@ -58,6 +61,8 @@ def visible(text: str, *, finished: bool = True) -> str:
     for opener, closer in _WORDED_PAIRS:
         if text.startswith(opener) and (closer in text or _is_still_reasoning(text, finished)):
             text = text.partition(closer)[2]
+    if text == whole and finished and not _MAY_BE_A_MARK.search(text):
+        return text
     text = _HARMONY_HEADER.sub("", text)
     text = text[unopened_end(text) :]
 

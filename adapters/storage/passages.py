@@ -165,6 +165,6 @@ def _candidate(row: sa.RowMapping) -> Candidate:
             updated=row["updated"] or "",
         ),
         document=row["document"],
-        heading_terms=row["heading"].split(),
-        body_terms=row["body"].split(),
+        heading_terms=row["heading"],
+        body_terms=row["body"],
     )

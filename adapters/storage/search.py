@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -110,11 +110,9 @@ def gather(
         few = corpus.passages <= _EXACT_UP_TO
         pool.draw(partial(index.nearest, connection, blend, corpus.collections, few=few))
     cosines = [index.similarities(connection, vector, list(pool.drawn)) for vector in vectors]
-    candidates = [
-        replace(candidate, similarities=[each[passage] for each in cosines if passage in each])
-        for passage, candidate in sorted(pool.drawn.items())
-    ]
-    return respell(candidates, parts, statistics)
+    for passage, candidate in pool.drawn.items():
+        candidate.similarities = [each[passage] for each in cosines if passage in each]
+    return respell([pool.drawn[passage] for passage in sorted(pool.drawn)], parts, statistics)
 
 
 def _worth_looking_up(worth: dict[str, float], statistics: Statistics) -> dict[str, float]:

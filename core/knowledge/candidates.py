@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from core.knowledge.follow_up import Probe
 from core.knowledge.part_numbers import PartNumber
@@ -13,14 +12,25 @@ from core.text.wording import single_spaced
 _HEADING_WEIGHT = 2
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Candidate:
+    """A search weighs about a hundred, so their terms stay in one string as they are stored."""
+
     source: Source
     document: int
-    heading_terms: Sequence[str]
-    body_terms: Sequence[str]
+    heading_terms: str
+    body_terms: str
     similarities: Sequence[float] = ()
     """The cosine to each probe, if they and the passage have vectors."""
+    wording: str = field(init=False)
+    """The text, whatever its white space."""
+    _terms: str = field(init=False)
+    """Each term has a space of its own on both sides."""
+
+    def __post_init__(self) -> None:
+        self.wording = single_spaced(self.source.text)
+        terms = f"{self.heading_terms}  " * _HEADING_WEIGHT + self.body_terms
+        self._terms = f" {terms.replace(' ', '  ')} "
 
     def count(self, keyword: str) -> int:
         """How often it holds a term or a prefix."""
@@ -33,20 +43,14 @@ class Candidate:
         return bool(part.spellings_in(self.label) or part.spellings_in(self.wording))
 
     @property
+    def length(self) -> int:
+        """In terms."""
+        return sum(terms.count(" ") + 1 for terms in (self.heading_terms, self.body_terms) if terms)
+
+    @property
     def label(self) -> str:
         """The text behind `heading_terms`."""
         return f"{self.source.document} › {self.source.title} › {self.source.location}"
-
-    @cached_property
-    def wording(self) -> str:
-        """The text, whatever its white space."""
-        return single_spaced(self.source.text)
-
-    @cached_property
-    def _terms(self) -> str:
-        """Each term has a space of its own on both sides."""
-        headings = [*self.heading_terms, ""] * _HEADING_WEIGHT
-        return f" {'  '.join([*headings, *self.body_terms])} "
 
 
 @dataclass(frozen=True)

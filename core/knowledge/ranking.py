@@ -59,10 +59,11 @@ def _keyword_scores(
     usual_length = max(statistics.terms, 1) / max(statistics.passages, 1)
 
     def score(candidate: Candidate) -> float:
-        length = len(candidate.heading_terms) + len(candidate.body_terms)
-        damping = _K1 * (1 - _B + _B * length / usual_length)
-        bm25 = sum(w * n / (n + damping) for k, w in worth.items() if (n := candidate.count(k)))
-        paired = sum(worth[a] + worth[b] for a, b in pairs if candidate.has_pair(a, b))
+        damping = _K1 * (1 - _B + _B * candidate.length / usual_length)
+        held = {keyword: n for keyword in worth if (n := candidate.count(keyword))}
+        bm25 = sum(worth[keyword] * n / (n + damping) for keyword, n in held.items())
+        possible = ((a, b) for a, b in pairs if a in held and b in held)
+        paired = sum(worth[a] + worth[b] for a, b in possible if candidate.has_pair(a, b))
         return bm25 + _PAIR_WEIGHT * paired
 
     return [score(candidate) for candidate in candidates]
@@ -91,7 +92,7 @@ def _without_copies(
             continue
         headings = " ".join(_PLACE.sub("", candidate.source.location).split())
         identity = (_title(candidate.source), headings, candidate.wording)
-        held = subjects.intersection((*candidate.heading_terms, *candidate.body_terms))
+        held = set(filter(candidate.count, subjects))
         if identity not in shown or held - shown[identity]:
             shown.setdefault(identity, set()).update(held)
             kept.append(index)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.knowledge.candidates import Candidate, Statistics
 from core.knowledge.part_numbers import PartNumber
 from core.knowledge.terms import terms
+from core.text.wording import single_spaced
 
 
 def respell(
@@ -18,25 +19,25 @@ def respell(
         for index, before in enumerate(respelt):
             heading = _respelt(before.heading_terms, before.label, part)
             body = _respelt(before.body_terms, before.wording, part)
-            if heading is not before.heading_terms or body is not before.body_terms:
+            if (heading, body) != (before.heading_terms, before.body_terms):
                 after = respelt[index] = replace(before, heading_terms=heading, body_terms=body)
                 for keyword in frequencies:
                     frequencies[keyword] += bool(after.count(keyword) and not before.count(keyword))
     return respelt, replace(statistics, frequencies=frequencies)
 
 
-def _respelt(held: Sequence[str], text: str, part: PartNumber) -> Sequence[str]:
+def _respelt(held: str, text: str, part: PartNumber) -> str:
     def run(of: Sequence[str]) -> str:
         return "".join(f" {term} " for term in of)
 
     for spelling in dict.fromkeys(part.spellings_in(text)):
-        asked, written, whole = run(terms(part.spelling)), run(terms(spelling)), run(held)
+        asked, written, whole = run(terms(part.spelling)), run(terms(spelling)), run(held.split())
         if asked in written:
             continue
         if written and written in whole:
-            held = whole.replace(written, asked).split()
+            held = single_spaced(whole.replace(written, asked))
         elif asked not in whole:  # It was indexed as part of a longer word, or of a file's name.
-            held = (whole + asked).split()
+            held = single_spaced(whole + asked)
     return held
 
 

@@ -13,9 +13,8 @@ from core.question import Turn
 
 
 def passage(text, *similarities, heading="", document=None):
-    return Candidate(
-        Source(text=text), document or hash(text), terms(heading), terms(text), similarities
-    )
+    indexed = " ".join(terms(heading)), " ".join(terms(text))
+    return Candidate(Source(text=text), document or hash(text), *indexed, similarities)
 
 
 def judge(question, candidates, *, history=(), passages=100, floor=0.1):
@@ -84,5 +83,5 @@ def test_a_long_conversation_does_not_outvote_a_new_subject():
 
 def test_a_copy_on_another_page_is_still_a_copy():
     places = ("Fees", "Fees › page 2", "Fees › slide 7", "Fees › rows 3–9")
-    copies = [Candidate(Source(text="refund", location=at), 1, [], ["refund"]) for at in places]
+    copies = [Candidate(Source(text="refund", location=at), 1, "", "refund") for at in places]
     assert judge("refund", copies)[0] == ["refund"]
