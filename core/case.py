@@ -123,7 +123,7 @@ class Case(Value):
 
     @property
     def tends_to_copy(self) -> bool:
-        """Asked to correct a sentence, a small model copies from the sources or the draft."""
+        """A small model copies from its prompt, most of all when it corrects a sentence."""
         return self.is_small and bool(self.sources)
 
     @property

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
+from core.knowledge.source import Source
 from core.model import Reply
 from core.replies import json_objects, repaired
 from core.text.citations import citations
@@ -12,6 +14,9 @@ from core.text.sentences import sentence_texts, sentences, without_code
 
 _WRAPPED = re.compile(r"<(?P<tag>draft|source)>(?P<text>.*?)(?:</(?P=tag)>)?", re.DOTALL)
 _STRAY_TAG = re.compile(r"^</?history>$\n*", re.MULTILINE)
+_FRAME_LINE = re.compile(
+    r"^(?:</?(?:draft|source)>|(?:\d+\. )?\[\d+\] (?P<name>.*\S)) *$\n?", re.MULTILINE
+)
 _FENCED = re.compile(r"```(?:json|markdown|md|text)?[ \t]*\n(?P<text>(?:(?!```).)*)```", re.DOTALL)
 _NUMBERED = re.compile(r"^Sentence (\d+):[ \t]*(.*)$", re.IGNORECASE | re.MULTILINE)
 _REMOVED = re.compile(r"[\W_]*+(?:removed?|deleted?|omit(?:ted)?)?[\W_]*+", re.IGNORECASE)
@@ -48,6 +53,21 @@ def read_draft(reply: Reply) -> str:
     text = reply.text if "```" in reply.text else _STRAY_TAG.sub("", reply.text)
     wrapped = _WRAPPED.fullmatch(text := text.strip())
     return wrapped["text"].strip() if wrapped else text
+
+
+def without_our_frame(text: str, sources: Sequence[Source]) -> str:
+    """Without the lines that open and close the prompt's sources, copied or imitated."""
+    names = {source.name for source in sources}
+    titles = tuple(f"{source.title} › " for source in sources if source.title)
+
+    def is_ours(name: str | None) -> bool:
+        if name is None or name in names:
+            return True
+        return name.startswith(titles) and not re.search(r"[.,:!?]", name.partition("›")[2])
+
+    lines = _FRAME_LINE.finditer(without_code(text))
+    ours = {line.span(): "" for line in lines if is_ours(line["name"])}
+    return replace(text, ours).strip() or text
 
 
 def with_plain_citations(text: str) -> str:

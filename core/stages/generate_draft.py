@@ -23,6 +23,8 @@ _TOO_LONG = (
     "Shorten it, or use a larger model and raise MODEL_CONTEXT_WINDOW."
 )
 _NO_DRAFT = "The model's reply held no answer."
+_PASSED_OVER = "The model saw no answer in “{}”, so it answers from general knowledge."
+"""A small model often misses one that is there."""
 _ANOTHER_PART = "Another part of the question"
 
 
@@ -52,6 +54,8 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
         if case.needs_sources:
             return case, decline(case, run)
         run = run.but(uncovered=_leaves_a_gap(case) and not written.general)
+        if case.is_small:
+            run = run.but(notes=(*run.notes, _PASSED_OVER.format(fitted.sources[0].name)))
         return await generate_draft(case.but(sources=(), is_general=True), run, steps)
     if written.has_json and not written.draft:
         return case, run.ended("failed", _NO_DRAFT)
@@ -73,6 +77,8 @@ async def generate_draft(case: Case, run: Run, steps: Steps) -> tuple[Case, Run]
 def _read(case: Case, reply: Reply, offered: Set[str]) -> Written:
     """Parse our JSON only if the prompt offered it. Otherwise any JSON is part of the answer."""
     text = drafts.read_draft(reply)
+    if case.tends_to_copy and not case.transforms:
+        text = drafts.without_our_frame(text, case.sources)
     knows_our_json = offered or (case.is_general and not case.is_small)
     written = read_written(text) if knows_our_json else Written(draft=text)
     looks_up = case.sources and not case.transforms
@@ -132,6 +138,8 @@ async def _recover(case: Case, run: Run, steps: Steps, failure: Failure) -> tupl
 
 
 def _notes(case: Case, fitted: Case) -> list[str]:
+    if case.is_small and case.is_general:
+        return []  # it has been told which source was passed over
     if case.searched and not (fitted.sources or case.needs_sources):
         return ["The documents don't cover this, so the answer is from general knowledge."]
     is_chosen = case.question.collections and not case.question.origin.in_chat

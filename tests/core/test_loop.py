@@ -331,6 +331,25 @@ async def test_elsewhere_an_uncovered_question_is_answered_from_general_knowledg
     assert "general knowledge" in run.notes[0]
 
 
+async def test_the_asker_is_told_which_page_a_small_model_passed_over():
+    model = ScriptedModel(writer=["The sources don't say.", "Usually not."], small=True)
+
+    run = await answer(model, ABOUT_REFUNDS, found=documents(REFUNDS))
+
+    assert run.notes == (
+        "The model saw no answer in “Page 1”, so it answers from general knowledge.",
+    )
+
+
+async def test_a_small_models_copy_of_a_sources_heading_becomes_a_citation():
+    sentence = "Annual plans can be refunded within 30 days of purchase"
+    model = ScriptedModel(writer=[f"[1] Page 1\n{sentence}."], small=True)
+
+    run = await answer(model, ABOUT_REFUNDS, found=documents(REFUNDS))
+
+    assert run.answer == f"{sentence} [1]."
+
+
 async def test_code_asks_back_for_a_small_model():
     run = await answer(ScriptedModel(small=True), "it doesn't work", found=documents(REFUNDS))
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.drafts import gives_no_answer, read_replacements, read_rewrite
+from core.drafts import gives_no_answer, read_replacements, read_rewrite, without_our_frame
+from core.knowledge.source import Source
 from core.model import Reply
 from core.replies import read_review
 
@@ -98,3 +99,34 @@ def test_a_rewrite_that_holds_no_draft_leaves_the_old_one(text, draft):
 )
 def test_a_decline_is_known_in_other_words(text, is_none):
     assert gives_no_answer(text) == is_none
+
+
+BILLING = [Source(text="Yes.", title="Billing", location="Refunds")]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "[1] Billing › Refunds\n{}",
+        "{}\n\n[2] Billing › A heading of its own",
+        "1. [1] Billing › Refunds \n\n{}",
+        "<draft>\n\n<source>\n[1] Billing › Refunds\n{}\n</source>",
+    ],
+)
+@given(st.from_regex(r"[a-z][a-z .\n]*\.", fullmatch=True))
+def test_the_frame_of_the_sources_is_taken_off_a_draft(frame, draft):
+    assert without_our_frame(frame.format(draft), BILLING) == draft
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Yes.\n[1] Refunds take five days",
+        "Yes.\n[1] Billing › Refunds says so.",
+        "Yes.\n[1] Settings › Billing",
+        "Write:\n```\n<source>\n```",
+        "[1] Billing › Refunds",
+    ],
+)
+def test_a_draft_keeps_what_only_resembles_the_frame_or_is_all_that_it_says(draft):
+    assert without_our_frame(draft, BILLING) == draft
