@@ -84,6 +84,7 @@ async def test_the_draft_streams_though_the_writer_began_before_the_page_opened(
     await expect(page.locator("#answer")).to_have_text("Refunds take")
     site.model.go_on.set()
     await page.get_by_role("button", name="Copy", exact=True).click()
+    await expect(page.locator("#progress")).to_have_text("Copied")
     assert await page.evaluate("navigator.clipboard.readText()") == "Refunds take five days."
 
 
