@@ -2,9 +2,8 @@
 
     python -m bench.review DATA_FOLDER WORK_FOLDER
 
-The arm "kept" is Redraft's loop with code removing no sentence. It uses the embedded model, and a
-DATA_DIR in which the AWS pages are indexed. WORK_FOLDER keeps every search and reply, so the
-benchmark resumes where it stopped.
+It uses the embedded model, and a DATA_DIR in which the AWS pages are indexed. WORK_FOLDER keeps
+every search and reply, so the benchmark resumes where it stopped.
 """
 
 import asyncio
@@ -14,7 +13,6 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 from bench.remembering import RememberingModel
 from bench.review_cases import cases
@@ -94,10 +92,6 @@ async def _answered(case, steps):
     return [snapshot async for snapshot in run_loop(case, start, steps)][-1]
 
 
-async def _as_it_is(_case, draft, _steps):
-    return draft
-
-
 async def measure(data, work):
     (work / "searches").mkdir(parents=True, exist_ok=True)
     async with open_services(read_settings(), ConfigFile()) as services:
@@ -113,11 +107,9 @@ async def measure(data, work):
             question = Question(text=item.question, collections=readable)
             case = Case(question=question, mode=mode, model=model.info)
             run = await _answered(case, steps)
-            with patch("core.stages.revise._without_inventions", _as_it_is):
-                unpruned = await _answered(case, steps)
             first = run.events[0].draft
             plain = first and await plain_loop(model, listening.written, item.question, first)
-            answers = {"none": first, "plain": plain, "ours": run.answer, "kept": unpruned.answer}
+            answers = {"none": first, "plain": plain, "ours": run.answer}
             right = {arm: item.is_right(text) for arm, text in answers.items()}
             yield {"group": item.group, "right": right, "answers": answers, "run": run.model_dump()}
 
@@ -131,7 +123,7 @@ async def main(data, work):
         print(len(results), result["run"]["outcome"], result["right"], file=sys.stderr)
     for group in ("AWS", "sums and dates", ""):
         within = [result["right"] for result in results if group in result["group"]]
-        for arm in ("none", "plain", "ours", "kept"):
+        for arm in ("none", "plain", "ours"):
             moves = Counter((right["none"], right[arm]) for right in within)
             print(
                 f"{group or 'all':15}{arm:6}right {sum(r[arm] for r in within)} of {len(within)}, "

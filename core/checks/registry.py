@@ -39,7 +39,7 @@ class Check:
     estimates: bool = False
     """It guesses from new words, so it would take an analogy or a paraphrase for an invention."""
     removes_from: float = math.inf
-    """The strength from which a small model's sentence is removed, if nothing can fix it."""
+    """The strength from which `documents_only` removes a small model's unfixable sentence."""
 
 
 CHECKS: Mapping[str, Check] = {

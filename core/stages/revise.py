@@ -31,12 +31,11 @@ async def revise(case: Case, run: Run, steps: Steps) -> Run:
         draft, cut_off = whole, False
 
     is_last_chance = not written or run.revisions + 1 == run.max_revisions
-    must_keep_to_sources = case.tends_to_copy and not (case.transforms or case.by_reference)
-    if left and is_last_chance and must_keep_to_sources:
-        supported = await _without_inventions(case, draft, steps)
-        if not supported and case.needs_sources:
+    must_keep_to_sources = case.needs_sources and not (case.transforms or case.by_reference)
+    if left and is_last_chance and case.tends_to_copy and must_keep_to_sources:
+        draft = await _without_inventions(case, draft, steps)
+        if not draft:
             return decline(case, run)
-        draft = supported or draft
 
     if draft.split() == run.answer.split():
         failed = isinstance(reply, Failure) and f"The reviser failed. {reply.reason}"
@@ -70,7 +69,10 @@ async def _strays(case: Case, old: str, new: str, review: Event, steps: Steps) -
 
 
 async def _without_inventions(case: Case, draft: str, steps: Steps) -> str:
-    """A small model seldom writes a usable replacement, so code removes what no source has."""
+    """A small model seldom writes a usable replacement, so code removes what no source has.
+
+    Counting words can take a right sentence for an invented one, so this is for `documents_only`.
+    """
     names = [name for name in case.checks if isfinite(CHECKS[name].removes_from)]
     findings = await steps.check(case.draft(draft), names)
     hopeless = [f for f in findings if f.fix is None and f.strength >= CHECKS[f.check].removes_from]

@@ -200,18 +200,24 @@ async def test_feedback_on_a_figure_that_code_mends_causes_no_rewrite():
 
 
 @pytest.mark.parametrize(
-    ("small", "outcome", "kept"),
-    [(True, "corrected", ""), (False, "unresolved", " It is 9 MB [1].")],
+    ("small", "documents_only", "outcome", "kept"),
+    [
+        (True, True, "corrected", ""),
+        (True, False, "unresolved", " It is 9 MB [1]."),
+        (False, True, "unresolved", " It is 9 MB [1]."),
+        (False, False, "unresolved", " It is 9 MB [1]."),
+    ],
 )
-async def test_code_removes_an_unsupported_figure_only_from_a_small_models_draft(
-    small, outcome, kept
+async def test_code_removes_an_unsupported_figure_only_for_a_small_model_under_documents_only(
+    small, documents_only, outcome, kept
 ):
     model = ScriptedModel(writer=[f"{ATTACHING} It is 9 MB [1]."], reviser=["{}"], small=small)
+    found = documents("You can attach files to a ticket.")
 
-    run = await answer(model, "Attachments?", found=documents("You can attach files to a ticket."))
+    run = await answer(model, "Attachments?", found=found, documents_only=documents_only)
 
     assert (run.outcome, run.answer) == (outcome, ATTACHING + kept)
-    assert [finding.quote for finding in run.open_findings] == ["9 MB"] * (not small)
+    assert [finding.quote for finding in run.open_findings] == ["9 MB"] * bool(kept)
 
 
 ATTACHING = "You can attach files to a ticket [1]."
@@ -240,10 +246,19 @@ async def test_a_small_model_mends_an_invented_sentence_at_once_or_it_goes(repla
         "Invoices are sent monthly."
     )
 
-    run = await answer(model, "Can I attach files?", found=found)
+    run = await answer(model, "Can I attach files?", found=found, documents_only=True)
 
     assert (run.outcome, run.revisions, run.answer) == ("corrected", 1, ATTACHING + kept)
     assert "<draft>" not in model.prompts("reviser")[0]
+
+
+async def test_documents_only_declines_a_small_models_draft_that_is_all_invented():
+    model = ScriptedModel(writer=[INVENTED], reviser=["{}"], small=True)
+    found = documents("You can attach files to a ticket.")
+
+    run = await answer(model, "Can I attach files?", found=found, documents_only=True)
+
+    assert (run.outcome, run.answer) == ("declined", "")
 
 
 async def test_a_small_model_passes_in_one_word_and_has_no_room_to_copy_a_draft():
@@ -253,7 +268,7 @@ async def test_a_small_model_passes_in_one_word_and_has_no_room_to_copy_a_draft(
 
     await answer(model, "Can I attach files?", found=documents("You can attach files to a ticket."))
 
-    _, review, revision, _ = model.requests
+    _, review, revision = model.requests
     passing, revising = (shape["properties"] for shape in review.json_schema["anyOf"])
     assert passing == {"decision": {"type": "string", "enum": ["pass"]}}
     assert list(revising) == ["decision", "feedback", "findings"]
