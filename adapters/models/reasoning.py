@@ -36,7 +36,7 @@ _CODE = r"(?P<code>```.*?(?:```|\Z)|`[^`\n]+`)"
 _FLAGS = re.DOTALL | re.IGNORECASE
 _FIRST_SIGNS = re.escape("".join({mark[0] for mark in _OPENERS + _CLOSERS}))
 _MAY_BE_A_MARK = re.compile(rf"[{_FIRST_SIGNS}]\D")
-"""A citation is none, so most replies are spared the slower patterns."""
+"""A quick test that spares most replies the slower patterns. It skips citations such as `[1]`."""
 _BLOCK = re.compile(rf"{_CODE}|(?:{_OPEN}).*?(?:(?P<closed>{_CLOSE})\s*|\Z)", _FLAGS)
 _MARK = re.compile(rf"{_CODE}|{_OPEN}|(?P<closer>{_CLOSE})", _FLAGS)
 _HARMONY_HEADER = re.compile(r"^\s*<\|start\|>assistant|(?<=<\|channel\|>final).{1,40}?(?=<\|mes)")
@@ -49,7 +49,9 @@ _AROUND_THE_ANSWER = re.compile(
 
 def unopened_end(text: str) -> int:
     """Where reasoning ends that the chat template opened in the prompt, or else 0."""
-    for mark in _MARK.finditer(text) if _MAY_BE_A_MARK.search(text) else ():
+    if not _MAY_BE_A_MARK.search(text):
+        return 0
+    for mark in _MARK.finditer(text):
         if not mark["code"]:
             return mark.end() if mark["closer"] and not _is_mentioned(mark, "closer") else 0
     return 0

@@ -24,7 +24,7 @@ _TOO_LONG = (
 )
 _NO_DRAFT = "The model's reply held no answer."
 _PASSED_OVER = "The model saw no answer in “{}”, so it answers from general knowledge."
-"""A small model often misses one that is there."""
+"""Names the page, because a small model often misses an answer that the page holds."""
 _ANOTHER_PART = "Another part of the question"
 
 
@@ -139,7 +139,7 @@ async def _recover(case: Case, run: Run, steps: Steps, failure: Failure) -> tupl
 
 def _notes(case: Case, fitted: Case) -> list[str]:
     if case.is_small and case.is_general:
-        return []  # it has been told which source was passed over
+        return []  # the run already has the note _PASSED_OVER
     if case.searched and not (fitted.sources or case.needs_sources):
         return ["The documents don't cover this, so the answer is from general knowledge."]
     is_chosen = case.question.collections and not case.question.origin.in_chat
