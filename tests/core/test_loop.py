@@ -252,6 +252,21 @@ async def test_a_small_model_mends_an_invented_sentence_at_once_or_it_goes(repla
     assert "<draft>" not in model.prompts("reviser")[0]
 
 
+@pytest.mark.parametrize(
+    "replacement",
+    ["Invoices are sent monthly [1].", "Every attachment is laminated and posted to Lisbon [1]."],
+)
+async def test_a_small_models_bad_replacement_is_discarded_and_the_sentence_flagged(replacement):
+    draft = f"{ATTACHING} {INVENTED}"
+    model = ScriptedModel(writer=[draft], reviser=[json.dumps({"1": replacement})], small=True)
+    found = documents("You can attach files to a ticket. Invoices are sent monthly.")
+
+    run = await answer(model, "Can I attach files?", found=found)
+
+    assert (run.outcome, run.answer) == ("unresolved", draft)
+    assert any("Geneva" in finding.quote for finding in run.open_findings)
+
+
 async def test_documents_only_declines_a_small_models_draft_that_is_all_invented():
     model = ScriptedModel(writer=[INVENTED], reviser=["{}"], small=True)
     found = documents("You can attach files to a ticket.")
